@@ -1,0 +1,5 @@
+"""The one kind of error that storyc shows to people."""
+
+
+class StorycError(Exception):
+    """A problem that the user can mend. Its text says where, what and what to do."""

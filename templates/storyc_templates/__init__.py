@@ -1,0 +1,1 @@
+"""Templates, prompts and the move lexicon: data only."""
