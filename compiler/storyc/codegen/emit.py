@@ -1,0 +1,117 @@
+"""Print a character's tree as a Python module."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import black
+import jinja2
+import libcst as cst
+
+from storyc.codegen import literals, names
+from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH, MAX_MODULE_BYTES
+from storyc.errors import StorycError
+from storyc.tree import (
+    ANSWERS,
+    Block,
+    Branch,
+    Character,
+    Code,
+    Node,
+    Question,
+    Section,
+    Statement,
+)
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("storyc_templates", ""),
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    keep_trailing_newline=True,
+)
+_TEMPLATES.filters.update(
+    literal=literals.string_literal,
+    docstring=literals.docstring,
+    comment=literals.example_comment,
+    # Hand-written code goes in after black, which would reformat it.
+    placeholder=lambda code: f"CODE_{code.source.encode().hex()}",
+)
+_TEMPLATES.tests.update(
+    statement=lambda node: isinstance(node, Statement),
+    branch=lambda node: isinstance(node, Branch),
+)
+_PLACEHOLDER = re.compile(r"^( +)CODE_([0-9a-f]*)\n", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class _Function:
+    """A section being printed, with the names that its variables may not take."""
+
+    name: str
+    section: Section
+    character: str
+    taken: set[str]
+
+    def name_answer(self, question: Question) -> str:
+        name = names.variable_name(question, self.character, self.taken)
+        self.taken.add(name)
+        return name
+
+
+def emit(character: Character) -> str:
+    """Return the source of the character's module."""
+    filename = names.module_filename(character.name)
+    nodes = [node for s in character.sections for node in _nodes(s.body, filename)]
+    code = " ".join(node.source for node in nodes if isinstance(node, Code))
+    in_code = set(re.findall(r"\w+", names.as_python_reads(code)))
+
+    draft = _TEMPLATES.get_template("module.py.jinja").render(
+        name=character.name,
+        format=FORMAT,
+        asks=names.CHECK in in_code or any(isinstance(n, Branch) for n in nodes),
+        functions=_functions(character, in_code),
+    )
+    source = _PLACEHOLDER.sub(_restore_code, black.format_str(draft, mode=black.Mode()))
+    if len(source.encode()) > MAX_MODULE_BYTES:
+        raise StorycError(
+            f"{filename}: the module would be over {MAX_MODULE_BYTES:,} bytes, too "
+            "large to read back. Keep fewer rules, or shorten the longest lines."
+        )
+    return source
+
+
+def _functions(character: Character, in_code: set[str]) -> list[_Function]:
+    sections: dict[str, Section] = {}
+    for section in character.sections:
+        sections[names.function_name(section.topic, sections)] = section
+    return [
+        _Function(name, section, character.name, {*sections, *in_code})
+        for name, section in sections.items()
+    ]
+
+
+def _nodes(block: Block, filename: str, depth: int = 0) -> Iterator[Node]:
+    if depth > MAX_GATE_DEPTH:
+        raise StorycError(
+            f"{filename}: questions would nest more than {MAX_GATE_DEPTH} deep. "
+            "Move the inner ones to a section of their own."
+        )
+    for node in block:
+        yield node
+        if isinstance(node, Branch):
+            for answer in ANSWERS:
+                yield from _nodes(node.arm(answer), filename, depth + 1)
+
+
+def _restore_code(placeholder: re.Match[str]) -> str:
+    """Indent hand-written code with libcst, which leaves its long strings alone."""
+    code = cst.parse_module(bytes.fromhex(placeholder[2]) + b"\n")
+    block = cst.IndentedBlock(code.body, indent=placeholder[1], footer=code.footer)
+    comments = "".join(
+        f"{placeholder[1]}{line.comment.value}\n"
+        for line in code.header
+        if line.comment
+    )
+    return comments + code.code_for_node(block).removeprefix("\n")

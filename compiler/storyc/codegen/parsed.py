@@ -1,0 +1,73 @@
+"""A module's tree, with each node tied to the libcst nodes that it was read from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import libcst as cst
+from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
+
+from storyc.tree import Answer, Character, Node, Section
+
+Line = cst.BaseStatement | cst.SimpleStatementSuite
+"""A statement, or what follows the colon in `if x: y`."""
+
+
+@dataclass(frozen=True)
+class ParsedNode:
+    """A node of the tree, and its source."""
+
+    node: Node
+    lines: tuple[Line, ...]
+    """A branch has its assignment, if any, and its `if`. Statements from one list
+    share a line."""
+    literal: cst.BaseExpression | None = None
+    """The string that holds a statement's or a question's text."""
+    arms: tuple[ParsedArm, ...] = ()
+    """The arms that are written out, in the module's order."""
+
+
+@dataclass(frozen=True)
+class ParsedArm:
+    """One `if`, `elif` or `else` of a branch."""
+
+    answer: Answer
+    clause: cst.If | cst.Else
+    body: tuple[ParsedNode, ...]
+
+
+@dataclass(frozen=True)
+class ParsedSection:
+    """A section, and the function that it was read from."""
+
+    topic: str
+    function: cst.FunctionDef
+    body: tuple[ParsedNode, ...]
+
+    @property
+    def section(self) -> Section:
+        return Section(self.topic, tuple(parsed.node for parsed in self.body))
+
+
+@dataclass(frozen=True)
+class ParsedModule:
+    """All of a module: its sections, its `parse_by_scene`, and the rest."""
+
+    name: str
+    syntax: cst.Module
+    sections: tuple[ParsedSection, ...]
+    entry: cst.FunctionDef
+    rest: tuple[cst.BaseStatement, ...]
+    """Docstring, imports, constants and the user's own definitions, in order."""
+
+    @property
+    def character(self) -> Character:
+        return Character(self.name, tuple(parsed.section for parsed in self.sections))
+
+    @cached_property
+    def positions(self) -> Mapping[cst.CSTNode, CodeRange]:
+        """Where each libcst node stands. It costs about as much as the parse."""
+        wrapper = MetadataWrapper(self.syntax, unsafe_skip_copy=True)
+        return wrapper.resolve(PositionProvider)

@@ -1,0 +1,180 @@
+"""The JSON file beside a module: its settings, and its tree with the evidence."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
+from storyc.codegen.literals import HIDDEN
+from storyc.errors import StorycError
+from storyc.tree import (
+    Block,
+    Branch,
+    Character,
+    Code,
+    Evidence,
+    Node,
+    Question,
+    Quote,
+    Section,
+    SourceLine,
+    Statement,
+    Tally,
+)
+
+Json: TypeAlias = (
+    "str | int | float | bool | None | Sequence[Json] | Mapping[str, Json]"
+)
+_T = TypeVar("_T")
+
+_WAY_OUT = "Restore it from version control, or delete it and compile again."
+
+
+@dataclass(frozen=True)
+class Sidecar:
+    """A character as last compiled, and the settings of that compile."""
+
+    character: Character
+    settings: Mapping[str, Json]
+
+
+def sidecar_path(module_path: Path) -> Path:
+    """Return where a module's sidecar lies."""
+    return module_path.with_suffix(".lock.json")
+
+
+def dump_sidecar(sidecar: Sidecar) -> str:
+    """Return the sidecar's text, which is the same for the same sidecar."""
+    document = {
+        "format": FORMAT,
+        "character": sidecar.character.name,
+        "settings": dict(sidecar.settings),
+        "sections": [
+            {"topic": section.topic, "body": _dump_block(section.body)}
+            for section in sidecar.character.sections
+        ],
+    }
+    text = json.dumps(
+        document, indent=2, sort_keys=True, ensure_ascii=False, allow_nan=False
+    )
+    return re.sub(rf"(?!\n){HIDDEN}", lambda m: json.dumps(m[0])[1:-1], text) + "\n"
+
+
+def read_sidecar(path: Path) -> Sidecar:
+    """Read a sidecar, or say what is wrong with it."""
+    try:
+        if path.stat().st_size > MAX_SIDECAR_BYTES:
+            raise ValueError(f"over {MAX_SIDECAR_BYTES:,} bytes")
+        document = json.loads(path.read_bytes())
+        number = _get(document, "format", int)
+        if number > FORMAT:
+            raise StorycError(
+                f"{path}: the sidecar's format is newer than format {FORMAT}, "
+                "which this storyc reads. Upgrade storyc."
+            )
+        if number < 1:
+            raise ValueError(f"there is no format {number}")
+        sections = tuple(
+            Section(_get(section, "topic", str), _block(_get(section, "body", list)))
+            for section in _get(document, "sections", list)
+        )
+        character = Character(_get(document, "character", str), sections)
+        return Sidecar(character, _get(document, "settings", dict))
+    except OSError as error:
+        raise StorycError(
+            f"{path}: cannot read the sidecar ({error.strerror}). "
+            "Restore it from version control, or compile again."
+        ) from error
+    except json.JSONDecodeError as error:
+        raise StorycError(
+            f"{path}:{error.lineno}: broken sidecar ({error.msg}). {_WAY_OUT}"
+        ) from error
+    except (ValueError, RecursionError) as error:
+        raise StorycError(f"{path}: broken sidecar ({error}). {_WAY_OUT}") from error
+
+
+def _dump_block(block: Block) -> list[Json]:
+    return [_dump_node(node) for node in block]
+
+
+def _dump_node(node: Node) -> Json:
+    if isinstance(node, Code):
+        return {"code": node.source}
+    if isinstance(node, Branch):
+        return {
+            "question": node.guard.text,
+            "label": node.guard.label,
+            "when_true": _dump_block(node.yes),
+            "when_false": _dump_block(node.no),
+            "when_none": _dump_block(node.unknown),
+        }
+    statement: dict[str, Json] = {"statement": node.text}
+    if node.example:
+        statement["example"] = asdict(node.example)
+    if node.evidence:
+        statement["evidence"] = asdict(node.evidence)
+    return statement
+
+
+def _get(record: object, key: str, kind: type[_T]) -> _T:
+    value = record.get(key) if isinstance(record, dict) else None
+    if not isinstance(value, kind) or isinstance(value, bool):
+        raise ValueError(f'"{key}" is missing, or is no {kind.__name__}')
+    return value
+
+
+def _block(records: list[Any], depth: int = 0) -> Block:
+    if depth > MAX_GATE_DEPTH:
+        raise ValueError(f"questions nest more than {MAX_GATE_DEPTH} deep")
+    return tuple(_node(record, depth) for record in records)
+
+
+def _node(record: object, depth: int) -> Node:
+    match record:
+        case {"code": _}:
+            return Code(_get(record, "code", str))
+        case {"question": _}:
+            return Branch(
+                Question(_get(record, "question", str), _get(record, "label", str)),
+                _block(_get(record, "when_true", list), depth + 1),
+                _block(_get(record, "when_false", list), depth + 1),
+                _block(_get(record, "when_none", list), depth + 1),
+            )
+        case {"statement": _, **others}:
+            return Statement(
+                _get(record, "statement", str),
+                _quote(others["example"]) if "example" in others else None,
+                _evidence(others["evidence"]) if "evidence" in others else None,
+            )
+    raise ValueError('a rule has no "statement", "question" or "code"')
+
+
+def _quote(record: object) -> Quote:
+    return Quote(_get(record, "text", str), _get(record, "chapter", str))
+
+
+def _evidence(record: object) -> Evidence:
+    return Evidence(
+        behaviour=_get(record, "behaviour", str),
+        support=_tally(_get(record, "support", dict)),
+        baseline=_tally(_get(record, "baseline", dict)),
+        lines=tuple(_source_line(line) for line in _get(record, "lines", list)),
+    )
+
+
+def _tally(record: object) -> Tally:
+    return Tally(_get(record, "shown", int), _get(record, "scenes", int))
+
+
+def _source_line(record: object) -> SourceLine:
+    return SourceLine(
+        text=_get(record, "text", str),
+        chapter=_get(record, "chapter", str),
+        file=_get(record, "file", str),
+        line=_get(record, "line", int),
+    )
