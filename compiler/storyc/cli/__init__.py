@@ -1,0 +1,37 @@
+"""The `storyc` command."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Sequence
+
+from storyc.cli.terminal import printable
+from storyc.errors import StorycError
+
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and exit. A problem the user can mend is one message."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A story may be in a script that the console's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        # Imported here so that Ctrl-C during start-up is quiet too.
+        from storyc.cli.app import app
+
+        app(args=arguments, prog_name="storyc")
+    except (StorycError, OSError) as error:
+        print(printable(_message(error)), file=sys.stderr)
+        sys.exit(_BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        where = error.filename2 or error.filename or "storyc"
+        return f"{where}: {error.strerror}."
+    return str(error)

@@ -1,0 +1,40 @@
+"""The list of commands, and the options that come before any of them."""
+
+from typing import Annotated
+
+import typer
+
+from storyc.cli.cast import cast
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    # Rich would read square brackets in a name or a path as markup.
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(cast)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"storyc {version('storyc')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            help="Show the version and exit.",
+        ),
+    ] = False,
+) -> None:
+    """Compile a storyline into modules that say when each character does what."""

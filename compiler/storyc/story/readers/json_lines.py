@@ -1,0 +1,24 @@
+"""JSONL: one row a line."""
+
+from __future__ import annotations
+
+from storyc.errors import StorycError
+from storyc.story.readers.json_values import JsonObject, parse_json
+from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
+from storyc.story.storyline import Action
+
+
+def read_json_lines(text: str, file: str) -> list[Action]:
+    """Return one action for each line that is not blank."""
+    actions = []
+    for number, line in enumerate(text.split("\n"), start=1):
+        # Files that were joined end to end keep each one's byte-order mark.
+        if written := line.removeprefix("\ufeff").rstrip():
+            row = parse_json(written, file, number)
+            if not isinstance(row, JsonObject):
+                raise StorycError(
+                    f"{file}:{number}: this line is not an object. "
+                    f"Write it as {EXAMPLE_ROW}."
+                )
+            actions.append(read_row(row, file))
+    return with_performers(actions, file)

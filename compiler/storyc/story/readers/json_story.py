@@ -1,0 +1,32 @@
+"""JSON: a list of rows, or an object of chapters that each hold such a list."""
+
+from __future__ import annotations
+
+from storyc.errors import StorycError
+from storyc.story.readers.json_values import JsonObject, parse_json
+from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
+from storyc.story.readers.tidy import one_line
+from storyc.story.storyline import Action
+
+
+def read_json(text: str, file: str) -> list[Action]:
+    """Return one action for each row, in the file's order."""
+    story = parse_json(text, file)
+    chapters = story.fields if isinstance(story, JsonObject) else [("", story)]
+    actions = []
+    for title, rows in chapters:
+        chapter = one_line(title)
+        place = f'"{chapter:.60}"' if chapter else "the story"
+        if not isinstance(rows, list):
+            raise StorycError(
+                f"{file}: {place} is not a list of rows. "
+                f'Write the story as {{"Chapter 1": [{EXAMPLE_ROW}]}}.'
+            )
+        for number, row in enumerate(rows, start=1):
+            if not isinstance(row, JsonObject):
+                raise StorycError(
+                    f"{file}: row {number} of {place} is not an object. "
+                    f"Write it as {EXAMPLE_ROW}."
+                )
+            actions.append(read_row(row, file, chapter))
+    return with_performers(actions, file)

@@ -1,0 +1,18 @@
+"""Making a story's text safe to print and to put on one line."""
+
+import re
+
+# JSON escapes and file names can hold half a surrogate pair, which UTF-8 cannot.
+_SURROGATE = re.compile("[\ud800-\udfff]")
+# A byte-order mark is left in the middle when two files are joined.
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufeff]")
+
+
+def encodable(text: str) -> str:
+    """Replace what could not be written out as UTF-8."""
+    return _SURROGATE.sub("\ufffd", text)
+
+
+def one_line(text: str) -> str:
+    """Return the text with single spaces, and no line breaks or control codes."""
+    return " ".join(_CONTROL.sub(" ", encodable(text)).split())
