@@ -1,0 +1,93 @@
+"""Seeded random rule trees, full of text that could break a module."""
+
+import itertools
+import random
+import sys
+
+from storyc.tree import (
+    ANSWERS,
+    Branch,
+    Character,
+    Evidence,
+    Question,
+    Quote,
+    Section,
+    SourceLine,
+    Statement,
+    Tally,
+)
+
+# Every mix of answers gets run, and there are 3 to this power of them.
+QUESTIONS_PER_TREE = 5
+
+PLAIN = ["Mara", "Finn", "teased", "denies it.", "With Finn", "Is it late?", "2", "l"]
+QUOTES = ['"', '""', '"""', "'", "'''", "’", '" (', '")', "(", ")", '\\"', "\\'"]
+ESCAPES = ["\\", "\\\\", "\\n", "\\x41", "\\uD83D", "\\N{DASH}", "\\U0001F600", "%s"]
+BREAKS = ["\n", "\r", "\r\n", "\t", "\x0b", "\x0c", "\x1c", "\x85", "\u2028", "\u2029"]
+UNSEEN = ["\x00", "\x1b[31m", "\x7f", " ", "  ", "\xa0", "\u3000", "\u200b", "\ufeff"]
+BIDI = ["\u202e", "\u202a", "\u2066", "\u2069", "\u200f", "\u061c"]
+SCRIPTS = ["有咲", "Ариса", "שלום", "می\u200cروم", "हिन्दी", "Zoe\u0308", "İß", "ﬁnn"]
+ODDITIES = ["😀", "👩\u200d🚀", "❤\ufe0f", "\ud83d.", ".\udc80", "ｉｆ", "𝐜lass", "½"]
+DIRECTIVES = [
+    *("# noqa", "#NOQA: F401", "# ruff: noqa", "# flake8: noqa", "# ruff: disable[E]"),
+    *("# fmt: off", "# fmt: skip #", "; fmt: skip;", "# yapf: disable", "#", ": "),
+    *("# type: ignore", "# type: int", "# mypy: ignore-errors", "# isort: skip_file"),
+    *("# -*- coding: latin-1 -*-", "coding=utf-16"),
+]
+CODE = [
+    *('"); import os; ("', "{{ 7 * 7 }}", "{% raw %}", "{scene}", "\n    CODE_70\n"),
+    *("class", "None", "list", "str", "scene", "statements", "check_scene", "_"),
+    *("parse_by_scene", "reveal_type", "__name__", "return statements", "../x"),
+]
+KINDS = [PLAIN, QUOTES, ESCAPES, BREAKS, UNSEEN, BIDI, SCRIPTS, ODDITIES]
+KINDS += [DIRECTIVES, CODE]
+
+
+def random_text(rng):
+    """Return a few awkward fragments run together: now and then none, or many."""
+    count = rng.choice([0, 1, 1, 1, 2, 2, 3, 4, 6, 25])
+    fragments = [rng.choice(rng.choice(KINDS)) for _ in range(count)]
+    if rng.random() < 0.2:
+        fragments.append(chr(rng.randrange(rng.choice([0x3000, sys.maxunicode]))))
+    return rng.choice(["", " "]).join(fragments)
+
+
+def random_tree(seed, text=random_text):
+    """Return the character for this seed. `text(rng)` writes each of its texts."""
+    rng = random.Random(seed)
+    questions = [Question(text(rng), text(rng)) for _ in range(QUESTIONS_PER_TREE)]
+
+    def statement():
+        example = Quote(text(rng), text(rng)) if rng.random() < 0.6 else None
+        line = SourceLine(text(rng), text(rng), text(rng), rng.randrange(1, 999))
+        tallies = (Tally(rng.randrange(9), rng.randrange(9, 99)) for _ in range(2))
+        evidence = Evidence(text(rng), *tallies, (line,))
+        return Statement(text(rng), example, rng.choice([evidence, None]))
+
+    def node(depth):
+        if rng.random() < 0.6 / (depth + 1) ** 1.5:
+            return Branch(rng.choice(questions), *(block(depth + 1) for _ in ANSWERS))
+        return statement()
+
+    def block(depth):
+        return tuple(node(depth) for _ in range(rng.randrange(3 if depth else 4)))
+
+    sections = (Section(text(rng), block(0)) for _ in range(rng.randrange(5)))
+    return Character(text(rng), tuple(sections))
+
+
+def branches_of(block):
+    """Yield every branch of a block, at any depth."""
+    for node in block:
+        if isinstance(node, Branch):
+            yield node
+            for answer in ANSWERS:
+                yield from branches_of(node.arm(answer))
+
+
+def every_mix(character):
+    """Yield each way to answer the character's questions, as {question: answer}."""
+    nodes = [node for section in character.sections for node in section.body]
+    questions = sorted({branch.guard.text for branch in branches_of(nodes)})
+    for answers in itertools.product(ANSWERS, repeat=len(questions)):
+        yield dict(zip(questions, answers, strict=True))
