@@ -29,7 +29,7 @@ def test_cast_gives_json_over_several_files(storyc, script, tmp_path):
 def test_a_name_is_never_markup_or_a_terminal_escape(storyc, tmp_path):
     path = tmp_path / "a.json"
     path.write_text(json.dumps([{"speaker": "[/b]\x1b[2J\u202e\ud800", "text": "a"}]))
-    assert storyc("cast", path).stdout == "1  [/b] [2J\\u202e\ufffd\n"
+    assert storyc("cast", path).stdout == "1  [/b]\\u202e\ufffd\n"
 
 
 def test_bad_input_is_one_inert_message(storyc):

@@ -12,7 +12,7 @@ from storyc.story import read_story
 def cast(
     stories: Annotated[
         list[str],
-        typer.Argument(metavar="STORY...", help="The story's files, in order."),
+        typer.Argument(metavar="STORY", help="The story's files, in order."),
     ],
     as_json: Annotated[
         bool, typer.Option("--json", help="Print {name: count} as JSON.")

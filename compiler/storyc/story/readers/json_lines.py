@@ -14,6 +14,11 @@ def read_json_lines(text: str, file: str) -> list[Action]:
     for number, line in enumerate(text.split("\n"), start=1):
         # Files that were joined end to end keep each one's byte-order mark.
         if written := line.removeprefix("\ufeff").rstrip():
+            if written in ("[", "{"):
+                raise StorycError(
+                    f"{file}:{number}: a value runs over several lines. "
+                    "Put each row on one line, or save one list of rows as .json."
+                )
             row = parse_json(written, file, number)
             if not isinstance(row, JsonObject):
                 raise StorycError(

@@ -75,7 +75,7 @@ def _performers(fields: dict[str, object], where: str) -> tuple[str, ...]:
     value = fields.get(key, [])
     listed = value if isinstance(value, list) else [value]
     names = (_text(name, key, where) for name in listed if name is not None)
-    return tuple(name for name in names if name_key(name) not in _NOBODY)
+    return tuple(name for name in names if name_key(name).rstrip(".") not in _NOBODY)
 
 
 def _without_label(text: str, performers: tuple[str, ...]) -> str | None:

@@ -6,6 +6,8 @@ import re
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A byte-order mark is left in the middle when two files are joined.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\ufeff]")
+# Left by copying from a terminal.
+_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def encodable(text: str) -> str:
@@ -15,4 +17,5 @@ def encodable(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Return the text with single spaces, and no line breaks or control codes."""
-    return " ".join(_CONTROL.sub(" ", encodable(text)).split())
+    plain = _COLOUR.sub("", encodable(text))
+    return " ".join(_CONTROL.sub(" ", plain).split())
