@@ -1,0 +1,31 @@
+"""Compile a storyline into Python modules that say when each character does what."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from storyc.compiling import compile_story as compile_story
+    from storyc.errors import StorycError as StorycError
+    from storyc.models.checker import LocalChecker as LocalChecker
+    from storyc.review.explaining import explain_scene as explain_scene
+    from storyc.settings import Settings as Settings
+    from storyc.story import read_story as read_story
+
+# Imported on first use, so that each command pays only for what it needs.
+_HOMES = {
+    "LocalChecker": "models.checker",
+    "Settings": "settings",
+    "StorycError": "errors",
+    "compile_story": "compiling",
+    "explain_scene": "review.explaining",
+    "read_story": "story",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'storyc' has no attribute {name!r}")
+    return getattr(import_module(f"storyc.{_HOMES[name]}"), name)

@@ -5,6 +5,8 @@ from typing import Annotated
 import typer
 
 from storyc.cli.cast import cast
+from storyc.cli.compile import compile_command
+from storyc.cli.explain import explain
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -14,7 +16,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command("compile")(compile_command)
 app.command()(cast)
+app.command()(explain)
 
 
 def _show_version(wanted: bool) -> None:

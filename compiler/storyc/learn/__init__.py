@@ -1,0 +1,1 @@
+"""The front ends, which learn a tree and never print code."""

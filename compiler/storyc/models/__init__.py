@@ -1,0 +1,1 @@
+"""Every model call, and what is built directly on one."""

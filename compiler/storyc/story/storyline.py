@@ -36,6 +36,8 @@ class Pair:
 
     scene: tuple[Action, ...]
     action: Action
+    index: int
+    """The action's place in the storyline."""
 
     @property
     def scene_text(self) -> str:
@@ -57,7 +59,19 @@ class Storyline:
     def pairs_for(self, name: str) -> tuple[Pair, ...]:
         """Return each action of this character with its scene, in story order."""
         return tuple(
-            Pair(self.actions[max(0, index - SCENE_LENGTH) : index], action)
+            Pair(self._scene_before(index), action, index)
             for index, action in enumerate(self.actions)
             if name in action.performers
         )
+
+    def _scene_before(self, index: int) -> tuple[Action, ...]:
+        # A shared action may be listed once for each performer. Its own copies would
+        # give it away, so its scene ends before the first of them.
+        action, end = self.actions[index], index
+        while (
+            not action.spoken
+            and end > max(0, index - SCENE_LENGTH)
+            and self.actions[end - 1].in_scene == action.in_scene
+        ):
+            end -= 1
+        return self.actions[max(0, end - SCENE_LENGTH) : end]

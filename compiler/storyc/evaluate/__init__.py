@@ -1,0 +1,1 @@
+"""Measuring modules against scenes that they were not learned from."""

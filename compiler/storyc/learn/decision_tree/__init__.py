@@ -1,0 +1,1 @@
+"""Codified Decision Trees: one grower for every proposer and judge."""

@@ -1,0 +1,1 @@
+"""The proposer and the judge that need no language model."""

@@ -1,0 +1,42 @@
+"""Choosing the story lines that stand behind a statement."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from storyc.learn.keyless.record import Mask, Record
+from storyc.learn.significance import Numbers
+from storyc.tree import Evidence, Quote, SourceLine, Statement, Tally
+
+# Showings must come from this many separate scenes, so that one event makes no habit.
+FEWEST_OCCASIONS = 3
+# Enough for a reader to judge a rule, and few enough to keep a sidecar small.
+LINES_KEPT = 5
+# A quote should say something, and fit on a line.
+QUOTE_WORDS = range(4, 19)
+AWKWARD_QUOTE = 0.8
+
+
+def tally(shown: Mask, among: Mask) -> Tally:
+    """Count the showings among some pairs."""
+    return Tally(int((shown & among).sum()), int(among.sum()))
+
+
+def supported(
+    text: str,
+    record: Record,
+    behaviour: str,
+    clarity: Numbers,
+    counts: tuple[Tally, Tally],
+) -> Statement:
+    """Return the statement with its counts, quoting the lines that show it best.
+
+    `clarity` is zero for the actions that are no evidence.
+    """
+    fits = [len(pair.action.text.split()) in QUOTE_WORDS for pair in record.pairs]
+    score = np.round(clarity * np.where(fits, 1.0, AWKWARD_QUOTE), 2)
+    best = np.argsort(-score, kind="stable")[:LINES_KEPT]
+    actions = [record.pairs[row].action for row in best if clarity[row] > 0]
+    lines = tuple(SourceLine(a.text, a.chapter, a.file, a.line) for a in actions)
+    example = Quote(lines[0].text, lines[0].chapter) if lines else None
+    return Statement(text, example, Evidence(behaviour, *counts, lines))

@@ -1,0 +1,78 @@
+"""Picking the things, people and turns of phrase out of a line of English."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from storyc.models.lexicon import BUILT_IN
+from storyc.models.scene import Line
+
+_WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
+_THING = re.compile(
+    rf"\b([Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Mm]y|[Oo]ur|[Yy]our|[Aa]n?)(?=((?: {_WORD}){{1,4}}))"
+)
+_PROPER = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*\b(?![-\w])")
+_CLAUSE = re.compile(r"[^.,;:!?…—–()\[\]\"“”~♪☆]+")
+_ADDRESS = re.compile(
+    rf", ((?:(?:Mrs?|Ms|Dr)\. |Miss |my |old |little |young )?{_WORD})(?=[.!?…~]|$)"
+    rf"|\b([A-Z][\w-]*-[A-Za-z]+|(?:(?:Mrs?|Ms|Dr)\.|Miss) [A-Z]\w+)\b"
+)
+_STAMMER = re.compile(r"\b(\w{1,2})-(?=\1)", re.IGNORECASE)
+LONGEST_CATCHPHRASE = 6
+
+
+@cache
+def _words(name: str) -> frozenset[str]:
+    rows = (BUILT_IN / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return frozenset(w for row in rows if not row.startswith("#") for w in row.split())
+
+
+def is_function_word(word: str) -> bool:
+    """Whether the word is grammar or filler, and so says nothing of a character."""
+    stem = word.lower().replace("’", "'")
+    return stem.removesuffix("'s") in _words("function") or stem.endswith(
+        ("n't", "'ll", "'re", "'ve", "'d", "'m")
+    )
+
+
+def things(line: Line) -> Iterator[tuple[str, str]]:
+    """Yield each noun phrase as its determiner and the rest: "his", "glider"."""
+    for determiner, following in _THING.findall(line.text):
+        words: list[str] = []
+        for word in following.split():
+            if is_function_word(word) or (
+                words and words[-1].istitle() > word[0].isupper()
+            ):
+                break
+            words.append(word)
+        if words and not words[-1].endswith(("'s", "’s", "ly", "ed")):
+            if words[-1].lower().removesuffix("s") not in _words("vague"):
+                yield determiner.lower(), " ".join(words)
+
+
+def proper_names(line: Line) -> Iterator[str]:
+    """Yield the capitalised names inside a sentence that take no article."""
+    with_article = {word for _, thing in things(line) for word in thing.split()}
+    for name in _PROPER.findall(line.text):
+        if not is_function_word(name) and with_article.isdisjoint(name.split()):
+            yield name
+
+
+def forms_of_address(line: Line) -> Iterator[str]:
+    """Yield what a speech calls people: "duck", "Mr. Odo", "Ren-chan"."""
+    for closing, titled in _ADDRESS.findall(_STAMMER.sub("", line.text)):
+        form = closing or titled
+        if line.spoken and not is_function_word(form.split()[-1]):
+            yield form
+
+
+def turns_of_phrase(line: Line) -> Iterator[str]:
+    """Yield the short clauses of a speech, which is where catchphrases live."""
+    for clause in _CLAUSE.findall(_STAMMER.sub("", line.text)):
+        words = clause.strip(" -'").split()
+        if line.spoken and 0 < len(words) <= LONGEST_CATCHPHRASE:
+            phrase = " ".join(words)
+            if len(phrase) > 2 and phrase.lower() not in _words("vague"):
+                yield phrase[0].upper() + phrase[1:]

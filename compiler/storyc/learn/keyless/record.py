@@ -1,0 +1,125 @@
+"""One character's tagged pairs, as columns that can be counted."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyc.learn.significance import Numbers
+from storyc.models.conditions import Condition
+from storyc.models.lexicon import Lexicon
+from storyc.models.tags import SURE, Tagged
+from storyc.story.storyline import SCENE_LENGTH, Pair
+
+Mask = NDArray[np.bool_]
+# A subject that opens this share of a character's own lines is another name for them.
+NICKNAME_SHARE = 0.02
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Something that an action can show: a move, perhaps aimed, or a manner."""
+
+    entry: str
+    whom: str = ""
+    manner: bool = False
+
+    @property
+    def key(self) -> str:
+        """Its name in a sidecar."""
+        kind = "manner" if self.manner else "move"
+        return f"{kind}:{self.entry}" + (f":{self.whom}" if self.whom else "")
+
+    @classmethod
+    def from_key(cls, key: str) -> Behaviour:
+        """Undo `key`."""
+        kind, entry, whom = (*key.split(":", 2), "")[:3]
+        return cls(entry, whom, kind == "manner")
+
+    def strength(self, action: Tagged, lexicon: Lexicon) -> float:
+        """Return how surely the action shows it, from 0 to 1."""
+        line = action.line
+        if self.whom and (line.by(self.whom) or not line.names(self.whom)):
+            return 0.0
+        if self.manner:
+            pattern = lexicon.manners[self.entry].pattern
+            return float(line.spoken and bool(re.search(pattern, line.text)))
+        return action.chances[self.entry]
+
+    def overlaps(self, other: Behaviour, lexicon: Lexicon) -> bool:
+        """Whether the two are largely the same thing, said more or less narrowly."""
+        if self.manner or other.manner:
+            return self == other
+        return bool(
+            lexicon.moves[self.entry].covers & lexicon.moves[other.entry].covers
+        )
+
+
+class Record:
+    """What a character did, and in which scenes. Columns are computed on demand."""
+
+    def __init__(
+        self,
+        name: str,
+        pairs: Sequence[Pair],
+        tags: Mapping[str, Tagged],
+        lexicon: Lexicon,
+    ) -> None:
+        self.name = name
+        self.pairs = pairs
+        self.lexicon = lexicon
+        self.scenes = [[tags[each.in_scene] for each in pair.scene] for pair in pairs]
+        self.actions = [tags[pair.action.in_scene] for pair in pairs]
+        self.spoken = np.array([each.line.spoken for each in self.actions], dtype=bool)
+        self._answers: dict[Condition, tuple[Mask, Mask]] = {}
+        self._strengths: dict[Behaviour, Numbers] = {}
+
+    def __len__(self) -> int:
+        return len(self.pairs)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """The character's name, and any short form that narration uses for it."""
+        subjects = Counter(each.line.subject for each in self.actions)
+        often = max(2, len(self) * NICKNAME_SHARE)
+        return {self.name, *(name for name, n in subjects.items() if n >= often)}
+
+    def occasions(self, rows: Iterable[int]) -> int:
+        """Count the separate scenes that these pairs fall in."""
+        places = sorted(self.pairs[row].index for row in rows)
+        return bool(places) + sum(b - a > SCENE_LENGTH for a, b in pairwise(places))
+
+    def where(self, condition: Condition, answer: bool = True) -> Mask:
+        """Return the pairs whose scene gives this answer."""
+        if condition not in self._answers:
+            answers = [condition.answer(scene, self.lexicon) for scene in self.scenes]
+            self._answers[condition] = (
+                np.array([each is False for each in answers], dtype=bool),
+                np.array([each is True for each in answers], dtype=bool),
+            )
+        return self._answers[condition][answer]
+
+    def strength(self, behaviour: Behaviour) -> Numbers:
+        """Return how surely each action shows the behaviour."""
+        if behaviour not in self._strengths:
+            self._strengths[behaviour] = np.array(
+                [behaviour.strength(action, self.lexicon) for action in self.actions]
+            )
+        return self._strengths[behaviour]
+
+    def shows(self, behaviour: Behaviour) -> Mask:
+        """Return the pairs whose action shows the behaviour."""
+        return self.strength(behaviour) >= SURE
+
+    def mask(self, rows: Sequence[int]) -> Mask:
+        """Return these rows as a mask."""
+        mask = np.zeros(len(self), dtype=bool)
+        mask[list(rows)] = True
+        return mask

@@ -1,0 +1,59 @@
+"""The local checker: no key, no server, no GPU."""
+
+from __future__ import annotations
+
+import threading
+from collections import OrderedDict
+from collections.abc import Sequence
+
+from storyc.models.claims import as_claim
+from storyc.models.conditions import Recogniser
+from storyc.models.encoder import Encoder
+from storyc.models.entailment import Entailment
+from storyc.models.lexicon import load_lexicon
+from storyc.models.scene import Line, read_scene, scene_rows
+from storyc.models.tagger import Tagger
+from storyc.models.tags import Tagged
+from storyc.tree import Answer
+
+# Between these chances of entailment the model cannot tell.
+YES = 0.5
+NO = 0.2
+# Hundreds of scenes at once, in a few megabytes.
+LINES_REMEMBERED = 4096
+
+
+class LocalChecker:
+    """Answers the lexicon's questions by the tagger, and any other by an NLI model."""
+
+    def __init__(self) -> None:
+        self._lexicon = load_lexicon()
+        self._recogniser = Recogniser(self._lexicon)
+        # What players say is not written to disk.
+        self._tagger = Tagger(self._lexicon, Encoder(on_disk=False))
+        self._entailment = Entailment()
+        self._tags: OrderedDict[Line, Tagged] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __call__(self, scene: str, question: str) -> Answer:
+        lines = read_scene(scene)
+        if not lines:
+            return None
+        condition = self._recogniser.recognise(
+            question, [each.subject for each in lines]
+        )
+        with self._lock:
+            if condition:
+                return condition.answer(self._tagged(lines), self._lexicon)
+            text = "\n".join(scene_rows(scene))
+            chance = self._entailment.chance(text, as_claim(question))
+        return True if chance >= YES else None if chance >= NO else False
+
+    def _tagged(self, lines: Sequence[Line]) -> list[Tagged]:
+        if new := [line for line in lines if line not in self._tags]:
+            self._tags.update(self._tagger.tag(new))
+        for line in lines:
+            self._tags.move_to_end(line)
+        while len(self._tags) > LINES_REMEMBERED:
+            self._tags.popitem(last=False)
+        return [self._tags[line] for line in lines]

@@ -1,0 +1,85 @@
+"""Lines to vectors: one pass through the model for each line, ever."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyc.models.cache import Cache
+from storyc.models.hub import MODEL, REVISION, model_folder
+from storyc.progress import Progress, silent
+
+# Of the model's twelve layers, the ninth says most about what a line does.
+LAYERS = 9
+# A speech shows its move early, and the cost grows with its length.
+MOST_TOKENS = 96
+# The first tokens of narration are its verb phrase, and are pooled apart.
+OPENING_TOKENS = 3
+WIDTH = 2 * 768
+SCOPE = f"{MODEL}@{REVISION}/{LAYERS}/{MOST_TOKENS}/{OPENING_TOKENS}"
+_BATCH = 32
+_LINES_BETWEEN_SAVES = 128
+
+Vectors = NDArray[np.float16]
+
+
+class Encoder:
+    """Encodes lines, loading the model only when one is not in the cache."""
+
+    def __init__(self, on_disk: bool = True) -> None:
+        self._cache = Cache("lines", SCOPE) if on_disk else None
+        self.encoded = 0
+        """How many lines have gone through the model."""
+
+    def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
+        """Return one row for each text: its mean vector, then its opening's."""
+        known = self._cache.get(texts) if self._cache else {}
+        new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
+        for start in range(0, len(new), _LINES_BETWEEN_SAVES):
+            progress("Reading lines", start, len(new))
+            fresh = self._run(new[start : start + _LINES_BETWEEN_SAVES])
+            known.update(fresh)
+            if self._cache:
+                self._cache.put(fresh)
+        if new:
+            progress("Reading lines", len(new), len(new))
+        packed = b"".join(known[text] for text in texts)
+        return np.frombuffer(packed, dtype="<f2").reshape(-1, WIDTH)
+
+    def _run(self, texts: list[str]) -> dict[str, bytes]:
+        self.encoded += len(texts)
+        lines = self._model.encode(
+            texts,
+            batch_size=_BATCH,
+            output_value="token_embeddings",
+            show_progress_bar=False,
+        )
+        return {
+            text: np.r_[tokens.mean(0), tokens[1 : 1 + OPENING_TOKENS].mean(0)]
+            .astype("<f2")
+            .tobytes()
+            for text, tokens in zip(
+                texts, (line.numpy() for line in lines), strict=True
+            )
+        }
+
+    @cached_property
+    def _model(self) -> Any:
+        with model_folder() as folder:
+            from sentence_transformers import SentenceTransformer
+
+            from storyc.models.speedups import speed_up
+
+            model = SentenceTransformer(
+                folder,
+                device="cpu",
+                model_kwargs={"dtype": "float32"},
+                config_kwargs={"num_hidden_layers": LAYERS},
+            )
+        model.max_seq_length = MOST_TOKENS
+        speed_up(model)
+        return model

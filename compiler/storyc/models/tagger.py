@@ -1,0 +1,103 @@
+"""Tagging lines with the moves of the lexicon."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+
+import numpy as np
+
+from storyc.models.cache import Cache
+from storyc.models.encoder import SCOPE, Encoder
+from storyc.models.head import Head, cues, fit_head
+from storyc.models.lexicon import BUILT_IN, Lexicon
+from storyc.models.scene import Line, model_text, narrated
+from storyc.models.tags import Tagged
+from storyc.progress import Progress, silent
+
+SHIPPED_HEADS = BUILT_IN / "tagger.npz"
+_KINDS = {"spoken": True, "narrated": False}
+
+
+class Tagger:
+    """Says what lines do. Speech and narration each have a head of their own."""
+
+    def __init__(
+        self, lexicon: Lexicon, encoder: Encoder, progress: Progress = silent
+    ) -> None:
+        self.lexicon = lexicon
+        self.encoder = encoder
+        self._progress = progress
+        self._heads = _heads_for(lexicon, progress)
+
+    def tag(self, lines: Iterable[Line]) -> dict[Line, Tagged]:
+        """Return each distinct line with its chance of each move."""
+        distinct = list(dict.fromkeys(lines))
+        vectors = self.encoder.encode(list(map(model_text, distinct)), self._progress)
+        moves = self.lexicon.moves
+        membership = np.array(
+            [
+                [p in move.covers for move in moves.values()]
+                for p in self.lexicon.plain_moves
+            ]
+        )
+        tags = {}
+        for spoken, head in self._heads.items():
+            rows = [row for row, line in enumerate(distinct) if line.spoken is spoken]
+            line_cues = [cues(distinct[row].text, spoken) for row in rows]
+            chances = head.chances(vectors[rows], line_cues) @ membership
+            for row, values in zip(rows, chances.tolist(), strict=True):
+                line = distinct[row]
+                # "..." alone does nothing that could be named.
+                wordless = not any(map(str.isalnum, line.text))
+                values = [0.0] * len(moves) if wordless else values
+                tags[line] = Tagged(line, dict(zip(moves, values, strict=True)))
+        return tags
+
+
+def stamp_of(lexicon: Lexicon) -> str:
+    """Name the encoder and the examples that heads must have been fitted on."""
+    return f"{SCOPE}/{lexicon.fingerprint}"
+
+
+def fit_heads(lexicon: Lexicon, progress: Progress = silent) -> bytes:
+    """Fit both heads on the lexicon's examples, and return them as an .npz file."""
+    encoder, moves = Encoder(), lexicon.plain_moves
+    arrays = {"stamp": np.array(stamp_of(lexicon))}
+    for kind, spoken in _KINDS.items():
+        examples = [each for each in lexicon.examples if each.spoken is spoken]
+        lines = [
+            Line("", e.text, True) if spoken else narrated(e.text) for e in examples
+        ]
+        head = fit_head(
+            encoder.encode(list(map(model_text, lines)), progress),
+            [cues(line.text, spoken) for line in lines],
+            [[moves.index(move) for move in each.moves] for each in examples],
+            len(moves),
+            spoken,
+        )
+        arrays |= {f"{kind}_{f.name}": getattr(head, f.name) for f in fields(head)}
+    file = io.BytesIO()
+    np.savez_compressed(file, allow_pickle=False, **arrays)
+    return file.getvalue()
+
+
+def _heads_for(lexicon: Lexicon, progress: Progress) -> Mapping[bool, Head]:
+    stamp = stamp_of(lexicon)
+    arrays = np.load(io.BytesIO(SHIPPED_HEADS.read_bytes()))
+    if arrays["stamp"] != stamp:
+        cache = Cache("heads", stamp)
+        fitted = cache.get([stamp]) or {stamp: fit_heads(lexicon, progress)}
+        cache.put(fitted)
+        arrays = np.load(io.BytesIO(fitted[stamp]))
+    return {
+        spoken: Head(*(arrays[f"{kind}_{field.name}"] for field in fields(Head)))
+        for kind, spoken in _KINDS.items()
+    }
+
+
+if __name__ == "__main__":
+    from storyc.models.lexicon import load_lexicon
+
+    SHIPPED_HEADS.write_bytes(fit_heads(load_lexicon()))
