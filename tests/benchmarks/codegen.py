@@ -26,7 +26,7 @@ TOOLS = {
 }
 
 
-def measure(count):
+def measure(count=1000):
     """Return how many of `count` random trees fail each kind of check."""
     trees = [random_tree(seed) for seed in range(count)]
     found = failures(trees, [emit(tree) for tree in trees])

@@ -8,6 +8,7 @@ from statistics import median
 
 from storyc.compiling import keyless_learner, learning_pairs
 from storyc.evaluate.holdout import Holdout, hold_out
+from storyc.learn.keyless.behaviour import Sort
 from storyc.learn.prune import prune
 from storyc.tree import Branch, reach, rules_of
 from tests.benchmarks.stories import kind_of, scored_cast, storyline
@@ -41,8 +42,14 @@ def gated(tree):
     return [rule for rule in rules_of(tree) if rule.gated]
 
 
+def of_sort(rules, sort):
+    return [
+        rule for rule in rules if rule.statement.evidence.behaviour.startswith(sort)
+    ]
+
+
 def overlap(one, other, gated_only):
-    """Shared rules as a share of the smaller module's, with the owners' names hidden."""
+    """Shared rules, and the smaller module's count, with the owners' names hidden."""
     ours, theirs = (
         {
             repr(([(q.text, a) for q, a in r.path], r.statement.text)).replace(
@@ -81,7 +88,9 @@ def measure(shuffles=SHUFFLES):
         for shuffle in range(shuffles)
         for tree in trees_of(story, shuffle)
     )
+    moves_only = []
     held = {"dialogue": Holdout(), "narration": Holdout()}
+    by_sort = {sort: Holdout() for sort in Sort}
     counts = {"dialogue": [], "narration": []}
     for story, cast in trees.items():
         learner, pairs = learner_for(story)
@@ -91,7 +100,10 @@ def measure(shuffles=SHUFFLES):
                 tree.name, storyline(story).pairs_for(tree.name)[seen:]
             )
             held[kind_of(story)] += hold_out(rules_of(tree), later)
+            for sort in Sort:
+                by_sort[sort] += hold_out(of_sort(gated(tree), sort), later)
             if seen >= MANY_PAIRS:
+                moves_only.append(len(of_sort(gated(tree), Sort.MOVE)))
                 counts[kind_of(story)].append(len(gated(tree)))
     held["pooled"] = held["dialogue"] + held["narration"]
     counts["pooled"] = counts["dialogue"] + counts["narration"]
@@ -107,6 +119,11 @@ def measure(shuffles=SHUFFLES):
             for k, h in held.items()
         },
         "median gated rules, 100+ pairs": {k: median(c) for k, c in counts.items()},
+        "the same, counting moves alone": median(moves_only),
+        "by behaviour": {
+            sort: {"rules": len(of_sort(rules, sort)), "lift": by_sort[sort].lift}
+            for sort in Sort
+        },
         "nested rules": sum(len(rule.path) > 1 for rule in rules),
         "rules in False arms": sum(any(not a for _, a in r.path) for r in rules),
         "dead gates": sum(
@@ -120,6 +137,9 @@ def measure(shuffles=SHUFFLES):
             "all rules, worst couple": max(n / max(of, 1) for n, of in shared),
             "gated rules, all couples": sum(n for n, _ in shared_gated)
             / sum(of for _, of in shared_gated),
+            "couples sharing a third of all rules": sum(
+                0 < of <= 3 * n for n, of in shared
+            ),
             "couples": len(couples),
             "couples sharing a third of gated rules": sum(
                 0 < of <= 3 * n for n, of in shared_gated

@@ -56,8 +56,8 @@ def _describe(rule: Rule, folder: Path) -> Iterator[str]:
         "of all this character's lines" if rule.path else "for the rest of the cast"
     )
     yield (
-        f"      Seen in {support.shown} of {support.scenes} lines ({support.rate:.0%}), "
-        f"against {evidence.baseline.rate:.0%} {against}."
+        f"      Seen in {support.shown} of {support.scenes} lines "
+        f"({support.rate:.0%}), against {evidence.baseline.rate:.0%} {against}."
     )
     for line in evidence.lines[: _LINES_SHOWN if rule.path else 1]:
         yield f"      {os.path.normpath(folder / line.file)}:{line.line}: {line.text}"

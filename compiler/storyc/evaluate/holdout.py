@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from storyc.learn.keyless.record import Behaviour, Record
+from storyc.learn.keyless.behaviour import Behaviour
+from storyc.learn.keyless.record import Record
 from storyc.models.conditions import Recogniser
 from storyc.tree import Rule
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import hypergeom
+from scipy.stats import hypergeom, pearson3
 
 Numbers = NDArray[np.float64]
 
@@ -18,6 +18,26 @@ def excess_p(
     """
     p = hypergeom.sf(np.asarray(shown) - 1, all_scenes, all_shown, scenes)
     return np.asarray(np.nan_to_num(p, nan=1.0), dtype=np.float64)
+
+
+def excess_chance_p(chances: Numbers, chosen: NDArray[np.bool_]) -> Numbers:
+    """Return how likely a random choice of as many lines is to have so high a sum.
+
+    The tagger's chances hold more evidence than its tags, which drop every line that
+    it is not sure of. This is a one-sided permutation test along the last axis, from
+    the first three moments: most chances are near zero, so the sum is far from normal.
+    """
+    total, some = chances.shape[-1], chosen.sum(axis=-1)
+    if total < 3:
+        return np.ones(np.shape(some))
+    centred = chances - chances.mean(axis=-1, keepdims=True)
+    spread = some * (total - some) / (total - 1)
+    variance = spread * (centred**2).mean(axis=-1)
+    third = spread * (centred**3).mean(axis=-1) * (total - 2 * some) / (total - 2)
+    with np.errstate(all="ignore"):
+        score = (centred * chosen).sum(axis=-1) / np.sqrt(variance)
+        p = pearson3.sf(score, third / variance**1.5)
+    return np.where(variance > 1e-12, np.nan_to_num(p, nan=1.0), 1.0)
 
 
 def discoveries(p: Numbers, rate: float, weights: Numbers | None = None) -> list[int]:

@@ -15,6 +15,7 @@ from storyc.errors import StorycError
 
 # Another compile may be writing a batch.
 _WAIT_SECONDS = 60
+_SCHEMA = "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)"
 
 
 def cache_folder() -> Path:
@@ -57,9 +58,7 @@ class Cache:
                 closing(sqlite3.connect(self._path, _WAIT_SECONDS)) as database,
                 database,
             ):
-                database.execute(
-                    "CREATE TABLE IF NOT EXISTS entries (key BLOB PRIMARY KEY, value BLOB)"
-                )
+                database.execute(_SCHEMA)
                 yield database
         except (sqlite3.Error, OSError) as error:
             raise StorycError(

@@ -17,7 +17,9 @@ from storyc.models.scene import is_name
 from storyc.models.tags import Tagged
 from storyc.tree import Answer
 
-# "Just now" for a situation or a subject: about one exchange between a few people.
+# "Recently", and how far back someone's own last line may be: a line and two replies.
+EXCHANGE = 3
+# How far back a situation or a subject reaches.
 RECENT_LINES = 5
 # One line is a move; it takes a second to make a situation.
 SITUATION_LINES = 2
@@ -27,6 +29,7 @@ class Kind(Enum):
     """The forms that a question can take."""
 
     MOVE = auto()
+    MOVE_LATELY = auto()
     MOVE_AT = auto()
     MOVE_BY = auto()
     SITUATION = auto()
@@ -70,6 +73,13 @@ class Condition:
                 return Wording(
                     f"Has {doer} just {deed}?", f"{doer} has just {deed}", label
                 )
+            case Kind.MOVE_LATELY:
+                move = lexicon.moves[self.entry]
+                return Wording(
+                    f"Has someone recently {move.just}?",
+                    f"someone has recently {move.just}",
+                    f"recent {move.label or move.name}",
+                )
             case Kind.SITUATION:
                 situation = lexicon.situations[self.entry]
                 return Wording(situation.question, situation.clause, situation.name)
@@ -84,7 +94,11 @@ class Condition:
             case Kind.MOVE:
                 return last.shows(self.entry)
             case Kind.MOVE_BY:
-                return last.line.by(who) and last.shows(self.entry)
+                own = [each for each in scene[-EXCHANGE:] if each.line.by(who)]
+                return bool(own) and own[-1].shows(self.entry)
+            case Kind.MOVE_LATELY:
+                answers = {each.shows(self.entry) for each in scene[-EXCHANGE:]}
+                return True if True in answers else None if None in answers else False
             case Kind.MOVE_AT:
                 return _aimed_at(who, scene) and last.shows(self.entry)
             case Kind.SITUATION:
@@ -185,6 +199,7 @@ def _plain(question: str) -> str:
 def _every_form(lexicon: Lexicon) -> Iterator[Condition]:
     for name, move in lexicon.moves.items():
         yield Condition(Kind.MOVE, name)
+        yield Condition(Kind.MOVE_LATELY, name)
         yield Condition(Kind.MOVE_BY, name, _ANYONE)
         if "{whom}" in move.at:
             yield Condition(Kind.MOVE_AT, name, _ANYONE)

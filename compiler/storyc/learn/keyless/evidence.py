@@ -1,6 +1,9 @@
-"""Choosing the story lines that stand behind a statement."""
+"""Making a statement, and choosing the story lines that stand behind it."""
 
 from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,6 +18,18 @@ LINES_KEPT = 5
 # A quote should say something, and fit on a line.
 QUOTE_WORDS = range(4, 19)
 AWKWARD_QUOTE = 0.8
+# A statement that no line shows this clearly rests on the tagger's doubtful cases.
+CLEAR_EXAMPLE = 0.7
+
+
+def has_clear_example(clarity: Numbers) -> bool:
+    """Whether some line is fit to be quoted for the statement."""
+    return bool(clarity.max() >= CLEAR_EXAMPLE)
+
+
+def sentence(name: str, does: str) -> str:
+    """Return the statement that this character does this."""
+    return f"{name} {does}" + ("" if does.endswith("?”") else ".")
 
 
 def tally(shown: Mask, among: Mask) -> Tally:
@@ -40,3 +55,13 @@ def supported(
     lines = tuple(SourceLine(a.text, a.chapter, a.file, a.line) for a in actions)
     example = Quote(lines[0].text, lines[0].chapter) if lines else None
     return Statement(text, example, Evidence(behaviour, *counts, lines))
+
+
+def varied(statements: Iterable[Statement], quoted: set[str]) -> Iterator[Statement]:
+    """Give each statement an example not yet in `quoted`, where it has one."""
+    for statement in statements:
+        lines = statement.evidence.lines if statement.evidence else ()
+        fresh = [Quote(x.text, x.chapter) for x in lines if x.text not in quoted]
+        if fresh:
+            quoted.add(fresh[0].text)
+        yield replace(statement, example=fresh[0]) if fresh else statement

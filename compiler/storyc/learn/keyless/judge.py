@@ -1,35 +1,49 @@
-"""Testing candidate rules by counting tags."""
+"""Testing candidate rules against a character's tagged pairs."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from storyc.learn.decision_tree.grow import Finding, Gate, Site
-from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, supported, tally
-from storyc.learn.keyless.propose import FEWEST_SHOWN, PERSONALITY, VOICE, Candidate
+from storyc.learn.keyless.behaviour import Behaviour, Sort
+from storyc.learn.keyless.evidence import (
+    FEWEST_OCCASIONS,
+    has_clear_example,
+    supported,
+    tally,
+)
+from storyc.learn.keyless.propose import (
+    FEWEST_SHOWN,
+    INTERESTS,
+    PERSONALITY,
+    VOICE,
+    Candidate,
+)
 from storyc.learn.keyless.record import Mask, Record
-from storyc.learn.significance import discoveries, excess_p
+from storyc.learn.significance import discoveries, excess_chance_p
 from storyc.models.conditions import Condition
-from storyc.models.scene import Line
-from storyc.story.storyline import SCENE_LENGTH
+from storyc.models.tags import DOUBT
 from storyc.tree import Question, Statement
 
-RATE = {PERSONALITY: 0.2, VOICE: 0.05}
-RELATIONS_RATE = 0.1
-NESTED_RATE = 0.05
-OTHERWISE_RATE = 0.1
-# A rule must make its behaviour this many times likelier than the character's base rate.
-LEAST_LIFT = 1.8
+# False discovery rates. The guards below remove most of what these let through.
+TOPIC_RATE = {PERSONALITY: 0.3, VOICE: 0.2, INTERESTS: 0.05}
+RELATIONS_RATE = 0.3
+NESTED_RATE = 0.1
+# A rule must make its behaviour this many times likelier than the base rate.
+LEAST_LIFT = 2.0
 # "Tends to" is false of something rarer than this, even allowing for missed tags.
-LEAST_RATE = 0.1
+LEAST_RATE = 0.08
 # The published filter: a gate that nearly always opens is no gate.
 WIDEST_GATE = 0.75
-# A rule that overlaps a stronger one must hold at this level without its scenes.
-STANDS_ALONE = 0.05
-LARGEST_P = 0.05
-AIM_P = 0.2
+# However the cast behaves, the character's own lines must pass at this level.
+OWN_EVIDENCE = 0.05
+# A rule that nearly repeats a stronger one must pass this without that one's scenes.
+SECOND_RULE = 0.01
+# A move aimed at someone must be how the character treats them, not everyone.
+AIMED = 0.2
 
 
 class TagJudge:
@@ -50,71 +64,76 @@ class TagJudge:
         if not candidates:
             return []
         record, here = self._record, self._record.mask(site.rows)
-        fired = np.array([self._fired(each) for each in candidates]) & here
-        shown = np.array([record.shows(each.behaviour) for each in candidates]) & here
-        hits, scenes = (fired & shown).sum(axis=1), fired.sum(axis=1)
-        p = np.ones(len(candidates))
-        enough = (hits >= FEWEST_SHOWN) & (scenes <= WIDEST_GATE * here.sum())
-        p[enough] = excess_p(
-            hits[enough], scenes[enough], shown.sum(axis=1)[enough], here.sum()
+        fired = np.array([self._fired(each)[here] for each in candidates])
+        chances = np.array(
+            [record.strength(each.behaviour)[here] for each in candidates]
         )
+        p = excess_chance_p(chances, fired)
+        p[fired.mean(axis=1) > WIDEST_GATE] = 1.0
         weights = np.array([each.weight for each in candidates])
         findings: list[Finding] = []
         kept: list[Candidate] = []
         for index in discoveries(p, self._rate(site), weights):
             candidate = candidates[index]
-            if p[index] > LARGEST_P or not self._adds_to(kept, candidate, here):
-                continue
+            scenes = self._fired(candidate) & here
             if (
-                record.occasions(np.flatnonzero(fired[index] & shown[index]))
-                < FEWEST_OCCASIONS
+                self._recurs(candidate.behaviour, scenes)
+                and self._adds_to(kept, candidate, here)
+                and self._is_aimed(candidate.behaviour)
             ):
-                continue
-            if candidate.behaviour.whom and not self._aimed(candidate):
-                continue
-            statement = self._statement(candidate, fired[index])
-            findings.append(Finding(statement, self._gate(candidate), candidate.answer))
-            if statement:
-                kept.append(candidate)
+                statement = self._statement(candidate, scenes)
+                findings.append(
+                    Finding(statement, self._gate(candidate), candidate.answer)
+                )
+                kept += [candidate] if statement else []
         return findings
 
     def _rate(self, site: Site) -> float:
-        if site.path:
-            return OTHERWISE_RATE if site.otherwise else NESTED_RATE
-        return RATE.get(site.topic, RELATIONS_RATE / max(1, self._relations))
+        rate = TOPIC_RATE.get(site.topic) or RELATIONS_RATE / self._relations
+        return min(rate, NESTED_RATE) if site.path else rate
 
     def _fired(self, candidate: Candidate) -> Mask:
         return self._record.where(candidate.condition, candidate.answer)
 
+    def _recurs(self, behaviour: Behaviour, scenes: Mask) -> bool:
+        record = self._record
+        likely = np.flatnonzero(scenes & (record.strength(behaviour) >= DOUBT))
+        sure = int((scenes & record.shows(behaviour)).sum())
+        return sure >= FEWEST_SHOWN and record.occasions(likely) >= FEWEST_OCCASIONS
+
     def _adds_to(self, kept: Sequence[Candidate], new: Candidate, here: Mask) -> bool:
-        rest = here.copy()
-        for old in kept:
-            if old.statement == new.statement:
-                return False
-            if old.behaviour.overlaps(new.behaviour, self._record.lexicon):
-                rest &= ~self._fired(old)
-        shown = self._record.shows(new.behaviour)
-        inside, whole = tally(shown, rest & self._fired(new)), tally(shown, rest)
-        p = excess_p(inside.shown, inside.scenes, whole.shown, whole.scenes)
-        return bool(p <= STANDS_ALONE)
+        if any(old.statement == new.statement for old in kept):
+            return False
+        rivals = [
+            self._fired(old)
+            for old in kept
+            if old.behaviour.overlaps(new.behaviour, self._record.lexicon)
+            and new.behaviour.about in ("", old.behaviour.about)
+        ]
+        rest = here & ~np.any(rivals, axis=0)
+        chances = self._record.strength(new.behaviour)
+        p = excess_chance_p(chances[rest], self._fired(new)[rest])
+        return bool(p <= (SECOND_RULE if rivals else OWN_EVIDENCE))
 
-    def _aimed(self, candidate: Candidate) -> bool:
-        """Whether the move goes to this person more than the character's others do."""
-        record, behaviour = self._record, candidate.behaviour
-        named = np.array([each.line.names(behaviour.whom) for each in record.actions])
-        shown = record.shows(type(behaviour)(behaviour.entry))
-        inside = tally(shown, named)
-        return bool(
-            excess_p(inside.shown, inside.scenes, shown.sum(), len(shown)) <= AIM_P
-        )
+    def _is_aimed(self, behaviour: Behaviour) -> bool:
+        if behaviour.sort is not Sort.MOVE or not behaviour.about:
+            return True
+        named = self._record.shows(Behaviour(Sort.ATTENTION, about=behaviour.about))
+        chances = self._record.strength(replace(behaviour, about=""))
+        return bool(excess_chance_p(chances, named) <= AIMED)
 
-    def _statement(self, candidate: Candidate, fired: Mask) -> Statement | None:
+    def _statement(self, candidate: Candidate, scenes: Mask) -> Statement | None:
         record, behaviour = self._record, candidate.behaviour
         shown = record.shows(behaviour)
-        support, baseline = tally(shown, fired), tally(shown, np.ones_like(shown))
+        support, baseline = tally(shown, scenes), tally(shown, np.ones_like(shown))
         if support.rate < max(LEAST_RATE, LEAST_LIFT * baseline.rate):
             return None
-        clarity = record.strength(behaviour) * (shown & fired)
+        clarity = record.clarity(behaviour) * scenes
+        if not has_clear_example(clarity):
+            return None
+        if behaviour.sort is Sort.ATTENTION:
+            # Of the lines that name someone, quote one that does something.
+            clarity *= [0.5 + max(each.chances.values()) / 2 for each in record.actions]
         return supported(
             candidate.statement, record, behaviour.key, clarity, (support, baseline)
         )

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from storyc.learn.decision_tree.grow import Grower
+from storyc.learn.keyless.behaviour import Sort
+from storyc.learn.keyless.evidence import varied
 from storyc.learn.keyless.judge import TagJudge
 from storyc.learn.keyless.phrases import is_function_word
 from storyc.learn.keyless.propose import VOICE, LexiconProposer
 from storyc.learn.keyless.record import Record
 from storyc.learn.keyless.traits import traits
-from storyc.learn.keyless.voice import concerns, recurring_subjects, speech_habits
+from storyc.learn.keyless.voice import voice_of
 from storyc.models.scene import is_name, read_line
 from storyc.models.tagger import Tagger
 from storyc.story.storyline import Pair, Storyline
@@ -21,9 +22,8 @@ from storyc.tree import Character, Section
 IDENTITY = "Identity"
 # The published least number of pairs for a relation tree.
 FEWEST_MEETINGS = 16
-# Each further relation, subject or peer costs tests or time, and adds little.
+# Each further relation or peer costs tests or time, and adds little.
 MOST_RELATIONS = 8
-MOST_SUBJECTS = 12
 MOST_PEERS = 12
 
 
@@ -51,25 +51,29 @@ class KeylessLearner:
         record = self.record(name, pairs)
         others = [each for each in self._cast if each.name != name]
         meetings = self._meetings(record, others)
-        people = list(meetings)
-        close = [person for person in people if meetings[person] >= FEWEST_MEETINGS]
+        close = [person for person in meetings if meetings[person] >= FEWEST_MEETINGS]
+        voice = voice_of(record, others, close)
         proposer = LexiconProposer(
             record,
             peers=sorted(others, key=len, reverse=True)[:MOST_PEERS],
             people=close[:MOST_RELATIONS],
-            subjects=recurring_subjects(record, MOST_SUBJECTS),
+            interests=list(voice.interests),
+            sayings=list(voice.sayings),
         )
-        identity = traits(record, others, manner=False) + concerns(
-            record, others, people
+        lasting = {
+            IDENTITY: (*traits(record, others, Sort.MOVE), *voice.interests.values()),
+            VOICE: (
+                *traits(record, others, Sort.MANNER),
+                *voice.addresses,
+                *voice.sayings.values(),
+            ),
+        }
+        quoted: set[str] = set()
+        sections = (
+            Section(s.topic, (*varied(lasting.get(s.topic, ()), quoted), *s.body))
+            for s in (Section(IDENTITY), *self._grow(proposer))
         )
-        voice = traits(record, others, manner=True) + speech_habits(
-            record, others, people
-        )
-        grown = [
-            replace(each, body=voice + each.body) if each.topic == VOICE else each
-            for each in self._grow(proposer)
-        ]
-        return Character(name, (Section(IDENTITY, identity), *grown))
+        return Character(name, tuple(sections))
 
     def _grow(self, proposer: LexiconProposer) -> tuple[Section, ...]:
         judge = TagJudge(proposer.record, len(proposer.people))

@@ -11,13 +11,15 @@ from storyc.models.scene import Line
 
 _WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
 _THING = re.compile(
-    rf"\b([Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Mm]y|[Oo]ur|[Yy]our|[Aa]n?)(?=((?: {_WORD}){{1,4}}))"
+    rf"\b([Tt]he|[Hh]is|[Hh]er|[Tt]heir|[Mm]y|[Oo]ur|[Yy]our|[Aa]n?)"
+    rf"(?=((?: {_WORD}){{1,4}}))"
 )
-_PROPER = re.compile(rf"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*\b(?![-\w])")
-_CLAUSE = re.compile(r"[^.,;:!?…—–()\[\]\"“”~♪☆]+")
+_PROPER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*\b(?![-\w])")
+_CLAUSE = re.compile(r"[^.,;:!?…—–()\[\]\"“”~♪☆]+\??")
 _ADDRESS = re.compile(
-    rf", ((?:(?:Mrs?|Ms|Dr)\. |Miss |my |old |little |young )?{_WORD})(?=[.!?…~]|$)"
-    rf"|\b([A-Z][\w-]*-[A-Za-z]+|(?:(?:Mrs?|Ms|Dr)\.|Miss) [A-Z]\w+)\b"
+    rf", ((?:(?:Mrs?|Ms|Dr)\. |Miss |Master |my |old |little |young )?{_WORD})"
+    r"(?=[.!?…~]|$)"
+    rf"|\b([A-Z][\w-]*-[A-Za-z]+|(?:(?:Mrs?|Ms|Dr)\.|Miss|Master) [A-Z]\w+)\b"
 )
 _STAMMER = re.compile(r"\b(\w{1,2})-(?=\1)", re.IGNORECASE)
 LONGEST_CATCHPHRASE = 6
@@ -47,16 +49,18 @@ def things(line: Line) -> Iterator[tuple[str, str]]:
             ):
                 break
             words.append(word)
-        if words and not words[-1].endswith(("'s", "’s", "ly", "ed")):
-            if words[-1].lower().removesuffix("s") not in _words("vague"):
-                yield determiner.lower(), " ".join(words)
+        head = words[-1].lower() if words else ""
+        vague = head.removesuffix("s") in _words("vague")
+        if head and not vague and not head.endswith(("'s", "’s", "ly", "ed")):
+            yield determiner.lower(), " ".join(words)
 
 
 def proper_names(line: Line) -> Iterator[str]:
     """Yield the capitalised names inside a sentence that take no article."""
     with_article = {word for _, thing in things(line) for word in thing.split()}
     for name in _PROPER.findall(line.text):
-        if not is_function_word(name) and with_article.isdisjoint(name.split()):
+        common = is_function_word(name) or name.lower() in _words("vague")
+        if not common and with_article.isdisjoint(name.split()):
             yield name
 
 
@@ -74,5 +78,5 @@ def turns_of_phrase(line: Line) -> Iterator[str]:
         words = clause.strip(" -'").split()
         if line.spoken and 0 < len(words) <= LONGEST_CATCHPHRASE:
             phrase = " ".join(words)
-            if len(phrase) > 2 and phrase.lower() not in _words("vague"):
+            if len(phrase) > 2 and phrase.lower().rstrip("?") not in _words("vague"):
                 yield phrase[0].upper() + phrase[1:]

@@ -6,29 +6,26 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from storyc.learn.decision_tree.grow import Site
-from storyc.learn.keyless.record import Behaviour, Record
+from storyc.learn.keyless.behaviour import Behaviour, Sort
+from storyc.learn.keyless.borrow import cast_support
+from storyc.learn.keyless.evidence import sentence
+from storyc.learn.keyless.record import Record
 from storyc.models.conditions import Condition, Kind
 
 PERSONALITY = "Personality"
 VOICE = "Voice"
+INTERESTS = "Interests"
 
 # A candidate's share of the allowance for false discoveries. Pairs that the lexicon
 # expects need less evidence, and a surprising habit can still earn its place.
 EXPECTED = 1.0
-UNEXPECTED = 0.05
-# A pattern that the rest of the cast shows is likelier to be real for this character.
-CAST_BOOST = 10.0
-CAST_Z = 2.0
-# Fewer showings than this are an anecdote, whatever the test says.
-FEWEST_SHOWN = 3
-
-
-def relation_topic(other: str) -> str:
-    """Name the tree of how the character behaves with this person."""
-    return f"With {other}"
+UNEXPECTED = 0.03
+# With fewer scenes or sure showings than this, there is nothing to test.
+FEWEST_SCENES = 4
+FEWEST_SHOWN = 2
+# Anyone turns to whoever is there. It says something only of their closest few.
+CLOSEST = 4
 
 
 @dataclass(frozen=True)
@@ -53,7 +50,9 @@ class LexiconProposer:
     record: Record
     peers: Sequence[Record]
     people: Sequence[str]
-    subjects: Sequence[str]
+    interests: Sequence[tuple[str, str]]
+    """The character's own subjects: the bare words, and as a sentence has them."""
+    sayings: Sequence[str]
 
     @property
     def topics(self) -> list[str]:
@@ -65,8 +64,6 @@ class LexiconProposer:
         here = self.record.mask(site.rows)
         asked = {question.text for question, _ in site.path}
         pool = self._by_topic[site.topic]
-        if site.path and site.topic not in (PERSONALITY, VOICE):
-            pool = pool + self._within_relation(site.topic)
         common = {
             behaviour
             for behaviour in {each.behaviour for each in pool}
@@ -75,7 +72,7 @@ class LexiconProposer:
         open_gates = {
             (condition, answer)
             for condition, answer in {(each.condition, each.answer) for each in pool}
-            if (self.record.where(condition, answer) & here).sum() >= FEWEST_SHOWN
+            if (self.record.where(condition, answer) & here).sum() >= FEWEST_SCENES
             and condition.wording(self.record.lexicon).question not in asked
         }
         return [
@@ -90,21 +87,17 @@ class LexiconProposer:
     @cached_property
     def _by_topic(self) -> dict[str, list[Candidate]]:
         lexicon = self.record.lexicon
-        moves = self._shown([Behaviour(name) for name in lexicon.moves])
+        moves = self._shown([Behaviour(Sort.MOVE, name) for name in lexicon.moves])
         manners = self._shown(
-            [Behaviour(name, manner=True) for name in lexicon.manners]
+            [Behaviour(Sort.MANNER, name) for name in lexicon.manners]
         )
+        sayings = [Behaviour(Sort.SAYING, about=words) for words in self.sayings]
         return {
-            PERSONALITY: self._with_cast(list(self._reactions(moves))),
-            VOICE: self._with_cast(list(self._reactions(manners))),
-            **{
-                relation_topic(other): list(self._relation(other, moves + manners))
-                for other in self.people
-            },
+            PERSONALITY: list(self._reactions(moves)),
+            VOICE: list(self._reactions(manners + sayings)),
+            INTERESTS: list(self._interests()),
+            **{f"With {who}": list(self._relation(who, moves)) for who in self.people},
         }
-
-    def _within_relation(self, topic: str) -> list[Candidate]:
-        return []
 
     def _shown(self, behaviours: Sequence[Behaviour]) -> list[Behaviour]:
         return [b for b in behaviours if self.record.shows(b).sum() >= FEWEST_SHOWN]
@@ -113,6 +106,7 @@ class LexiconProposer:
         name, lexicon = self.record.name, self.record.lexicon
         for move in lexicon.moves.values():
             yield Condition(Kind.MOVE, move.name), True
+            yield Condition(Kind.MOVE_LATELY, move.name), True
             yield Condition(Kind.MOVE_BY, move.name, name), True
             if move.at:
                 yield Condition(Kind.MOVE_AT, move.name, name), True
@@ -120,60 +114,85 @@ class LexiconProposer:
             yield Condition(Kind.SITUATION, situation), True
         yield Condition(Kind.NAMED, who=name), True
         yield Condition(Kind.TOOK_PART, who=name), False
-        yield Condition(Kind.ACTED_LAST, who=name), False
-        for subject in self.subjects:
-            yield Condition(Kind.SUBJECT, who=subject), True
+        for words, _ in self.interests:
+            yield Condition(Kind.SUBJECT, who=words), True
 
     def _reactions(self, behaviours: Sequence[Behaviour]) -> Iterator[Candidate]:
-        for condition, answer in self._gates():
-            if self.record.where(condition, answer).sum() >= FEWEST_SHOWN:
-                for behaviour in behaviours:
-                    does, weight = self._response(condition, behaviour)
-                    yield self._candidate(condition, answer, behaviour, does, weight)
+        if not behaviours:
+            return
+        gates = [
+            g for g in self._gates() if self.record.where(*g).sum() >= FEWEST_SCENES
+        ]
+        support = cast_support(self.record.name, self.peers, gates, behaviours)
+        for (condition, answer), boosts in zip(gates, support, strict=True):
+            for behaviour, boost in zip(behaviours, boosts, strict=True):
+                does, weight = self._response(condition, behaviour)
+                yield self._candidate(
+                    condition, answer, behaviour, does, weight * boost
+                )
 
     def _response(
         self, condition: Condition, behaviour: Behaviour
     ) -> tuple[str, float]:
         """Word the behaviour as a response to the condition, and weigh the pair."""
         lexicon = self.record.lexicon
-        if behaviour.manner:
+        if behaviour.sort is Sort.MANNER:
             return lexicon.manners[behaviour.entry].does, UNEXPECTED
+        if behaviour.sort is Sort.SAYING:
+            reaction = condition.kind in (Kind.MOVE, Kind.MOVE_AT)
+            return f"say “{behaviour.about}”", EXPECTED if reaction else UNEXPECTED
         move = lexicon.moves[behaviour.entry]
         expected: set[str] = set()
         if condition.kind is Kind.SITUATION:
             expected = set(lexicon.situations[condition.entry].invites)
-        elif condition.kind in (Kind.MOVE, Kind.MOVE_AT):
+        elif condition.kind is Kind.MOVE_BY:
+            expected = set(lexicon.moves[condition.entry].covers)
+        elif condition.entry:
             trigger = lexicon.moves[condition.entry]
-            if move.name in trigger.replies and condition.kind is Kind.MOVE_AT:
+            if move.name in trigger.replies and condition.kind is not Kind.MOVE_LATELY:
                 return trigger.replies[move.name], EXPECTED
             expected = {r for m in trigger.covers for r in lexicon.moves[m].replies}
+        elif condition.kind is not Kind.SUBJECT:
+            expected = set(move.covers)
         return move.does, EXPECTED if move.covers & expected else UNEXPECTED
 
-    def _relation(
-        self, other: str, behaviours: Sequence[Behaviour]
-    ) -> Iterator[Candidate]:
-        lexicon = self.record.lexicon
-        present = Condition(Kind.PRESENT, who=other)
-        last = Condition(Kind.ACTED_LAST, who=other)
-        for behaviour in behaviours:
-            if behaviour.manner:
-                does = lexicon.manners[behaviour.entry].does
-                yield self._candidate(
-                    last, True, behaviour, f"{does} when answering {other}", 0.3
-                )
-                continue
-            move = lexicon.moves[behaviour.entry]
-            around = f"{move.does} around {other}"
-            yield self._candidate(present, True, behaviour, around, EXPECTED)
-            yield self._candidate(last, True, behaviour, around, EXPECTED)
+    def _interests(self) -> Iterator[Candidate]:
+        does = "take up the subject of" if self.record.speaks else "dwell on"
+        for words, phrase in self.interests:
+            condition = Condition(Kind.SUBJECT, who=words)
+            behaviour = Behaviour(Sort.SUBJECT, about=words)
             yield self._candidate(
-                present, False, behaviour, f"{move.does} away from {other}", 0.3
+                condition, True, behaviour, f"{does} {phrase}", EXPECTED
             )
+
+    def _relation(self, who: str, moves: Sequence[Behaviour]) -> Iterator[Candidate]:
+        present = Condition(Kind.PRESENT, who=who)
+        last = Condition(Kind.ACTED_LAST, who=who)
+        if who in self._closest:
+            attention = Behaviour(Sort.ATTENTION, about=who)
+            does = f"call {who} by name" if self.record.speaks else f"focus on {who}"
+            for gate in (present, last):
+                yield self._candidate(gate, True, attention, does, EXPECTED)
+        for behaviour in moves:
+            move = self.record.lexicon.moves[behaviour.entry]
+            around, away = f"{move.does} around {who}", f"{move.does} away from {who}"
+            yield self._candidate(present, True, behaviour, around, UNEXPECTED)
+            yield self._candidate(present, False, behaviour, away, UNEXPECTED)
             if move.toward:
-                aimed = replace(behaviour, whom=other)
-                toward = move.toward.replace("{whom}", other)
+                toward = move.toward.replace("{whom}", who)
+                aimed = replace(behaviour, about=who)
                 yield self._candidate(present, True, aimed, toward, EXPECTED)
                 yield self._candidate(last, True, aimed, toward, EXPECTED)
+            if self.record.speaks:
+                reply = f"{move.does} when {who} speaks"
+                yield self._candidate(last, True, behaviour, reply, EXPECTED)
+
+    @cached_property
+    def _closest(self) -> list[str]:
+        def mentions(who: str) -> int:
+            return int(self.record.shows(Behaviour(Sort.ATTENTION, about=who)).sum())
+
+        return sorted(self.people, key=mentions, reverse=True)[:CLOSEST]
 
     def _candidate(
         self,
@@ -183,32 +202,5 @@ class LexiconProposer:
         does: str,
         weight: float,
     ) -> Candidate:
-        statement = f"{self.record.name} tends to {does}."
+        statement = sentence(self.record.name, f"tends to {does}")
         return Candidate(condition, answer, behaviour, statement, weight)
-
-    def _with_cast(self, candidates: list[Candidate]) -> list[Candidate]:
-        """Weigh up what the other characters show too (a Mantel-Haenszel score)."""
-        gates = list(dict.fromkeys((c.condition, c.answer) for c in candidates))
-        behaviours = list(dict.fromkeys(c.behaviour for c in candidates))
-        if not candidates:
-            return []
-        excess = np.zeros((len(gates), len(behaviours)))
-        variance = np.ones_like(excess)
-        for peer in self.peers:
-            fired = np.array(
-                [peer.where(self._for(peer, gate), answer) for gate, answer in gates],
-                dtype=float,
-            )
-            shown = np.array([peer.shows(each) for each in behaviours], dtype=float)
-            excess += fired @ (shown - shown.mean(axis=1, keepdims=True)).T
-            variance += len(peer) * np.outer(fired.var(axis=1), shown.var(axis=1))
-        # Candidates come gate by gate, each with every behaviour.
-        shared = (excess / np.sqrt(variance)).ravel() >= CAST_Z
-        return [
-            replace(each, weight=each.weight * CAST_BOOST) if boost else each
-            for each, boost in zip(candidates, shared, strict=True)
-        ]
-
-    def _for(self, peer: Record, condition: Condition) -> Condition:
-        own = condition.who == self.record.name
-        return replace(condition, who=peer.name) if own else condition

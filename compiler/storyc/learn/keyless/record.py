@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.significance import Numbers
 from storyc.models.conditions import Condition
 from storyc.models.lexicon import Lexicon
@@ -21,45 +20,7 @@ from storyc.story.storyline import SCENE_LENGTH, Pair
 Mask = NDArray[np.bool_]
 # A subject that opens this share of a character's own lines is another name for them.
 NICKNAME_SHARE = 0.02
-
-
-@dataclass(frozen=True)
-class Behaviour:
-    """Something that an action can show: a move, perhaps aimed, or a manner."""
-
-    entry: str
-    whom: str = ""
-    manner: bool = False
-
-    @property
-    def key(self) -> str:
-        """Its name in a sidecar."""
-        kind = "manner" if self.manner else "move"
-        return f"{kind}:{self.entry}" + (f":{self.whom}" if self.whom else "")
-
-    @classmethod
-    def from_key(cls, key: str) -> Behaviour:
-        """Undo `key`."""
-        kind, entry, whom = (*key.split(":", 2), "")[:3]
-        return cls(entry, whom, kind == "manner")
-
-    def strength(self, action: Tagged, lexicon: Lexicon) -> float:
-        """Return how surely the action shows it, from 0 to 1."""
-        line = action.line
-        if self.whom and (line.by(self.whom) or not line.names(self.whom)):
-            return 0.0
-        if self.manner:
-            pattern = lexicon.manners[self.entry].pattern
-            return float(line.spoken and bool(re.search(pattern, line.text)))
-        return action.chances[self.entry]
-
-    def overlaps(self, other: Behaviour, lexicon: Lexicon) -> bool:
-        """Whether the two are largely the same thing, said more or less narrowly."""
-        if self.manner or other.manner:
-            return self == other
-        return bool(
-            lexicon.moves[self.entry].covers & lexicon.moves[other.entry].covers
-        )
+SHARED_ACTION = 0.8
 
 
 class Record:
@@ -78,6 +39,7 @@ class Record:
         self.scenes = [[tags[each.in_scene] for each in pair.scene] for pair in pairs]
         self.actions = [tags[pair.action.in_scene] for pair in pairs]
         self.spoken = np.array([each.line.spoken for each in self.actions], dtype=bool)
+        self.speaks = 2 * int(self.spoken.sum()) > len(pairs)
         self._answers: dict[Condition, tuple[Mask, Mask]] = {}
         self._strengths: dict[Behaviour, Numbers] = {}
 
@@ -117,6 +79,13 @@ class Record:
     def shows(self, behaviour: Behaviour) -> Mask:
         """Return the pairs whose action shows the behaviour."""
         return self.strength(behaviour) >= SURE
+
+    def clarity(self, behaviour: Behaviour) -> Numbers:
+        """Return how well each action would serve as an example: 0 if not at all."""
+        # "Finn and Mara laugh" says less about Mara than "Mara laughs".
+        alone = [each.line.subject in self.names for each in self.actions]
+        sure = self.strength(behaviour) * self.shows(behaviour)
+        return sure * np.where(alone, 1.0, SHARED_ACTION)
 
     def mask(self, rows: Sequence[int]) -> Mask:
         """Return these rows as a mask."""

@@ -1,4 +1,4 @@
-"""The words that are one character's own: subjects, company, address, catchphrases."""
+"""The words that are one character's own: subjects, address, catchphrases."""
 
 from __future__ import annotations
 
@@ -10,9 +10,10 @@ from functools import lru_cache
 import numpy as np
 
 from storyc.learn.keyless import phrases
-from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, supported
+from storyc.learn.keyless.behaviour import Behaviour, Sort
+from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, sentence, supported
 from storyc.learn.keyless.record import Record
-from storyc.learn.keyless.traits import standing_out
+from storyc.learn.significance import discoveries, excess_p
 from storyc.models.scene import Line
 from storyc.tree import Statement, Tally
 
@@ -21,7 +22,7 @@ WORD_RATE = 0.1
 LEAST_RATIO = 2.5
 MOST_OF_A_KIND = 4
 # A nickname is one person's if it answers them this often.
-ONE_PERSONS = 0.6
+ONE_PERSONS = 0.7
 
 Finder = Callable[[Line], Iterable[str]]
 
@@ -35,59 +36,59 @@ class Mark:
     counts: tuple[Tally, Tally]
 
 
-def concerns(
-    record: Record, others: Sequence[Record], people: Sequence[str]
-) -> tuple[Statement, ...]:
-    """Return who and what the character keeps coming back to."""
-    speaks = record.spoken.mean() > 0.5
-    statements = []
+@dataclass(frozen=True)
+class Voice:
+    """A character's own words, each with the statement that reports it."""
 
-    def named(line: Line) -> list[str]:
-        return [person for person in people if line.names(person)]
-
-    for mark in _marks(record, others, named)[:MOST_OF_A_KIND]:
-        verb = "often speaks to or about" if speaks else "has much to do with"
-        statements.append(_say(record, "company", mark, f"{verb} {mark.words}"))
-    subjects = [
-        mark
-        for mark in _marks(record, others, _subjects)
-        if {*mark.words.split()}.isdisjoint({*people, *record.names})
-        and mark.words not in _uses(record, phrases.forms_of_address)
-    ]
-    for mark in _distinct(subjects)[:MOST_OF_A_KIND]:
-        verb = "often brings up" if speaks else "is often concerned with"
-        subject = _with_determiner(record, mark)
-        statements.append(_say(record, "subject", mark, f"{verb} {subject}"))
-    return tuple(statements)
+    interests: dict[tuple[str, str], Statement]
+    """By a subject's bare words, and by the same as a sentence has them."""
+    addresses: tuple[Statement, ...]
+    sayings: dict[str, Statement]
 
 
-def speech_habits(
-    record: Record, others: Sequence[Record], people: Sequence[str]
-) -> tuple[Statement, ...]:
-    """Return the character's forms of address and catchphrases."""
-    statements = []
+def voice_of(record: Record, others: Sequence[Record], people: Sequence[str]) -> Voice:
+    """Return the subjects, forms of address and catchphrases that mark a character."""
+    names = {*people, *record.names, *(other.name for other in others)}
     forms = _marks(record, others, phrases.forms_of_address)
-    for mark in [m for m in forms if m.words not in people][:MOST_OF_A_KIND]:
-        whom = _addressee(record, mark, people)
-        does = f"calls {whom} “{mark.words}”" if whom else f"says “{mark.words}”"
-        statements.append(_say(record, "address", mark, does))
-    names = {*people, *_uses(record, phrases.forms_of_address)}
-    taken = {word.lower() for name in names for word in name.split()}
-    sayings = [
+    forms = _best(mark for mark in forms if mark.words not in names)
+    vocatives = {*names, *_uses(record, phrases.forms_of_address)}
+    name_words = {word for name in vocatives for word in name.lower().split()}
+    sayings = _best(
         mark
         for mark in _marks(record, others, phrases.turns_of_phrase)
-        if not taken.issuperset(mark.words.lower().split())
-    ]
-    for mark in _distinct(sayings)[:MOST_OF_A_KIND]:
-        statements.append(_say(record, "phrase", mark, f"often says “{mark.words}”"))
-    return tuple(statements)
+        if not name_words.issuperset(mark.words.rstrip("?").lower().split())
+    )
+    taken = names | {word for mark in forms + sayings for word in mark.words.split()}
+    subjects = _best(
+        mark
+        for mark in _marks(record, others, _subjects)
+        if taken.isdisjoint({mark.words, *mark.words.split()})
+        and _determiner(record, mark) not in ("a", "an")
+    )
+    return Voice(
+        dict(_interest(record, mark) for mark in subjects),
+        tuple(_address(record, mark, people) for mark in forms),
+        {
+            mark.words: _say(record, Sort.SAYING, mark, f"often says “{mark.words}”")
+            for mark in sayings
+        },
+    )
 
 
-def recurring_subjects(record: Record, most: int) -> list[str]:
-    """Return the things that come up most in the character's scenes."""
-    lines = dict.fromkeys(each.line for scene in record.scenes for each in scene)
-    counts = Counter(thing for line in lines for _, thing in phrases.things(line))
-    return [thing for thing, _ in counts.most_common(most)]
+def _interest(record: Record, mark: Mark) -> tuple[tuple[str, str], Statement]:
+    determiner = _determiner(record, mark)
+    if determiner and record.speaks:
+        # A speaker's "my" or "your" would point at the wrong person in a statement.
+        determiner = "the"
+    full = f"{determiner} {mark.words}".strip()
+    verb = "often brings up" if record.speaks else "is often concerned with"
+    return (mark.words, full), _say(record, Sort.SUBJECT, mark, f"{verb} {full}")
+
+
+def _address(record: Record, mark: Mark, people: Sequence[str]) -> Statement:
+    whom = _addressee(record, mark, people)
+    does = f"calls {whom}" if whom else "addresses people as"
+    return _say(record, Sort.SAYING, mark, f"{does} “{mark.words}”")
 
 
 def _subjects(line: Line) -> list[str]:
@@ -112,38 +113,39 @@ def _marks(record: Record, others: Sequence[Record], find: Finder) -> list[Mark]
             uses = sum(len(_uses(other, find).get(words, ())) for other in rivals)
             counts = Tally(len(rows), len(record)), Tally(uses, sum(map(len, rivals)))
             marks.append(Mark(words, tuple(rows), counts))
-    best = [marks[i] for i in standing_out([m.counts for m in marks], WORD_RATE)]
+    if not marks:
+        return []
+    own, lines, uses_by_cast, cast_lines = np.array(
+        [[n for tally in m.counts for n in (tally.shown, tally.scenes)] for m in marks]
+    ).T
+    p = excess_p(own, lines, own + uses_by_cast, lines + cast_lines)
+    best = [marks[index] for index in discoveries(p, WORD_RATE)]
     return [m for m in best if m.counts[0].rate >= LEAST_RATIO * m.counts[1].rate]
 
 
-def _distinct(marks: Sequence[Mark]) -> list[Mark]:
-    """Drop what is part of a stronger mark, or holds one."""
+def _best(marks: Iterable[Mark]) -> list[Mark]:
+    """Keep the first few, less any that is part of a stronger mark or holds one."""
     kept: list[Mark] = []
     for mark in marks:
         new = mark.words.lower()
         if not any(new in k.words.lower() or k.words.lower() in new for k in kept):
             kept.append(mark)
-    return kept
+    return kept[:MOST_OF_A_KIND]
 
 
-def _with_determiner(record: Record, mark: Mark) -> str:
+def _determiner(record: Record, mark: Mark) -> str:
     used = Counter(
         determiner
         for row in mark.rows
         for determiner, thing in phrases.things(record.actions[row].line)
         if thing == mark.words
     )
-    if not used:
-        return mark.words
-    [(determiner, _)] = used.most_common(1)
-    if record.actions[mark.rows[0]].line.spoken:
-        determiner = {"my": f"{record.name}'s"}.get(determiner, "the")
-    return f"{determiner} {mark.words}"
+    return used.most_common(1)[0][0] if used else ""
 
 
 def _addressee(record: Record, mark: Mark, people: Sequence[str]) -> str:
     for person in people:
-        if person in mark.words:
+        if person in mark.words or person.startswith(mark.words):
             return person
     scenes = [record.scenes[row] for row in mark.rows if record.scenes[row]]
     for person in people:
@@ -152,7 +154,9 @@ def _addressee(record: Record, mark: Mark, people: Sequence[str]) -> str:
     return ""
 
 
-def _say(record: Record, kind: str, mark: Mark, does: str) -> Statement:
+def _say(record: Record, sort: Sort, mark: Mark, does: str) -> Statement:
     clarity = record.mask(mark.rows).astype(np.float64)
-    text = f"{record.name} {does}."
-    return supported(text, record, f"{kind}:{mark.words}", clarity, mark.counts)
+    text = sentence(record.name, does)
+    return supported(
+        text, record, Behaviour(sort, about=mark.words).key, clarity, mark.counts
+    )

@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+READY := $(VENV)/.installed
+
+.PHONY: demo test lint bench generated tagger
+
+$(READY): pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/pip install --quiet torch==2.13.0 --editable '.[dev]'
+	touch $@
+
+demo: $(READY)
+	$(BIN)/storyc compile examples/night-ferry.txt --out build/demo
+	$(BIN)/storyc explain build/demo/character_odo.py \
+		--scene 'Tib: The pump has stopped!\nMara: Get below and fix it. Now.'
+
+test: $(READY)
+	$(BIN)/pytest -q
+
+lint: $(READY)
+	$(BIN)/ruff check .
+	$(BIN)/black --check --quiet .
+	$(BIN)/mypy
+
+# One part alone: make bench ONLY=rules
+bench: $(READY)
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+# The golden record, after a change to the learner or the emitter.
+generated: $(READY)
+	rm -f generated/character_*
+	$(BIN)/storyc compile examples/night-ferry.txt --out generated
+
+# The shipped tagger, after a change to the lexicon's examples.
+tagger: $(READY)
+	$(BIN)/python -m storyc.models.tagger

@@ -1,0 +1,67 @@
+"""The things that a keyless rule can say a character does."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+
+from storyc.learn.keyless.phrases import forms_of_address, turns_of_phrase
+from storyc.models.conditions import word_pattern
+from storyc.models.lexicon import Lexicon
+from storyc.models.tags import Tagged
+
+
+class Sort(StrEnum):
+    """How a behaviour shows in a line."""
+
+    MOVE = "move"
+    MANNER = "manner"
+    ATTENTION = "attention"
+    SUBJECT = "subject"
+    SAYING = "saying"
+
+
+@dataclass(frozen=True)
+class Behaviour:
+    """Something that an action can show."""
+
+    sort: Sort
+    entry: str = ""
+    """A move or a manner of the lexicon."""
+    about: str = ""
+    """Whom a move or attention goes to, or the words of a subject or saying."""
+
+    @property
+    def key(self) -> str:
+        """Its name in a sidecar."""
+        return f"{self.sort}:{self.entry}:{self.about}"
+
+    @classmethod
+    def from_key(cls, key: str) -> Behaviour:
+        """Undo `key`."""
+        sort, entry, about = key.split(":", 2)
+        return cls(Sort(sort), entry, about)
+
+    def strength(self, action: Tagged, lexicon: Lexicon) -> float:
+        """Return how surely the action shows it, from 0 to 1."""
+        line = action.line
+        if self.sort is Sort.SUBJECT:
+            return float(bool(word_pattern(self.about).search(line.text)))
+        if self.sort is Sort.SAYING:
+            return float(
+                self.about in (*turns_of_phrase(line), *forms_of_address(line))
+            )
+        if self.sort is Sort.MANNER:
+            pattern = lexicon.manners[self.entry].pattern
+            return float(line.spoken and bool(re.search(pattern, line.text)))
+        if self.about and (line.by(self.about) or not line.names(self.about)):
+            return 0.0
+        return action.chances[self.entry] if self.sort is Sort.MOVE else 1.0
+
+    def overlaps(self, other: Behaviour, lexicon: Lexicon) -> bool:
+        """Whether the two are largely the same thing, said more or less narrowly."""
+        if self.sort is other.sort is Sort.MOVE:
+            moves = lexicon.moves
+            return bool(moves[self.entry].covers & moves[other.entry].covers)
+        return self == other
