@@ -9,7 +9,6 @@ from statistics import median
 from storyc.compiling import keyless_learner, learning_pairs
 from storyc.evaluate.holdout import Holdout, hold_out
 from storyc.learn.keyless.behaviour import Sort
-from storyc.learn.prune import prune
 from storyc.tree import Branch, reach, rules_of
 from tests.benchmarks.stories import kind_of, scored_cast, storyline
 from tests.trees import branches_of
@@ -35,7 +34,7 @@ def learner_for(story, shuffle=None):
 
 def trees_of(story, shuffle=None):
     learner, pairs = learner_for(story, shuffle)
-    return [prune(learner.learn(name, pairs[name])) for name in scored_cast()[story]]
+    return [learner.learn(name, pairs[name]) for name in scored_cast()[story]]
 
 
 def gated(tree):

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.keyless.record import Record
-from storyc.models.conditions import Recogniser
 from storyc.tree import Rule
 
 
@@ -38,17 +35,13 @@ class Holdout:
 
 def hold_out(rules: Iterable[Rule], unseen: Record) -> Holdout:
     """Replay the gated rules of a keyless compile on these pairs."""
-    recogniser = Recogniser(unseen.lexicon)
-    speakers = {each.line.subject for scene in unseen.scenes for each in scene}
     total = Holdout()
     for rule in rules:
-        if not (rule.gated and rule.statement.evidence and len(unseen)):
+        evidence = rule.statement.evidence
+        behaviour = evidence and Behaviour.from_key(evidence.behaviour, unseen.lexicon)
+        if not (rule.gated and behaviour and len(unseen)):
             continue
-        fired = np.ones(len(unseen), dtype=bool)
-        for question, answer in rule.path:
-            condition = recogniser.recognise(question.text, speakers)
-            fired &= unseen.where(condition, bool(answer)) if condition else False
-        shown = unseen.shows(Behaviour.from_key(rule.statement.evidence.behaviour))
+        fired, shown = unseen.reaching(rule.path), unseen.shows(behaviour)
         firings = int(fired.sum())
         total += Holdout(
             firings, int((fired & shown).sum()), firings * float(shown.mean())

@@ -11,9 +11,11 @@ from storyc.models.conditions import Recogniser
 from storyc.models.encoder import Encoder
 from storyc.models.entailment import Entailment
 from storyc.models.lexicon import load_lexicon
-from storyc.models.scene import Line, read_scene, scene_rows
+from storyc.models.scene import Line, read_line, read_scene, scene_rows
 from storyc.models.tagger import Tagger
 from storyc.models.tags import Tagged
+from storyc.progress import Progress, silent
+from storyc.story.storyline import Storyline
 from storyc.tree import Answer
 
 # Between these chances of entailment the model cannot tell.
@@ -33,7 +35,17 @@ class LocalChecker:
         self._tagger = Tagger(self._lexicon, Encoder(on_disk=False))
         self._entailment = Entailment()
         self._tags: OrderedDict[Line, Tagged] = OrderedDict()
+        self._room = LINES_REMEMBERED
         self._lock = threading.Lock()
+
+    @classmethod
+    def for_story(cls, story: Storyline, progress: Progress = silent) -> LocalChecker:
+        """Return a checker that has this story's lines tagged, through the disk cache."""
+        checker = cls()
+        lines = (read_line(action.in_scene) for action in story.actions)
+        checker._tags.update(Tagger(checker._lexicon, Encoder(), progress).tag(lines))
+        checker._room += len(checker._tags)
+        return checker
 
     def __call__(self, scene: str, question: str) -> Answer:
         lines = read_scene(scene)
@@ -54,6 +66,6 @@ class LocalChecker:
             self._tags.update(self._tagger.tag(new))
         for line in lines:
             self._tags.move_to_end(line)
-        while len(self._tags) > LINES_REMEMBERED:
+        while len(self._tags) > self._room:
             self._tags.popitem(last=False)
         return [self._tags[line] for line in lines]

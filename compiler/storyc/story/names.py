@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from storyc.errors import StorycError
@@ -22,13 +22,17 @@ def name_key(name: str) -> str:
     return " ".join(plain.casefold().split())
 
 
-def merge_spellings(actions: Sequence[Action]) -> tuple[Action, ...]:
+def merge_spellings(
+    actions: Sequence[Action], aliases: Mapping[str, str]
+) -> tuple[Action, ...]:
     """Give each person one spelling: their first in mixed case, or else their first."""
     # The first and not the commonest, so that a new chapter seldom renames anyone.
     names = dict.fromkeys(name for action in actions for name in action.performers)
     chosen: dict[str, str] = {}
     for name in sorted(names, key=lambda name: name.isupper() or name.islower()):
         chosen.setdefault(name_key(name), name)
+    people = _people_by_alias(aliases)
+    chosen |= {name_key(person): person for person in people.values()} | people
     spelling = {name: chosen[name_key(name)] for name in names}
 
     def respelled(action: Action) -> Action:
@@ -37,6 +41,22 @@ def merge_spellings(actions: Sequence[Action]) -> tuple[Action, ...]:
         return action if same else replace(action, performers=merged)
 
     return tuple(map(respelled, actions))
+
+
+def _people_by_alias(aliases: Mapping[str, str]) -> dict[str, str]:
+    direct = {name_key(alias): person.strip() for alias, person in aliases.items()}
+    people = {}
+    for key, person in direct.items():
+        # An alias may point at another alias.
+        for _ in direct:
+            person = direct.get(name_key(person), person)
+        if direct.get(name_key(person), person) != person:
+            raise StorycError(
+                f'The aliases of "{person}" go round in a circle. Point them all at '
+                "one name."
+            )
+        people[key] = person
+    return people
 
 
 def find_character(story: Storyline, name: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -28,8 +28,10 @@ _READERS: dict[str, Reader] = {
 }
 
 
-def read_story(paths: str | Path | Sequence[str | Path]) -> Storyline:
-    """Read one file, or several in order, as one story."""
+def read_story(
+    paths: str | Path | Sequence[str | Path], aliases: Mapping[str, str] | None = None
+) -> Storyline:
+    """Read files in order as one story. `aliases` gives the person for other names."""
     given = [paths] if isinstance(paths, str | Path) else paths
     if not given:
         raise StorycError("No story was given. Name at least one file.")
@@ -44,7 +46,7 @@ def read_story(paths: str | Path | Sequence[str | Path]) -> Storyline:
             )
         seen.add(path.resolve())
         actions += _READERS[path.suffix.lower()](text, file)
-    return Storyline(merge_spellings(actions))
+    return Storyline(merge_spellings(actions, aliases or {}))
 
 
 def _text_of(path: Path, file: str) -> str:

@@ -111,7 +111,7 @@ class Grower(Generic[Candidate]):
             yes += child(True, frozenset())
         if leaves:
             no += child(False, _texts(leaves))
-        return Branch(gate.question, yes, no, _conditional(gate, leaves))
+        return Branch(gate.question, yes, no, conditional(gate.clause, leaves))
 
 
 def _statements(
@@ -124,10 +124,10 @@ def _statements(
     )
 
 
-def _conditional(gate: Gate, leaves: Sequence[Statement]) -> Block:
-    """Leave to the playing model what the checker could not tell."""
+def conditional(clause: str, leaves: Sequence[Statement]) -> Block:
+    """Return a None arm: the playing model may judge what the checker could not tell."""
     return tuple(
-        Statement(f"If {gate.clause}, {first.text}", evidence=first.evidence)
+        Statement(f"If {clause}, {first.text}", evidence=first.evidence)
         for first in leaves[:1]
     )
 

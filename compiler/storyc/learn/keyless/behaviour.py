@@ -38,9 +38,14 @@ class Behaviour:
         return f"{self.sort}:{self.entry}:{self.about}"
 
     @classmethod
-    def from_key(cls, key: str) -> Behaviour:
-        """Undo `key`."""
-        sort, entry, about = key.split(":", 2)
+    def from_key(cls, key: str, lexicon: Lexicon | None = None) -> Behaviour | None:
+        """Undo `key`. Return None for another learner's, or a lost lexicon entry's."""
+        sort, entry, about = (*key.split(":", 2), "", "")[:3]
+        if sort not in set(Sort):
+            return None
+        if lexicon and sort in (Sort.MOVE, Sort.MANNER):
+            known = lexicon.moves if sort == Sort.MOVE else lexicon.manners
+            return cls(Sort(sort), entry, about) if entry in known else None
         return cls(Sort(sort), entry, about)
 
     def strength(self, action: Tagged, lexicon: Lexicon) -> float:

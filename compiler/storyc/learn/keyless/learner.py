@@ -12,8 +12,11 @@ from storyc.learn.keyless.judge import TagJudge
 from storyc.learn.keyless.phrases import is_function_word
 from storyc.learn.keyless.propose import VOICE, LexiconProposer
 from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.review import TagReviewer
 from storyc.learn.keyless.traits import traits
 from storyc.learn.keyless.voice import voice_of
+from storyc.learn.prune import prune
+from storyc.learn.standing import carry_over
 from storyc.models.scene import is_name, read_line
 from storyc.models.tagger import Tagger
 from storyc.story.storyline import Pair, Storyline
@@ -44,8 +47,10 @@ class KeylessLearner:
         """Return these pairs of the story, tagged."""
         return Record(name, pairs, self._tags, self._lexicon)
 
-    def learn(self, name: str, pairs: Sequence[Pair]) -> Character:
-        """Return what these pairs show of the character."""
+    def learn(
+        self, name: str, pairs: Sequence[Pair], standing: Character | None = None
+    ) -> Character:
+        """Return what these pairs show, keeping the standing rules that still hold."""
         if not pairs:
             return Character(name)
         record = self.record(name, pairs)
@@ -73,7 +78,10 @@ class KeylessLearner:
             Section(s.topic, (*varied(lasting.get(s.topic, ()), quoted), *s.body))
             for s in (Section(IDENTITY), *self._grow(proposer))
         )
-        return Character(name, tuple(sections))
+        fresh = prune(Character(name, tuple(sections)))
+        if standing is None:
+            return fresh
+        return prune(carry_over(standing, fresh, TagReviewer(record, others)))
 
     def _grow(self, proposer: LexiconProposer) -> tuple[Section, ...]:
         judge = TagJudge(proposer.record, len(proposer.people))

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.significance import Numbers
-from storyc.models.conditions import Condition
+from storyc.models.conditions import Condition, Recogniser
 from storyc.models.lexicon import Lexicon
 from storyc.models.tags import SURE, Tagged
 from storyc.story.storyline import SCENE_LENGTH, Pair
+from storyc.tree import Path, Question
 
 Mask = NDArray[np.bool_]
 # A subject that opens this share of a character's own lines is another name for them.
@@ -67,6 +68,29 @@ class Record:
                 np.array([each is True for each in answers], dtype=bool),
             )
         return self._answers[condition][answer]
+
+    def condition(self, question: Question) -> Condition | None:
+        """Return what the question means, if it is one of the lexicon's."""
+        return self._recogniser.recognise(question.text, self._speakers)
+
+    def reaching(self, path: Path) -> Mask:
+        """Return the pairs whose scene gives all these True and False answers."""
+        reached = np.ones(len(self), dtype=bool)
+        for question, answer in path:
+            condition = self.condition(question)
+            reached &= self.where(condition, bool(answer)) if condition else False
+        return reached
+
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return Recogniser(self.lexicon)
+
+    @cached_property
+    def _speakers(self) -> set[str]:
+        return {
+            self.name,
+            *(each.line.subject for scene in self.scenes for each in scene),
+        }
 
     def strength(self, behaviour: Behaviour) -> Numbers:
         """Return how surely each action shows the behaviour."""

@@ -1,0 +1,132 @@
+"""A game's project file: `storyc.toml`, or `[tool.storyc]` in `pyproject.toml`."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from storyc.errors import StorycError
+from storyc.settings import Settings
+
+DEFAULT_OUT = "generated"
+_SHAPES = {
+    "stories": (list, 'a list of files, such as ["script.txt"]'),
+    "cast": (list, 'a list of names, such as ["Mara"]'),
+    "aliases": (dict, 'a table of names, such as { Skipper = "Mara" }'),
+    "out": (str, 'a folder, such as "generated"'),
+}
+_SETTING_SHAPES = {
+    float: ((int, float), "a number"),
+    int: (int, "a whole number"),
+    str: (str, "text in quotes"),
+    tuple: (list, "a list of texts in quotes"),
+}
+
+
+@dataclass(frozen=True)
+class Project:
+    """What to compile, and how. Paths are as seen from the current folder."""
+
+    stories: tuple[Path, ...] = ()
+    cast: tuple[str, ...] = ()
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    out: Path = Path(DEFAULT_OUT)
+    settings: Settings = Settings()
+
+
+def find_project(start: str | Path = ".") -> Project | None:
+    """Return the project of this folder, or of the nearest one above it."""
+    here = Path(start).resolve()
+    for folder in (here, *here.parents):
+        for name in ("storyc.toml", "pyproject.toml"):
+            path = Path(os.path.relpath(folder / name))
+            if path.is_file() and (project := _read(path)):
+                return project
+        # A project file outside the repository would differ between its clones.
+        if (folder / ".git").exists():
+            break
+    return None
+
+
+def _read(path: Path) -> Project | None:
+    data = path.read_bytes()
+    own = path.name == "storyc.toml"
+    if not own and b"storyc" not in data:
+        return None
+    try:
+        text = data.decode("utf-8-sig")
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise StorycError(f"{path}: not valid TOML ({error}). Mend it.") from None
+    tool = table.get("tool")
+    if isinstance(tool, dict) and isinstance(tool.get("storyc"), dict):
+        table = tool["storyc"]
+    elif not own:
+        return None
+
+    def where(key: str) -> str:
+        found = re.search(rf"(?m)^[ \t\[]*(?:tool\.storyc\.)?{re.escape(key)}\b", text)
+        return f"{path}:{text.count(chr(10), 0, found.start()) + 1 if found else 1}"
+
+    values = dict(_checked(key, value, where(key)) for key, value in table.items())
+    try:
+        settings = Settings(**{k: v for k, v in values.items() if k not in _SHAPES})
+    except StorycError as error:
+        raise StorycError(f"{path}: {error}") from None
+    stories = [
+        story
+        for pattern in values.get("stories", ())
+        for story in _matching(path.parent, pattern, where("stories"))
+    ]
+    return Project(
+        tuple(dict.fromkeys(stories)),
+        values.get("cast", ()),
+        values.get("aliases", {}),
+        path.parent / values.get("out", DEFAULT_OUT),
+        settings,
+    )
+
+
+def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
+    shapes: dict[str, Any] = {
+        each.name: _SETTING_SHAPES[type(each.default)] for each in fields(Settings)
+    }
+    shapes |= _SHAPES
+    name = key.lower().replace("-", "_")
+    if name not in shapes:
+        near = difflib.get_close_matches(name, shapes, 1) or sorted(shapes)
+        raise StorycError(f"{where}: unknown key {key}. Use {', '.join(near)}.")
+    kind, wanted = shapes[name]
+    if kind is list and isinstance(value, str):
+        value = [value]
+    items = {list: value, dict: isinstance(value, dict) and value.values()}.get(
+        kind, ()
+    )
+    if (
+        not isinstance(value, kind)
+        or isinstance(value, bool)
+        or not all(isinstance(item, str) and item.strip() for item in items)
+    ):
+        raise StorycError(f"{where}: {key} must be {wanted}.")
+    return name, tuple(value) if kind is list else value
+
+
+def _matching(folder: Path, pattern: str, where: str) -> list[Path]:
+    if "*" not in pattern or Path(pattern).is_absolute():
+        return [folder / pattern]
+    found = sorted(folder.glob(pattern), key=in_reading_order)
+    if not found:
+        raise StorycError(f"{where}: no file matches {pattern}. Check the pattern.")
+    return found
+
+
+def in_reading_order(path: Path) -> list[str | int]:
+    """Sort chapter2 before chapter10."""
+    parts = re.split(r"([0-9]+)", path.as_posix().casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

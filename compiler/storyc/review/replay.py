@@ -1,0 +1,23 @@
+"""Choosing the checker for a replay of a whole story."""
+
+from __future__ import annotations
+
+import os
+from contextlib import AbstractContextManager, nullcontext
+
+from storyc.progress import Progress, silent
+from storyc.story.storyline import Storyline
+from storyc_runtime import use
+from storyc_runtime.choice import chosen_checker
+
+
+def story_checker(
+    story: Storyline, progress: Progress = silent
+) -> AbstractContextManager[None]:
+    """Use the local checker with the story tagged in one pass, or the user's own."""
+    named = os.environ.get("STORYC_CHECKER", "").strip() not in ("", "local")
+    if named or chosen_checker() is not None:
+        return nullcontext()
+    from storyc.models.checker import LocalChecker
+
+    return use(LocalChecker.for_story(story, progress))

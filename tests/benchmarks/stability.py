@@ -1,0 +1,47 @@
+"""How many rules stay as they are when a story grows by its next 5%."""
+
+from statistics import median
+
+from storyc.compiling import keyless_learner, learning_pairs
+from storyc.story import Storyline
+from storyc.tree import rules_of
+from tests.benchmarks.stories import scored_cast, storyline
+
+
+def learned(story, share, standing):
+    actions = storyline(story).actions
+    part = Storyline(actions[: int(len(actions) * share)])
+    pairs = learning_pairs(part, 1)
+    learner = keyless_learner(part, pairs)
+    return {
+        name: learner.learn(name, pairs.get(name, ()), standing.get(name))
+        for name in scored_cast()[story]
+    }
+
+
+def staying(before, after, gated_only):
+    """The share of rules with the same place, words and example afterwards."""
+    shares = []
+    for name, tree in before.items():
+        old = [r for r in rules_of(tree) if r.gated or not (r.path or gated_only)]
+        new = set(rules_of(after[name]))
+        shares += [sum(rule in new for rule in old) / len(old)] if old else []
+    return shares
+
+
+def measure():
+    shares, unsettled = {}, 0
+    for story in scored_cast():
+        before = learned(story, 0.5, {})
+        carried, afresh = learned(story, 0.55, before), learned(story, 0.55, {})
+        unsettled += learned(story, 0.55, carried) != carried
+        for name, after, gated_only in (
+            ("all rules", carried, False),
+            ("gated rules", carried, True),
+            ("all rules, learned afresh", afresh, False),
+        ):
+            shares.setdefault(name, []).extend(staying(before, after, gated_only))
+    return {
+        name: {"characters": len(s), "median": median(s), "mean": sum(s) / len(s)}
+        for name, s in shares.items()
+    } | {"stories that a further compile would change": unsettled}
