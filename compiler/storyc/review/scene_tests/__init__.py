@@ -1,0 +1,3 @@
+"""Scene tests. Every pytest run imports this file, so it imports nothing."""
+
+SUFFIX = ".scenes"
