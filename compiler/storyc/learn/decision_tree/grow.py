@@ -125,7 +125,7 @@ def _statements(
 
 
 def conditional(clause: str, leaves: Sequence[Statement]) -> Block:
-    """Return a None arm: the playing model may judge what the checker could not tell."""
+    """Return a None arm: the playing model may judge what the checker could not."""
     return tuple(
         Statement(f"If {clause}, {first.text}", evidence=first.evidence)
         for first in leaves[:1]

@@ -49,10 +49,18 @@ def things(line: Line) -> Iterator[tuple[str, str]]:
             ):
                 break
             words.append(word)
-        head = words[-1].lower() if words else ""
-        vague = head.removesuffix("s") in _words("vague")
-        if head and not vague and not head.endswith(("'s", "’s", "ly", "ed")):
+        if words and _ends_in_noun(words):
             yield determiner.lower(), " ".join(words)
+
+
+def _ends_in_noun(words: list[str]) -> bool:
+    last = words[-1]
+    verb_endings = ("ly", "ed", "ing") if len(words) > 1 else ("ly", "ed")
+    return not (
+        last.lower().removesuffix("s") in _words("vague")
+        or last.endswith(("'s", "’s"))
+        or (last.islower() and last.endswith(verb_endings))
+    )
 
 
 def proper_names(line: Line) -> Iterator[str]:

@@ -114,8 +114,6 @@ class LexiconProposer:
             yield Condition(Kind.SITUATION, situation), True
         yield Condition(Kind.NAMED, who=name), True
         yield Condition(Kind.TOOK_PART, who=name), False
-        for words, _ in self.interests:
-            yield Condition(Kind.SUBJECT, who=words), True
 
     def _reactions(self, behaviours: Sequence[Behaviour]) -> Iterator[Candidate]:
         if not behaviours:
@@ -152,12 +150,12 @@ class LexiconProposer:
             if move.name in trigger.replies and condition.kind is not Kind.MOVE_LATELY:
                 return trigger.replies[move.name], EXPECTED
             expected = {r for m in trigger.covers for r in lexicon.moves[m].replies}
-        elif condition.kind is not Kind.SUBJECT:
+        else:
             expected = set(move.covers)
         return move.does, EXPECTED if move.covers & expected else UNEXPECTED
 
     def _interests(self) -> Iterator[Candidate]:
-        does = "take up the subject of" if self.record.speaks else "dwell on"
+        does = "take up the subject of" if self.record.speaks else "be taken up with"
         for words, phrase in self.interests:
             condition = Condition(Kind.SUBJECT, who=words)
             behaviour = Behaviour(Sort.SUBJECT, about=words)

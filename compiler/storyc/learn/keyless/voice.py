@@ -87,7 +87,8 @@ def _interest(record: Record, mark: Mark) -> tuple[tuple[str, str], Statement]:
 
 def _address(record: Record, mark: Mark, people: Sequence[str]) -> Statement:
     whom = _addressee(record, mark, people)
-    does = f"calls {whom}" if whom else "addresses people as"
+    anyone = "addresses people as" if mark.words.islower() else "uses the name"
+    does = f"calls {whom}" if whom else anyone
     return _say(record, Sort.SAYING, mark, f"{does} “{mark.words}”")
 
 
