@@ -1,0 +1,1 @@
+"""What a character does differently between two versions of a module."""
