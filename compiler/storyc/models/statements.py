@@ -1,0 +1,106 @@
+"""Whether one action bears out a statement in a writer's own words."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from storyc.models.cache import Cache
+from storyc.models.entailment import Entailment
+from storyc.models.hub import MODEL, REVISION
+
+# The model is asked for a claim and for its opposite. It must be sure of one, and not
+# lean to the other: at an even chance, it finds begging in lines that have none.
+SURE = 0.8
+LEANING = 0.5
+
+_HEDGE = r"(?:(?:always|often|usually|sometimes|mostly|generally) )?"
+_DENIAL = r"(?:never|rarely|seldom|hardly ever|not)"
+_SOFTENER = r"\b(?:rarely|seldom|hardly|tends|always|often|usually|sometimes|mostly)\b"
+_PREDICATE = re.compile(
+    rf"{_HEDGE}(?:"
+    rf"is(?P<is_not>n['’]t| {_DENIAL})? {_HEDGE}(?P<state>.+)"
+    rf"|(?:tends to|likes to|will|(?P<does_not>does not|doesn['’]t|will {_DENIAL}"
+    rf"|won['’]t|tends not to)) {_HEDGE}(?P<verb>\w+)(?P<object>.*)"
+    rf"|(?P<never>{_DENIAL} )?(?P<verbs>\w+s)\b(?P<objects>.*))"
+)
+_IRREGULAR = {"be": "is", "have": "has"}
+
+
+class Verdict(Enum):
+    """What an action says of a statement."""
+
+    SUPPORTS = auto()
+    CONTRADICTS = auto()
+    UNRELATED = auto()
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement as something that a single action can do or not do."""
+
+    does: str
+    does_not: str
+    denied: bool = False
+    """Whether the statement says that the character does not do it."""
+    absolute: bool = False
+    """Whether it denies every instance: "never", and not "rarely"."""
+
+
+def claim_of(name: str, statement: str) -> Claim:
+    """Turn "Mara never lies." into "Mara lies.", "Mara does not lie." and a denial."""
+    text = " ".join(statement.split())
+    subject = re.match(rf"(?:{re.escape(name)}|She|He) ", text)
+    parts = subject and _PREDICATE.fullmatch(text, subject.end())
+    if not parts:
+        return Claim(text, f"It is not true that {text}")
+    denied = any(parts.group("is_not", "does_not", "never"))
+    verb, rest = parts["verb"], parts["object"]
+    if parts["state"]:
+        verb, rest = "be", f" {parts['state']}"
+    elif parts["verbs"]:
+        verb, rest = _plain_form(parts["verbs"]), parts["objects"]
+    negated = "is not" if verb == "be" else f"does not {verb}"
+    does = parts["verbs"] or _third_person(verb)
+    absolute = denied and not re.search(_SOFTENER, text.removesuffix(rest))
+    return Claim(f"{name} {does}{rest}", f"{name} {negated}{rest}", denied, absolute)
+
+
+def _third_person(verb: str) -> str:
+    if re.search("(?:s|x|ch|sh|[^o]o)$", verb):
+        return f"{verb}es"
+    return _IRREGULAR.get(verb) or re.sub("(?<=[^aeiou])y$", "ie", verb) + "s"
+
+
+def _plain_form(verb: str) -> str:
+    if verb == "has":
+        return "have"
+    verb = re.sub(r"(?<=\w\w)ies$", "ys", verb)
+    return re.sub("(ss|x|ch|sh|[^o]o)es$", r"\1s", verb).removesuffix("s")
+
+
+class StatementJudge:
+    """Judges actions with the NLI model, which loads at the first one not cached."""
+
+    def __init__(self) -> None:
+        self._entailment = Entailment()
+        self._cache = Cache("claims", f"{MODEL}@{REVISION}")
+
+    def verdict(self, name: str, action: str, statement: str) -> Verdict:
+        """Judge an action, given as a line of scene text."""
+        claim = claim_of(name, statement)
+        # The model has two classes, so only the opposite claim can show a conflict.
+        chances = [self._chance(action, each) for each in (claim.does, claim.does_not)]
+        if max(chances) < SURE or min(chances) >= LEANING:
+            return Verdict.UNRELATED
+        does = chances[0] > chances[1]
+        return Verdict.CONTRADICTS if does == claim.denied else Verdict.SUPPORTS
+
+    def _chance(self, action: str, claim: str) -> float:
+        key = f"{action}\n{claim}"
+        if known := self._cache.get([key]):
+            return float(known[key])
+        chance = self._entailment.chance(action, claim)
+        self._cache.put({key: repr(chance).encode()})
+        return chance

@@ -1,0 +1,142 @@
+"""Checking files and folders: read, mend, find faults, score."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import stat
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from storyc.codegen.sidecar import sidecar_path
+from storyc.progress import Progress, silent
+from storyc.review.check.branches import branch_faults
+from storyc.review.check.findings import Fault, Finding
+from storyc.review.check.lumping import lumped_answers
+from storyc.review.check.module import Module, module_from, read_compiled, read_module
+from storyc.review.check.none_arms import Compiled, NoneArms
+from storyc.review.check.scoring import Scorecard, Scorer
+from storyc.review.check.structure import structure_faults
+from storyc.review.replay import story_checker
+from storyc.story.storyline import Storyline
+
+_SIDECAR = ".lock.json"
+
+
+@dataclass(frozen=True)
+class Report:
+    """The outcome of a check."""
+
+    modules: tuple[Path, ...]
+    findings: tuple[Finding, ...]
+    """What is still wrong, by file and line."""
+    fixed: tuple[Finding, ...] = ()
+    """What was mended, at its place before the mending."""
+    scorecards: tuple[Scorecard, ...] = ()
+
+
+def check_modules(
+    paths: str | Path | Sequence[str | Path],
+    *,
+    fix: bool = False,
+    story: Storyline | None = None,
+    progress: Progress = silent,
+) -> Report:
+    """Check modules, or folders of them. A bad file is a finding, not an exception."""
+    given = [paths] if isinstance(paths, str | Path) else paths
+    modules, findings = _modules_in(list(map(Path, given)))
+    fixed: list[Finding] = []
+    scorecards: list[Scorecard] = []
+    scorer = None
+    with ExitStack() as replay:
+        for path in modules:
+            compiled, in_sidecar = read_compiled(sidecar_path(path))
+            module = read_module(path, compiled)
+            if not isinstance(module, Module):
+                findings += module + in_sidecar
+                continue
+            found = _faults(module)
+            if fix:
+                module, found, mended = _mend(module, found)
+                fixed += mended
+            if story:
+                if scorer is None:
+                    replay.enter_context(story_checker(story, progress))
+                    scorer = Scorer(story, progress)
+                scorecard, against = scorer.score(module)
+                scorecards += [scorecard] if scorecard else []
+                found = module.source.unsilenced(found + against)
+            findings += found + in_sidecar
+    return Report(tuple(modules), tuple(findings), tuple(fixed), tuple(scorecards))
+
+
+def _modules_in(paths: Sequence[Path]) -> tuple[list[Path], list[Finding]]:
+    modules: dict[str, Path] = {}
+    findings = []
+    for path in paths:
+        files = [path]
+        if os.path.isdir(path):
+            files = sorted(path.glob("character_*.py"))
+            if not files:
+                message = "no character_*.py here. Name the folder that holds them."
+                findings.append(Finding(path, 1, 1, Fault.NOT_A_MODULE, message))
+        elif path.name.endswith(_SIDECAR) and os.path.isfile(path):
+            files = [path.with_name(f"{path.name.removesuffix(_SIDECAR)}.py")]
+            if not os.path.exists(files[0]):
+                files = []
+                findings += read_compiled(path)[1]
+        for file in files:
+            modules.setdefault(os.path.realpath(file), file)
+    return list(modules.values()), findings
+
+
+def _faults(module: Module) -> list[Finding]:
+    source, compiled = module.source, Compiled.of(module.compiled)
+    none_arms = NoneArms(source, module.name, compiled, module.phrasebook)
+    found = list(structure_faults(source, module.flows))
+    for flow in module.flows.values():
+        found += lumped_answers(source, flow)
+        found += branch_faults(source, flow)
+        found += none_arms.stale(flow)
+    return source.unsilenced(found)
+
+
+def _mend(
+    module: Module, found: list[Finding]
+) -> tuple[Module, list[Finding], list[Finding]]:
+    """Return the module as it now is, its faults, and the faults that were mended."""
+    mended = [finding for finding in found if finding.fix]
+    if not mended:
+        return module, found, []
+    path = module.source.path
+    data = module.source.with_fixes(each.fix for each in mended if each.fix)
+    try:
+        if path.read_bytes() != module.data:
+            raise OSError(0, "it changed during the check")
+        if not path.stat().st_mode & stat.S_IWUSR:
+            raise OSError(0, "it is read-only")
+        after = module_from(data, path, module.compiled)
+        if not isinstance(after, Module):
+            raise OSError(0, "it could not be read back")
+        _replace_file(path, data)
+    except OSError as error:
+        message = f"left as it was ({error.strerror}). Mend that, or edit it by hand."
+        unfixable = [replace(finding, fix=None) for finding in found]
+        return module, [Finding(path, 1, 1, Fault.NOT_FIXED, message), *unfixable], []
+    return after, _faults(after), mended
+
+
+def _replace_file(path: Path, data: bytes) -> None:
+    path = path.resolve()
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        shutil.copymode(path, draft)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)

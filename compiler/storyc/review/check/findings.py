@@ -1,0 +1,91 @@
+"""What a check can find, and how it is told."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+# Enough of a statement to recognise it by.
+_LONGEST_QUOTE = 120
+
+
+class Fault(StrEnum):
+    """The codes. Modules name them in comments, so none may ever be renamed."""
+
+    LUMPED_ANSWERS = "lumped-answers"
+    REPEATED = "repeated"
+    UNREACHABLE = "unreachable"
+    WRONG_ANSWER = "wrong-answer"
+    STALE_NONE_ARM = "stale-none-arm"
+    MISSING_RETURN = "missing-return"
+    BAD_STATEMENT = "bad-statement"
+    UNUSED_SECTION = "unused-section"
+    UNDEFINED_NAME = "undefined-name"
+    CONFLICT_MARKER = "conflict-marker"
+    NEVER_FIRES = "never-fires"
+    ALWAYS_FIRES = "always-fires"
+    CONTRADICTED = "contradicted"
+    SYNTAX_ERROR = "syntax-error"
+    NEWER_FORMAT = "newer-format"
+    NOT_A_MODULE = "not-a-module"
+    BROKEN_SIDECAR = "broken-sidecar"
+    UNREADABLE = "unreadable"
+    NOT_FIXED = "not-fixed"
+    NOT_IN_STORY = "not-in-story"
+
+
+_ERRORS = frozenset(
+    {
+        Fault.SYNTAX_ERROR,
+        Fault.NEWER_FORMAT,
+        Fault.NOT_A_MODULE,
+        Fault.BROKEN_SIDECAR,
+        Fault.UNREADABLE,
+        Fault.NOT_FIXED,
+        Fault.NOT_IN_STORY,
+    }
+)
+
+
+@dataclass(frozen=True, order=True)
+class Fix:
+    """Text to put in place of a span of the module's text."""
+
+    start: int
+    end: int
+    text: str
+    done: str
+    """What it did, as a sentence."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One problem, at a line and a column that count from 1."""
+
+    path: Path
+    line: int
+    column: int
+    code: Fault
+    message: str
+    fix: Fix | None = None
+
+    @property
+    def is_error(self) -> bool:
+        """Whether it kept storyc from doing what was asked."""
+        return self.code in _ERRORS
+
+    @property
+    def place(self) -> str:
+        return f"{self.path}:{self.line}:{self.column}"
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.code}: {self.message}"
+
+
+def quoted(text: str) -> str:
+    """Quote a writer's words on one line."""
+    words = " ".join(text.split())
+    if len(words) > _LONGEST_QUOTE:
+        words = f"{words[:_LONGEST_QUOTE]}..."
+    return f'"{words}"'

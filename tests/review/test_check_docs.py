@@ -1,0 +1,55 @@
+"""Each example of docs/check.md, run as it is written."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+
+import pytest
+
+from storyc.review.check import Fault
+from tests.example import ROOT, SCRIPT
+
+PAGE = (ROOT / "docs" / "check.md").read_text(encoding="utf-8")
+SECTIONS = {
+    section.partition("\n")[0].strip("`"): section
+    for section in re.split(r"(?m)^##+ ", PAGE)
+    if "```console" in section
+}
+
+
+def fenced(kind, text):
+    return re.findall(rf"(?ms)^```{kind}\n(.*?)^```", text)
+
+
+def edited(source, diff):
+    rows = diff.splitlines(keepends=True)
+    old, new = ("".join(r[1:] for r in rows if r[0] != sign) for sign in "+-")
+    assert source.count(old) == 1
+    return source.replace(old, new)
+
+
+def test_every_code_is_documented_by_an_example_that_shows_it():
+    for code in Fault:
+        assert f" {code}: " in fenced("console", SECTIONS[code])[0]
+
+
+@pytest.mark.parametrize("title", SECTIONS)
+def test_an_example_prints_what_the_page_says(title, storyc, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SCRIPT, "script.txt")
+    (source,) = fenced("python", PAGE)
+    for diff in fenced("diff", SECTIONS[title]):
+        source = edited(source, diff)
+    (tmp_path / "character_mara.py").write_text(source, encoding="utf-8")
+    (console,) = fenced("console", SECTIONS[title])
+    *preparing, command = re.findall(r"(?m)^\$ (.*)\n", console)
+    for line in preparing:
+        subprocess.run(line, shell=True, check=True)
+    run = storyc(*shlex.split(command)[1:])
+    wanted = console.partition(f"{command}\n")[2]
+    same = doctest.OutputChecker().check_output(wanted, run.stdout, doctest.ELLIPSIS)
+    assert same, run.stdout
+    is_error = PAGE.index(SECTIONS[title]) > PAGE.index("## Errors")
+    assert run.exit_code == (2 if is_error else 0 if "no problems" in wanted else 1)
