@@ -62,6 +62,7 @@ FAULTS = {
         f"if not a: {X}",
         f"if not a: {X}\nelse: {Y}",
         f"if a is not True: {X}",
+        f"if not a: {X}\nelif a is None: pass",
         f"if a != False: {X}",
         f"if not a is True: {X}",
         f"if a is True: {X}\nelse: {Y}",

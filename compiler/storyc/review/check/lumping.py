@@ -45,7 +45,12 @@ def lumped_answers(source: Source, flow: Flow) -> Iterator[Finding]:
                     continue
             else:
                 lump = possible - {True}
-            if len(lump) > 1 and not _told_apart([line], test.ask, lump, scope, part):
+            if len(lump) < 2:
+                continue
+            # Answers that pass the condition never get to the arms below it.
+            passing = denied or isinstance(part, ast.Compare)
+            onward = _arm_of(part, line) if passing else line
+            if not _told_apart([onward], test.ask, lump, scope, part):
                 told.add((line, test.ask))
                 yield _in_condition(source, part, line, test.ask, lump)
     for chain in flow.chains:
@@ -67,6 +72,14 @@ def _parts(
                 known = narrowed(known, goes_on)
         case _:
             yield node, denied, known
+
+
+def _arm_of(part: ast.expr, line: ast.stmt) -> ast.stmt:
+    """Return the arm whose condition has this part, cut off from the others."""
+    for node in ast.walk(line):
+        if isinstance(node, ast.If) and part in ast.walk(node.test):
+            return ast.If(node.test, node.body, [])
+    return line
 
 
 def _told_apart(
