@@ -157,6 +157,9 @@ class _Walk:
                 self.flow.asked[name] = ask, place
 
     def _forget(self, node: ast.AST) -> None:
+        # An answer that is assigned only once always holds: spare the walk.
+        if self._scope.variables.keys() <= self.flow.asked.keys():
+            return
         for name in assigned_in(node).keys() - self.flow.asked.keys():
             self._scope.variables.pop(name, None)
 

@@ -100,7 +100,9 @@ def _used(python: ast.Module, flows: Mapping[str, Flow]) -> set[str]:
 
 def _missing_returns(source: Source, flow: Flow) -> Iterator[Finding]:
     function = flow.function
-    if any(isinstance(n, ast.Yield | ast.YieldFrom) for n in ast.walk(function)):
+    if flow.falls_off and any(
+        isinstance(node, ast.Yield | ast.YieldFrom) for node in ast.walk(function)
+    ):
         return
     result = _own_list(function)
     wanted = f"`return {result}`" if result else "a `return` of its statements"
