@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import black
@@ -43,6 +43,21 @@ _TEMPLATES.tests.update(
     branch=lambda node: isinstance(node, Branch),
 )
 _PLACEHOLDER = re.compile(r"^( +)CODE_([0-9a-f]*)\n", re.MULTILINE)
+_RESULT = re.compile(r"^( *)statements(?=\.append\()", re.MULTILINE)
+_SCENE = re.compile(r"^( *[^\s#]+ = check_scene\()scene", re.MULTILINE)
+
+INDENT = "    "
+
+
+@dataclass(frozen=True)
+class Scope:
+    """The names in a function that is already written."""
+
+    character: str
+    scene: str
+    result: str
+    taken: set[str]
+    """What new variables may not be called. Each one is added."""
 
 
 @dataclass(frozen=True)
@@ -67,19 +82,53 @@ def emit(character: Character) -> str:
     code = " ".join(node.source for node in nodes if isinstance(node, Code))
     in_code = set(re.findall(r"\w+", names.as_python_reads(code)))
 
-    draft = _TEMPLATES.get_template("module.py.jinja").render(
-        name=character.name,
-        format=FORMAT,
-        asks=names.CHECK in in_code or any(isinstance(n, Branch) for n in nodes),
-        functions=_functions(character, in_code),
+    asks = names.CHECK in in_code or any(isinstance(n, Branch) for n in nodes)
+    source = _formatted(
+        str(_module(character.name, _functions(character, in_code), asks))
     )
-    source = _PLACEHOLDER.sub(_restore_code, black.format_str(draft, mode=black.Mode()))
     if len(source.encode()) > MAX_MODULE_BYTES:
         raise StorycError(
             f"{filename}: the module would be over {MAX_MODULE_BYTES:,} bytes, too "
             "large to read back. Keep fewer rules, or shorten the longest lines."
         )
     return source
+
+
+def emit_function(section: Section, name: str, character: str, taken: set[str]) -> str:
+    """Return one section's function, whose variables avoid the names in `taken`."""
+    source = _formatted(
+        str(_module(character, [_Function(name, section, character, taken)]))
+    )
+    return source[source.index("\ndef ") + 1 : source.rindex("\n\n\ndef ") + 1]
+
+
+def emit_entry(functions: Sequence[str], character: str) -> str:
+    """Return the `parse_by_scene` that joins these functions."""
+    empty = [_Function(name, Section(name), character, set()) for name in functions]
+    source = _formatted(str(_module(character, empty)))
+    return source[source.rindex("\ndef ") + 1 :]
+
+
+def emit_node(node: Node, scope: Scope, depth: int) -> str:
+    """Return a node's lines, indented once and wrapped as at `depth` indents."""
+    function = _Function("", Section(""), scope.character, scope.taken)
+    block = vars(_module(scope.character, []))["block"]
+    draft = block([node], function.name_answer).strip()
+    draft = _RESULT.sub(lambda found: found[1] + scope.result, draft)
+    draft = _SCENE.sub(lambda found: found[1] + scope.scene, draft)
+    draft = "if True:\n" + "".join(f"{INDENT}{line}\n" for line in draft.split("\n"))
+    return _formatted(draft, len(INDENT) * (depth - 1)).partition("\n")[2]
+
+
+def _module(name: str, functions: Sequence[_Function], asks: bool = False) -> object:
+    return _TEMPLATES.get_template("module.py.jinja").make_module(
+        {"name": name, "format": FORMAT, "asks": asks, "functions": functions}
+    )
+
+
+def _formatted(draft: str, margin: int = 0) -> str:
+    mode = black.Mode(line_length=black.Mode().line_length - margin)
+    return _PLACEHOLDER.sub(_restore_code, black.format_str(draft, mode=mode))
 
 
 def _functions(character: Character, in_code: set[str]) -> list[_Function]:

@@ -13,6 +13,7 @@ from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
 from storyc.codegen.literals import HIDDEN
 from storyc.errors import StorycError
 from storyc.tree import (
+    Answer,
     Block,
     Branch,
     Character,
@@ -35,12 +36,38 @@ _T = TypeVar("_T")
 _WAY_OUT = "Restore it from version control, or delete it and compile again."
 
 
+Conditions = tuple[tuple[str, Answer], ...]
+"""The questions above a rule, each with the answer that leads to it."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A learned rule that the writer deleted, changed or made their own."""
+
+    topic: str
+    when: Conditions
+    statement: str
+    behaviour: str
+    restates: bool = False
+    """Whether it only repeats, in a None arm, a rule of the True arm."""
+
+
+@dataclass(frozen=True)
+class Edits:
+    """What a merge must remember of hand edits, because the module cannot show it."""
+
+    rules: tuple[Claim, ...] = ()
+    sections: tuple[str, ...] = ()
+    """The topics of deleted sections."""
+
+
 @dataclass(frozen=True)
 class Sidecar:
     """A character as last compiled, and the settings of that compile."""
 
     character: Character
     settings: Mapping[str, Json]
+    edits: Edits = Edits()
 
 
 def sidecar_path(module_path: Path) -> Path:
@@ -50,7 +77,7 @@ def sidecar_path(module_path: Path) -> Path:
 
 def dump_sidecar(sidecar: Sidecar) -> str:
     """Return the sidecar's text, which is the same for the same sidecar."""
-    document = {
+    document: dict[str, Json] = {
         "format": FORMAT,
         "character": sidecar.character.name,
         "settings": dict(sidecar.settings),
@@ -59,6 +86,8 @@ def dump_sidecar(sidecar: Sidecar) -> str:
             for section in sidecar.character.sections
         ],
     }
+    if sidecar.edits != Edits():
+        document["edits"] = asdict(sidecar.edits)
     text = json.dumps(
         document, indent=2, sort_keys=True, ensure_ascii=False, allow_nan=False
     )
@@ -84,7 +113,8 @@ def read_sidecar(path: Path) -> Sidecar:
             for section in _get(document, "sections", list)
         )
         character = Character(_get(document, "character", str), sections)
-        return Sidecar(character, _get(document, "settings", dict))
+        edits = _edits(document["edits"]) if "edits" in document else Edits()
+        return Sidecar(character, _get(document, "settings", dict), edits)
     except OSError as error:
         raise StorycError(
             f"{path}: cannot read the sidecar ({error.strerror}). "
@@ -152,6 +182,30 @@ def _node(record: object, depth: int) -> Node:
                 _evidence(others["evidence"]) if "evidence" in others else None,
             )
     raise ValueError('a rule has no "statement", "question" or "code"')
+
+
+def _edits(record: object) -> Edits:
+    topics = _get(record, "sections", list)
+    if not all(isinstance(topic, str) for topic in topics):
+        raise ValueError("a deleted section has no topic")
+    return Edits(tuple(map(_claim, _get(record, "rules", list))), tuple(topics))
+
+
+def _claim(record: object) -> Claim:
+    return Claim(
+        topic=_get(record, "topic", str),
+        when=tuple(map(_condition, _get(record, "when", list))),
+        statement=_get(record, "statement", str),
+        behaviour=_get(record, "behaviour", str),
+        restates=isinstance(record, dict) and record.get("restates") is True,
+    )
+
+
+def _condition(record: object) -> tuple[str, Answer]:
+    match record:
+        case [str(question), bool() | None as answer]:
+            return question, answer
+    raise ValueError("a condition is not a question and its answer")
 
 
 def _quote(record: object) -> Quote:

@@ -1,0 +1,27 @@
+"""Judge random merges: `python -m tests.benchmarks.merge CASES`."""
+
+import json
+import sys
+from collections import Counter
+
+from tests.review.merging.oracle import ROUNDS, play
+
+
+def measure(cases=10_000):
+    """Recompile `cases` times, in histories of a few rounds, and count what happens."""
+    events, faults = Counter(), []
+    for seed in range(cases // ROUNDS):
+        for happened in play(seed):
+            events += happened
+            faults += [f"{seed}: {kind}" for kind in happened if "fault" in kind]
+    return {
+        "cases": cases // ROUNDS * ROUNDS,
+        "with_edits_and_a_story_change": events["merges"],
+        "with_a_conflict": events["conflicts"],
+        "conflict_rate": events["conflicts"] / events["merges"],
+        "faults": faults,
+    }
+
+
+if __name__ == "__main__":
+    print(json.dumps(measure(int(sys.argv[1])), indent=2))
