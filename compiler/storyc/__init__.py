@@ -9,7 +9,10 @@ if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
     from storyc.models.checker import LocalChecker as LocalChecker
+    from storyc.review.check import check_modules as check_modules
+    from storyc.review.diff.modules import diff_modules as diff_modules
     from storyc.review.explaining import explain_scene as explain_scene
+    from storyc.review.scene_tests.running import run_scene_tests as run_scene_tests
     from storyc.settings import Settings as Settings
     from storyc.story import read_story as read_story
 
@@ -18,9 +21,12 @@ _HOMES = {
     "LocalChecker": "models.checker",
     "Settings": "settings",
     "StorycError": "errors",
+    "check_modules": "review.check",
     "compile_story": "compiling",
+    "diff_modules": "review.diff.modules",
     "explain_scene": "review.explaining",
     "read_story": "story",
+    "run_scene_tests": "review.scene_tests.running",
 }
 __all__ = list(_HOMES)
 

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import random
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
-from storyc.codegen.folder import check_writable, write_modules
-from storyc.codegen.sidecar import Sidecar
+from storyc.codegen.names import module_filename
+from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.learn.prune import prune, without_unknowns
+from storyc.learn.prune import without_unknowns
 from storyc.progress import Progress, silent
+from storyc.review.recompile import (
+    Plan,
+    check_writable,
+    locked,
+    plan_modules,
+    write_plans,
+)
 from storyc.settings import Settings
 from storyc.story import Pair, Storyline, find_character, read_story
 from storyc.tree import Character, rules_of
@@ -34,13 +43,33 @@ class Compiled:
     """One character's result."""
 
     character: Character
-    module: Path
+    plan: Plan
     lines: int
     """How many of the character's lines were learned from."""
     holdout: Holdout
     """How gated rules fared on scenes not used to find them."""
     trial: bool
     """Whether that comes from trial compiles, because the module used every line."""
+
+    @property
+    def module(self) -> Path:
+        """Where the module is."""
+        return self.plan.module
+
+    @property
+    def changed(self) -> bool:
+        """Whether the compile changes the module."""
+        return self.plan.before != self.plan.after
+
+    @property
+    def diff(self) -> str:
+        """The change to the module's text, as a unified diff."""
+        before, after = (
+            (source or b"").decode("utf-8-sig", "replace").splitlines()
+            for source in (self.plan.before, self.plan.after)
+        )
+        name = self.module.as_posix()
+        return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))
 
 
 def compile_story(
@@ -49,11 +78,16 @@ def compile_story(
     out: str | Path = "generated",
     settings: Settings | None = None,
     progress: Progress = silent,
+    *,
+    aliases: Mapping[str, str] | None = None,
+    prefer: Mapping[str, Literal["mine", "story"]] | None = None,
+    fresh: bool = False,
+    write: bool = True,
 ) -> list[Compiled]:
     """Compile these characters, or everyone with enough lines, into `out`."""
     settings, folder = settings or Settings(), Path(out)
-    story = _located_from(folder, read_story(stories))
-    names = _chosen(story, characters)
+    story = _located_from(folder, read_story(stories, aliases))
+    names = _chosen(story, characters, aliases or {})
     check_writable(folder, names)
     learning = learning_pairs(story, settings.learn_fraction)
     learner = keyless_learner(story, learning, progress)
@@ -61,7 +95,8 @@ def compile_story(
     trees, holdouts = [], []
     for done, name in enumerate(names):
         progress("Learning rules", done, len(names))
-        tree = prune(learner.learn(name, learning[name]))
+        standing = None if fresh else _standing(folder, name, settings)
+        tree = learner.learn(name, learning[name], standing)
         unseen = story.pairs_for(name)[len(learning[name]) :]
         holdouts.append(_holdout(learner, tree, learning[name], unseen, settings.seed))
         trees.append(without_unknowns(tree) if settings.unknown == "silent" else tree)
@@ -69,11 +104,15 @@ def compile_story(
 
     files = list(dict.fromkeys(action.file for action in story.actions))
     recorded = {**asdict(settings), "stories": files}
-    modules = write_modules(folder, [Sidecar(tree, recorded) for tree in trees])
+    sidecars = [Sidecar(tree, recorded) for tree in trees]
+    with locked(folder) if write else nullcontext():
+        plans = plan_modules(folder, sidecars, prefer or {})
+        if write:
+            write_plans(plans)
     trial = settings.learn_fraction == 1
     return [
-        Compiled(tree, module, len(learning[tree.name]), holdout, trial)
-        for tree, module, holdout in zip(trees, modules, holdouts, strict=True)
+        Compiled(tree, plan, len(learning[tree.name]), holdout, trial)
+        for tree, plan, holdout in zip(trees, plans, holdouts, strict=True)
     ]
 
 
@@ -99,10 +138,27 @@ def keyless_learner(
     return KeylessLearner(story, learning, Tagger(load_lexicon(), Encoder(), progress))
 
 
-def _chosen(story: Storyline, characters: Sequence[str]) -> list[str]:
+def _standing(folder: Path, name: str, settings: Settings) -> Character | None:
+    path = sidecar_path(folder / module_filename(name))
+    if not path.exists():
+        return None
+    sidecar = read_sidecar(path)
+    # Rules found in lines that are now held out would spoil the test on those lines.
+    before = sidecar.settings.get("learn_fraction")
+    saw_more = isinstance(before, int | float) and before > settings.learn_fraction
+    return None if saw_more else sidecar.character
+
+
+def _chosen(
+    story: Storyline, characters: Sequence[str], aliases: Mapping[str, str]
+) -> list[str]:
     wanted = [characters] if isinstance(characters, str) else characters
     if wanted:
-        return list(dict.fromkeys(find_character(story, name) for name in wanted))
+        return list(
+            dict.fromkeys(
+                find_character(story, aliases.get(name, name)) for name in wanted
+            )
+        )
     cast = story.cast()
     names = [name for name, count in cast.items() if count >= ENOUGH_LINES]
     if not names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import glob
 import os
 import re
 import tomllib
@@ -105,22 +106,21 @@ def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
     kind, wanted = shapes[name]
     if kind is list and isinstance(value, str):
         value = [value]
-    items = {list: value, dict: isinstance(value, dict) and value.values()}.get(
-        kind, ()
-    )
+    items = value.values() if isinstance(value, dict) else value
     if (
         not isinstance(value, kind)
         or isinstance(value, bool)
-        or not all(isinstance(item, str) and item.strip() for item in items)
+        or (kind in (list, dict) and not all(isinstance(i, str) and i for i in items))
     ):
         raise StorycError(f"{where}: {key} must be {wanted}.")
     return name, tuple(value) if kind is list else value
 
 
 def _matching(folder: Path, pattern: str, where: str) -> list[Path]:
-    if "*" not in pattern or Path(pattern).is_absolute():
+    if "*" not in pattern:
         return [folder / pattern]
-    found = sorted(folder.glob(pattern), key=in_reading_order)
+    names = glob.glob(pattern, root_dir=folder, recursive=True)
+    found = sorted((folder / name for name in names), key=in_reading_order)
     if not found:
         raise StorycError(f"{where}: no file matches {pattern}. Check the pattern.")
     return found

@@ -6,7 +6,8 @@ from importlib import import_module
 
 from tests.benchmarks.stories import BENCHMARK
 
-NAMES = ("tags", "rules", "clusters", "codegen", "speed")
+NAMES = ("tags", "rules", "clusters", "stability", "speed")
+NAMES += ("codegen", "merge", "diff", "check")
 
 if not BENCHMARK.is_dir():
     sys.exit(f"{BENCHMARK}: no benchmark data. docs/figures.md says what goes there.")

@@ -13,7 +13,9 @@ def measure(cases=10_000):
     for seed in range(cases // ROUNDS):
         for happened in play(seed):
             events += happened
-            faults += [f"{seed}: {kind}" for kind in happened if "fault" in kind]
+            for fault in (f"{seed}: {kind}" for kind in happened if "fault" in kind):
+                print(fault, file=sys.stderr)
+                faults.append(fault)
     return {
         "cases": cases // ROUNDS * ROUNDS,
         "with_edits_and_a_story_change": events["merges"],

@@ -129,13 +129,13 @@ def test_a_story_too_short_for_anyone_says_so(storyc, tmp_path):
     assert run.exit_code == 2 and "--character" in run.stderr
 
 
-def test_an_edited_module_is_not_overwritten(storyc, tmp_path):
+def test_an_edit_survives_a_recompile(storyc, tmp_path):
     shutil.copytree(GENERATED, tmp_path, dirs_exist_ok=True)
     module = tmp_path / "character_odo.py"
     edited = module.read_bytes() + b"# mine\n"
     module.write_bytes(edited)
     run = storyc("compile", SCRIPT, "--character", "Odo", "--out", tmp_path)
-    assert run.exit_code == 2 and "edited" in run.stderr
+    assert run.exit_code == 0 and "unchanged, your edits kept" in run.stdout
     assert module.read_bytes() == edited
 
 
@@ -150,3 +150,22 @@ def test_a_model_that_cannot_be_had_gets_one_message(tmp_path):
     assert run.returncode == 2 and "Traceback" not in run.stderr
     assert "STORYC_MODEL_DIR" in run.stderr
     assert files_in(tmp_path) == {}
+
+
+def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp_path):
+    story = planted_story(tmp_path / "story.txt", habit=True)
+    command = ("compile", story, "--character", "Ivo", "--out", tmp_path)
+    storyc(*command)
+    module = tmp_path / "character_ivo.py"
+    module.write_bytes(module.read_bytes().replace(b"tends to push back", b"digs in"))
+    before = files_in(tmp_path)
+    planted_story(story, habit=False)
+    run = storyc(*command)
+    assert run.exit_code == 2 and "--keep-mine" in run.stderr
+    assert storyc(*command, "--take-story", "all", "--check").exit_code == 1
+    run = storyc(*command, "--take-story", "all", "--dry-run")
+    assert '-        statements.append("Ivo digs in.")' in run.stdout
+    assert files_in(tmp_path) == before
+    assert storyc(*command, "--keep-mine", "all").exit_code == 0
+    assert b"Ivo digs in." in module.read_bytes()
+    assert storyc(*command, "--check").exit_code == 0

@@ -174,3 +174,11 @@ def test_a_function_made_into_code_changes_only_by_choice(folder, old, new):
         folder.compile(story)
     folder.compile(story, all="story")
     assert folder.module.read_text() == emit(story)
+
+
+def test_taking_the_story_replaces_a_question_together_with_its_own_if(folder):
+    folder.compile(mara(gate(DENIES)))
+    folder.edit("is True:", "is True and scene:")
+    folder.edit("denies", "laughs")
+    folder.compile(mara(gate(SULKS)), all="story")
+    assert folder.module.read_text() == emit(mara(gate(SULKS)))

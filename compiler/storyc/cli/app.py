@@ -5,8 +5,11 @@ from typing import Annotated
 import typer
 
 from storyc.cli.cast import cast
+from storyc.cli.check import check_command
 from storyc.cli.compile import compile_command
+from storyc.cli.diff import diff_command
 from storyc.cli.explain import explain
+from storyc.cli.test import test_command
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -19,6 +22,9 @@ app = typer.Typer(
 app.command("compile")(compile_command)
 app.command()(cast)
 app.command()(explain)
+app.command("diff")(diff_command)
+app.command("check")(check_command)
+app.command("test")(test_command)
 
 
 def _show_version(wanted: bool) -> None:

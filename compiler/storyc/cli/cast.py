@@ -5,21 +5,20 @@ from typing import Annotated
 
 import typer
 
+from storyc.cli.stories import Stories, project_for
 from storyc.cli.terminal import printable
 from storyc.story import read_story
 
 
 def cast(
-    stories: Annotated[
-        list[str],
-        typer.Argument(metavar="STORY", help="The story's files, in order."),
-    ],
+    stories: Stories = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print {name: count} as JSON.")
     ] = False,
 ) -> None:
     """Show who acts in a story, and how often."""
-    counts = read_story(stories).cast()
+    project = project_for(stories)
+    counts = read_story(project.stories, project.aliases).cast()
     if as_json:
         print(json.dumps(counts, indent=2))
         return

@@ -21,7 +21,7 @@ def summary(result: Compiled) -> str:
     gated = sum(rule.gated for rule in rules)
     lasting = sum(not rule.path for rule in rules)
     lines = [
-        f"{name}: {result.module}",
+        f"{name}: {result.module} ({_state(result)})",
         f"  {_count(gated, 'rule')} and {_count(lasting, 'trait')}, "
         f"from {_count(result.lines, 'line')}.",
     ]
@@ -40,6 +40,13 @@ def summary(result: Compiled) -> str:
             f"scenes in which {name} reacts to others, or to add rules by hand."
         )
     return "\n".join(lines)
+
+
+def _state(result: Compiled) -> str:
+    if result.plan.before is None:
+        return "new"
+    state = "updated" if result.changed else "unchanged"
+    return f"{state}, your edits kept" if result.plan.edited else state
 
 
 def _count(number: int, noun: str) -> str:

@@ -40,7 +40,7 @@ class LocalChecker:
 
     @classmethod
     def for_story(cls, story: Storyline, progress: Progress = silent) -> LocalChecker:
-        """Return a checker that has this story's lines tagged, through the disk cache."""
+        """Return a checker with this story's lines tagged, through the disk cache."""
         checker = cls()
         lines = (read_line(action.in_scene) for action in story.actions)
         checker._tags.update(Tagger(checker._lexicon, Encoder(), progress).tag(lines))

@@ -20,7 +20,11 @@ def play(seed, merge=merge_module):
     """Yield what happened in each round: a Counter of events and of faults."""
     history = History(seed, merge)
     for _ in range(ROUNDS):
-        yield history.round()
+        try:
+            yield history.round()
+        except Exception as error:
+            yield Counter([f"fault: {error!r}"])
+            return
 
 
 class History:

@@ -74,7 +74,8 @@ class Reading:
                     )
                 for clause in clauses(node):
                     inside = (*when, _condition(clause.test, asked))
-                    for line in range(clause.lineno, clause.body[-1].end_lineno):
+                    first = min(clause.lineno, clause.body[0].lineno - 1)
+                    for line in range(first, clause.body[-1].end_lineno):
                         self.when[line] = inside
                     self._read(clause.body, inside, function, dict(asked))
             else:

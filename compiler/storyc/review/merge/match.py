@@ -11,6 +11,7 @@ import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from storyc.codegen.names import CHECK, function_name, variable_name
 from storyc.review.merge.items import Item
@@ -137,7 +138,7 @@ class Matching:
                     if gate.is_gate and gate not in self.edits.forth:
                         texts = {item.text for item in gate.walk()}
                         if pieces := [x for x in code if texts & self.strings_in(x)]:
-                            self.sealed[gate] = _with_question(pieces, arm)
+                            self.sealed[gate] = _whole(pieces, arm)
 
     def _adopt(self, mine: Item) -> None:
         """Pair what the writer wrote with the same thing newly learned."""
@@ -155,10 +156,14 @@ class Matching:
         return not mine.is_section or bool(self.layout.functions[mine].result)
 
 
-def _with_question(pieces: list[Item], arm: tuple[Item, ...]) -> list[Item]:
-    """Add the line above that asks the question, in case that was reworded."""
-    above = arm[: arm.index(pieces[0])][-1:]
-    return [x for x in above if x.is_code and _ASKS.match(x.text)] + pieces
+def _whole(pieces: list[Item], arm: tuple[Item, ...]) -> list[Item]:
+    """Keep a question and its `if` together, though one has no learned words left."""
+    held = set(pieces)
+    for asks, tests in pairwise(arm):
+        is_gate = asks.is_code and tests.is_code and _ASKS.match(asks.text)
+        if is_gate and tests.text.startswith("if") and held & {asks, tests}:
+            held |= {asks, tests}
+    return [item for item in arm if item in held]
 
 
 def _same_text(left: Item, right: Item) -> float:
