@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
     from storyc.models.checker import LocalChecker as LocalChecker
+    from storyc.models.distilled import DistilledChecker as DistilledChecker
     from storyc.review.check import check_modules as check_modules
     from storyc.review.diff.modules import diff_modules as diff_modules
     from storyc.review.explaining import explain_scene as explain_scene
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
+    "DistilledChecker": "models.distilled",
     "LocalChecker": "models.checker",
     "Settings": "settings",
     "StorycError": "errors",

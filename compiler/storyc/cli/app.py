@@ -8,6 +8,7 @@ from storyc.cli.cast import cast
 from storyc.cli.check import check_command
 from storyc.cli.compile import compile_command
 from storyc.cli.diff import diff_command
+from storyc.cli.distill import distill_command
 from storyc.cli.explain import explain
 from storyc.cli.test import test_command
 
@@ -25,6 +26,7 @@ app.command()(explain)
 app.command("diff")(diff_command)
 app.command("check")(check_command)
 app.command("test")(test_command)
+app.command("distill")(distill_command)
 
 
 def _show_version(wanted: bool) -> None:

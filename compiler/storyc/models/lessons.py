@@ -7,10 +7,18 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
 from storyc.models.cache import Cache
+from storyc.models.statements import Verdict
+from storyc.tree import Answer
 
 SCENES = "scenes"
 ACTIONS = "actions"
-WORDS = ("yes", "no", "unknown")
+ANSWERS: dict[str, Answer] = {"yes": True, "no": False, "unknown": None}
+VERDICTS = {
+    "yes": Verdict.SUPPORTS,
+    "no": Verdict.CONTRADICTS,
+    "unknown": Verdict.UNRELATED,
+}
+WORDS = tuple(ANSWERS)
 
 
 @dataclass(frozen=True, order=True)

@@ -7,18 +7,20 @@ from typing import Any
 
 from storyc.errors import StorycError
 from storyc.models.chat import Chat, Prompt, render
-from storyc.models.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
+from storyc.models.lessons import (
+    ACTIONS,
+    ANSWERS,
+    SCENES,
+    VERDICTS,
+    WORDS,
+    Lesson,
+    Lessons,
+)
 from storyc.models.scene import scene_rows
 from storyc.models.statements import Verdict
 from storyc.progress import Progress, silent
 from storyc.tree import Answer
 
-ANSWERS: dict[str, Answer] = {"yes": True, "no": False, "unknown": None}
-VERDICTS = {
-    "yes": Verdict.SUPPORTS,
-    "no": Verdict.CONTRADICTS,
-    "unknown": Verdict.UNRELATED,
-}
 # One word of JSON, with room for a code fence.
 _REPLY_TOKENS = 24
 _SCHEMA = {
