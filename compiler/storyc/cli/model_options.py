@@ -1,0 +1,66 @@
+"""The options of every command that can ask a language model."""
+
+from typing import Annotated, Any
+
+import typer
+
+from storyc.errors import StorycError
+from storyc.models.chat import Server
+
+
+def _option(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text)
+
+
+Model = Annotated[
+    str | None, _option("--model", "NAME", "Send story text to this language model.")
+]
+BaseUrl = Annotated[
+    str | None,
+    _option("--base-url", "URL", "Its server. Default: OPENAI_BASE_URL, or OpenAI."),
+]
+Concurrency = Annotated[
+    int | None, _option("--concurrency", "N", "Requests at once. Default: 4.")
+]
+Timeout = Annotated[
+    float | None, _option("--timeout", "SECONDS", "Wait for a reply. Default: 120.")
+]
+Context = Annotated[
+    int | None, _option("--context", "TOKENS", "How long the model's context is.")
+]
+MaxRequests = Annotated[
+    int | None, _option("--max-requests", "N", "Stop after this many requests.")
+]
+MaxTokens = Annotated[
+    int | None, _option("--max-tokens", "N", "Stop before spending more tokens.")
+]
+
+
+def server_from(
+    model: str | None,
+    base_url: str | None = None,
+    concurrency: int | None = None,
+    timeout: float | None = None,
+    context: int | None = None,
+    max_requests: int | None = None,
+    max_tokens: int | None = None,
+) -> Server | None:
+    """Return the server that the options name, or None if they name no model."""
+    options: dict[str, Any] = {
+        "base_url": base_url,
+        "concurrency": concurrency,
+        "timeout": timeout,
+        "context": context,
+        "max_requests": max_requests,
+        "max_tokens": max_tokens,
+    }
+    given = {name: value for name, value in options.items() if value is not None}
+    if model is not None:
+        return Server(model, **given)
+    for name, value in given.items():
+        if value != getattr(Server, name):
+            raise StorycError(
+                f"--{name.replace('_', '-')}: applies only to a language model. Name "
+                "one with --model."
+            )
+    return None

@@ -1,0 +1,192 @@
+"""Ask until a reply can be used, and never ask for the same one twice."""
+
+from __future__ import annotations
+
+import json
+import logging
+import threading
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import astuple, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from storyc.errors import StorycError
+from storyc.models.cache import Cache
+from storyc.models.chat.budget import Budget, Usage
+from storyc.models.chat.faults import LONGER_CONTEXT, one_line
+from storyc.models.chat.prompts import Prompt, block, estimate_tokens
+from storyc.models.chat.replies import decoded
+from storyc.models.chat.server import Server
+from storyc.models.chat.workers import run_all
+from storyc.progress import Progress, silent
+
+if TYPE_CHECKING:
+    from storyc.models.chat.connection import Connection
+
+T = TypeVar("T")
+
+_CACHE_NAME = "replies"
+# A model that has twice been told what is wrong will not do better a third time.
+_TRIES = 3
+_CUT_OFF_GROWTH = 4
+# Thinking counts against the reply's limit, and is far longer than most answers.
+_THINKING_TOKENS = 4096
+# No tokenizer is this much thriftier than our estimate, on a prompt of any length.
+_CUT_PROMPT_SHARE = 0.5
+# No server's context is shorter.
+_SHORTEST_CONTEXT = 512
+
+
+class Chat:
+    """A model to ask. Nothing needs a key or a server until the cache lacks a reply."""
+
+    def __init__(self, server: Server) -> None:
+        self.server = server
+        self._budget = Budget(server)
+        self._cache = Cache(_CACHE_NAME, server.model)
+        # Kept apart, so that they are asked for again once the context is longer.
+        self._half_read = Cache(_CACHE_NAME, f"{server.model}\0{server.context}")
+        self._thinks = False
+        self._warned = False
+        self._reading = threading.Lock()
+
+    @property
+    def usage(self) -> Usage:
+        """What this chat has used so far."""
+        return self._budget.usage
+
+    def is_cached(self, prompt: Prompt) -> bool:
+        """Say whether a reply to the prompt is already kept."""
+        keys = [_key(prompt)]
+        return bool(self._cache.get(keys) or self._half_read.get(keys))
+
+    def ask(self, prompt: Prompt, read: Callable[[Any], T]) -> T:
+        """Return what `read` makes of the reply. Its ValueError asks for another."""
+        return self.ask_all([prompt], read)[0]
+
+    def ask_all(
+        self,
+        prompts: Iterable[Prompt],
+        read: Callable[[Any], T],
+        progress: Progress = silent,
+    ) -> list[T]:
+        """Answer every prompt, in order, or raise. Each reply is kept as it comes."""
+        keyed = [(_key(prompt), prompt) for prompt in prompts]
+        distinct = dict(keyed)
+        answers = self._recall(list(distinct), read)
+        missing = {k: prompt for k, prompt in distinct.items() if k not in answers}
+        for prompt in missing.values():
+            self._check_fit(prompt)
+
+        def fetch(connection: Connection, key: str, stop: threading.Event) -> None:
+            answers[key] = self._fetch(connection, missing[key], read, stop)
+
+        def report() -> None:
+            progress(f"Asking {self.server.model}", len(answers), len(distinct))
+
+        if missing:
+            jobs = [partial(fetch, self._connection, key) for key in missing]
+            report()
+            run_all(jobs, self.server.concurrency, report)
+        return [answers[key] for key, _ in keyed]
+
+    @cached_property
+    def _connection(self) -> Connection:
+        # The openai package takes a second to import.
+        from storyc.models.chat.connection import Connection
+
+        return Connection(self.server, self._budget)
+
+    def _recall(self, keys: list[str], read: Callable[[Any], T]) -> dict[str, T]:
+        whole = self._cache.get(keys)
+        half_read = self._half_read.get(key for key in keys if key not in whole)
+        if half_read:
+            self._warn_of_cut_prompts()
+        answers = {}
+        for key, kept in (whole | half_read).items():
+            with suppress(ValueError):
+                answers[key] = read(json.loads(kept))
+        self._budget.count(Usage(cached=len(answers)))
+        return answers
+
+    def _check_fit(self, prompt: Prompt) -> None:
+        needed = estimate_tokens(prompt) + prompt.max_tokens
+        if self.server.context is not None and needed > self.server.context:
+            raise StorycError(
+                f"--context {self.server.context}: the prompt is too long: with its "
+                f"reply it takes about {needed} tokens. {LONGER_CONTEXT}"
+            )
+
+    def _fetch(
+        self,
+        connection: Connection,
+        prompt: Prompt,
+        read: Callable[[Any], T],
+        stop: threading.Event,
+    ) -> T:
+        attempt, cut_off = prompt, False
+        for _ in range(_TRIES):
+            sent = self._with_room(attempt, cut_off)
+            reply = connection.complete(sent, self._thinks, stop)
+            if reply.finish_reason == "length":
+                reason = f"it was cut off at {sent.max_tokens} tokens"
+                if cut_off:
+                    break
+                cut_off = True
+                self._thinks |= reply.thought or not reply.text
+                continue
+            try:
+                if reply.finish_reason == "content_filter":
+                    raise ValueError("the server's content filter stopped it")
+                value = json.dumps(
+                    decoded(reply.text, prompt.schema), ensure_ascii=False
+                )
+                kept = connection.address.hide_in_reply(value).encode()
+                with self._reading:
+                    answer = read(json.loads(kept))
+            except ValueError as error:
+                reason = one_line(connection.address.hide_in_error(str(error)))
+                again = block("reply", "again", {"reason": reason})
+                attempt = replace(prompt, user=f"{prompt.user}\n\n{again}")
+                continue
+            cache = self._cache
+            if _was_cut(sent, reply.prompt_tokens):
+                self._warn_of_cut_prompts()
+                cache = self._half_read
+            cache.put({_key(prompt): kept})
+            return answer
+        raise StorycError(
+            f"{self.server.model} at {connection.address.url}: no usable reply, even "
+            f"when asked again: {reason.rstrip('.')}. Run the same command again to "
+            "go on from here, or name an abler model."
+        )
+
+    def _with_room(self, prompt: Prompt, cut_off: bool) -> Prompt:
+        limit = prompt.max_tokens + (_THINKING_TOKENS if self._thinks else 0)
+        if cut_off:
+            limit += prompt.max_tokens * (_CUT_OFF_GROWTH - 1)
+        if self.server.context is not None:
+            limit = min(limit, self.server.context - estimate_tokens(prompt))
+        return replace(prompt, max_tokens=max(limit, prompt.max_tokens))
+
+    def _warn_of_cut_prompts(self) -> None:
+        with self._reading:
+            warned, self._warned = self._warned, True
+        if not warned:
+            logging.getLogger("storyc").warning(
+                "%s: the server seems to have read only part of a prompt. %s",
+                self.server.model,
+                LONGER_CONTEXT,
+            )
+
+
+def _key(prompt: Prompt) -> str:
+    return json.dumps(astuple(prompt))
+
+
+def _was_cut(prompt: Prompt, tokens_read: int) -> bool:
+    estimate = estimate_tokens(prompt)
+    return estimate > _SHORTEST_CONTEXT and (
+        0 < tokens_read < estimate * _CUT_PROMPT_SHARE
+    )

@@ -1,0 +1,72 @@
+"""Count what has been spent, and refuse a request that could pass the budget."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass
+from operator import add
+
+from storyc.errors import StorycError
+from storyc.models.chat.server import Server
+
+
+class BudgetSpent(StorycError):
+    """The next request would pass --max-requests or --max-tokens."""
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Requests sent (retries too), replies found in the cache, and tokens paid for."""
+
+    requests: int = 0
+    cached: int = 0
+    prompt_tokens: int = 0
+    reply_tokens: int = 0
+
+
+class Budget:
+    """The account that all of a chat's threads draw on."""
+
+    def __init__(self, server: Server) -> None:
+        self.usage = Usage()
+        self._server = server
+        self._held = 0
+        self._changed = threading.Condition()
+
+    def count(self, more: Usage) -> None:
+        """Add to what has been used."""
+        with self._changed:
+            self.usage = Usage(*map(add, astuple(self.usage), astuple(more)))
+
+    @contextmanager
+    def request(self, tokens: int) -> Iterator[None]:
+        """Count a request, and hold the most that it can cost while it is under way."""
+        with self._changed:
+            # Requests under way usually cost less than is held for them.
+            self._changed.wait_for(lambda: not self._held or self._affords(tokens))
+            if not self._affords(tokens):
+                raise _spent("tokens", self._server.max_tokens)
+            if self.usage.requests == self._server.max_requests:
+                raise _spent("requests", self._server.max_requests)
+            self.count(Usage(requests=1))
+            self._held += tokens
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._held -= tokens
+                self._changed.notify_all()
+
+    def _affords(self, tokens: int) -> bool:
+        used = self.usage.prompt_tokens + self.usage.reply_tokens
+        most = self._server.max_tokens
+        return most is None or used + self._held + tokens <= most
+
+
+def _spent(unit: str, most: int | None) -> BudgetSpent:
+    return BudgetSpent(
+        f"--max-{unit} {most}: the budget is spent. The replies so far are kept, so "
+        "run the same command again to go on, or raise the budget."
+    )

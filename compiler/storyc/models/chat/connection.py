@@ -1,0 +1,148 @@
+"""Send one prompt until a completion comes back: the only layer that retries faults."""
+
+from __future__ import annotations
+
+import json
+import threading
+import time
+import weakref
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+import openai
+
+from storyc.errors import StorycError
+from storyc.models.chat.budget import Budget, Usage
+from storyc.models.chat.faults import TIMED_OUT, UNREACHABLE, Fault, fault_in
+from storyc.models.chat.prompts import Prompt, estimate_tokens
+from storyc.models.chat.replies import Reply, reply_in
+from storyc.models.chat.server import Server, address_of
+from storyc.models.chat.workers import Stopped
+
+_FIRST_WAIT_SECONDS = 0.5
+# A server that asks for more has a limit by the hour or day: better to stop and resume.
+_LONGEST_WAIT_SECONDS = 120
+_NO_THINKING = {
+    "reasoning_effort": "none",
+    "chat_template_kwargs": {"enable_thinking": False},
+}
+# The fields that a request can do without, and the words that a refusal of each uses.
+_OPTIONAL = {
+    "response_format": ("response_format", "json_schema", "grammar"),
+    "temperature": ("temperature",),
+    "max_tokens": ("max_tokens",),
+    **{name: (name,) for name in _NO_THINKING},
+}
+
+
+class Connection:
+    """A server, and what it has shown that it refuses."""
+
+    def __init__(self, server: Server, budget: Budget) -> None:
+        self.address = address_of(server)
+        self._server = server
+        self._budget = budget
+        self._refused: set[str] = set()
+        self._quiet_until = 0.0
+        self._client = openai.OpenAI(
+            base_url=self.address.url,
+            api_key=(self.address.trusted and self.address.key) or "none",
+            max_retries=0,
+            timeout=server.timeout,
+            # Neither a redirect nor a proxy may take a story where it was not sent.
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not self.address.is_local
+            ),
+        )
+        weakref.finalize(self, self._client.close)
+
+    def complete(self, prompt: Prompt, thinks: bool, stop: threading.Event) -> Reply:
+        """Return the model's reply, or raise an error that explains why not."""
+        failures: Counter[str] = Counter()
+        wait = 0.0
+        while not stop.wait(max(wait, self._quiet_until - time.monotonic())):
+            fields = self._fields(prompt, thinks)
+            outcome = self._send(prompt, fields)
+            if isinstance(outcome, Reply):
+                return outcome
+            if refused := _refused_field(outcome.complaint, fields):
+                self._refused.add(refused)
+                continue
+            failures[outcome.way_out] += 1
+            tries = failures[outcome.way_out]
+            if tries >= outcome.tries or (outcome.wait or 0) > _LONGEST_WAIT_SECONDS:
+                raise self._error(outcome, tries)
+            wait = _FIRST_WAIT_SECONDS * 2 ** (tries - 1)
+            if outcome.wait is not None:
+                # The limit is the account's, so every thread keeps to it.
+                until = time.monotonic() + outcome.wait
+                self._quiet_until = max(self._quiet_until, until)
+        raise Stopped
+
+    def _fields(self, prompt: Prompt, thinks: bool) -> dict[str, Any]:
+        fields: dict[str, Any] = {"max_tokens": prompt.max_tokens, "temperature": 0}
+        if "max_tokens" in self._refused:
+            fields["max_completion_tokens"] = prompt.max_tokens
+        if prompt.schema is not None:
+            fields["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "reply", "schema": prompt.schema},
+            }
+        if thinks:
+            fields |= _NO_THINKING
+        return {k: v for k, v in fields.items() if k not in self._refused}
+
+    def _send(self, prompt: Prompt, fields: dict[str, Any]) -> Reply | Fault:
+        estimate = estimate_tokens(prompt)
+        with self._budget.request(estimate + prompt.max_tokens):
+            try:
+                response = self._client.chat.completions.with_raw_response.create(
+                    model=self._server.model,
+                    messages=[
+                        {"role": "system", "content": _encodable(prompt.system)},
+                        {"role": "user", "content": _encodable(prompt.user)},
+                    ],
+                    extra_body=fields,
+                ).http_response
+            except openai.APIStatusError as error:
+                response = error.response
+            except openai.APITimeoutError:
+                return TIMED_OUT
+            except openai.APIConnectionError:
+                return UNREACHABLE
+            try:
+                body = json.loads(response.text)
+            except (ValueError, RecursionError):
+                body = response.text
+            reply = reply_in(body) if response.is_success else None
+            if reply is None:
+                retry_after = response.headers.get("retry-after")
+                return fault_in(response.status_code, body, retry_after, self.address)
+            said = replace(prompt, system="", user=reply.text)
+            self._budget.count(
+                Usage(
+                    prompt_tokens=reply.prompt_tokens or estimate,
+                    reply_tokens=reply.reply_tokens or estimate_tokens(said),
+                )
+            )
+            return reply
+
+    def _error(self, fault: Fault, tries: int) -> StorycError:
+        times = f", {tries} times" if tries > 1 else ""
+        wait = f" It asks for a wait of {fault.wait:.0f} s." if fault.wait else ""
+        return StorycError(
+            f"{self._server.model} at {self.address.url}: {fault.what}{times}.{wait} "
+            f"{fault.way_out}"
+        )
+
+
+def _refused_field(complaint: str, fields: dict[str, Any]) -> str | None:
+    for name, words in _OPTIONAL.items():
+        if name in fields and any(word in complaint for word in words):
+            return name
+    return None
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
