@@ -10,6 +10,8 @@ from storyc.cli.compile import compile_command
 from storyc.cli.diff import diff_command
 from storyc.cli.distill import distill_command
 from storyc.cli.explain import explain
+from storyc.cli.export import export_command
+from storyc.cli.extract import extract_command
 from storyc.cli.test import test_command
 
 app = typer.Typer(
@@ -26,6 +28,8 @@ app.command()(explain)
 app.command("diff")(diff_command)
 app.command("check")(check_command)
 app.command("test")(test_command)
+app.command("export")(export_command)
+app.command("extract")(extract_command)
 app.command("distill")(distill_command)
 
 

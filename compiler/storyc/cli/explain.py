@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable
 from storyc.tree import Rule
 
@@ -24,17 +25,26 @@ def explain(
             help="One action a line, newest last; \\n also ends a line. - reads stdin.",
         ),
     ],
+    top_k: TopK = None,
+    rank: RankBy = None,
 ) -> None:
     """Show the questions a scene raises, the statements reached, and their evidence."""
     from storyc.review.explaining import explain_scene
 
+    by = rank_from(top_k, rank)
     text = sys.stdin.read() if scene == "-" else scene.replace("\\n", "\n")
-    explanation = explain_scene(module, text)
+    explanation = explain_scene(module, text, top_k=top_k, rank=by)
     print("Questions" if explanation.answers else "This module asks no questions.")
     for question, answer in explanation.answers.items():
         print(printable(f"  {_ANSWERS[answer]:<7}{question}"))
-    for title, gated in (("Because of this scene", True), ("In every scene", False)):
-        rules = [rule for rule in explanation.rules if bool(rule.path) is gated]
+    kept = explanation.rules
+    groups = {
+        "Because of this scene": [rule for rule in kept if rule.path],
+        "In every scene": [rule for rule in kept if not rule.path],
+    }
+    if top_k:
+        groups = {f"The best {len(kept)} of {explanation.reached}, by {by}": kept}
+    for title, rules in groups.items():
         if rules:
             print(f"\n{title}")
         for rule in rules:
@@ -55,9 +65,9 @@ def _describe(rule: Rule, folder: Path) -> Iterator[str]:
     against = (
         "of all this character's lines" if rule.path else "for the rest of the cast"
     )
-    yield (
-        f"      Seen in {support.shown} of {support.scenes} lines "
-        f"({support.rate:.0%}), against {evidence.baseline.rate:.0%} {against}."
-    )
+    seen = f"Seen in {support.shown} of {support.scenes} lines ({support.rate:.0%})"
+    if evidence.baseline.scenes:
+        seen += f", against {evidence.baseline.rate:.0%} {against}"
+    yield f"      {seen}."
     for line in evidence.lines[: _LINES_SHOWN if rule.path else 1]:
         yield f"      {os.path.normpath(folder / line.file)}:{line.line}: {line.text}"

@@ -46,7 +46,8 @@ def read_plain_text(text: str, file: str) -> list[Action]:
     if not speeches or speeches < len(actions) * _LEAST_SPEECH_SHARE:
         raise StorycError(
             f"{file}: {'almost ' if speeches else ''}no line says who is speaking. "
-            'Write each speech as "Name: what they say", on a line of its own.'
+            'Write each speech as "Name: what they say", on a line of its own. '
+            "For a novel or a plot summary, use `storyc extract`."
         )
     return actions
 

@@ -1,0 +1,1 @@
+"""Prose, such as a novel or a plot summary, as attributed actions."""

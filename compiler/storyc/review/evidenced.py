@@ -1,0 +1,60 @@
+"""A module as it stands now, with the evidence that its sidecar has for each rule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from storyc.codegen.parse import parse
+from storyc.codegen.sidecar import read_sidecar, sidecar_path
+from storyc.errors import StorycError
+from storyc.tree import Block, Branch, Character, Code, Rule, rules_of
+
+
+@dataclass(frozen=True)
+class Evidenced:
+    """A module's tree, and the tree that was last compiled into it."""
+
+    character: Character
+    compiled: Character | None
+    """None if there is no sidecar."""
+
+    @property
+    def has_code(self) -> bool:
+        """Whether the module holds hand-written code, which no tree walk runs."""
+        return any(_has_code(section.body) for section in self.character.sections)
+
+    def with_evidence(self, rules: Iterable[Rule]) -> list[Rule]:
+        """Attach the evidence of each rule whose words and questions are unedited."""
+        learned = {
+            (rule.path, rule.statement.text): rule.statement
+            for rule in (rules_of(self.compiled) if self.compiled else ())
+        }
+        return [
+            replace(
+                rule,
+                statement=learned.get((rule.path, rule.statement.text), rule.statement),
+            )
+            for rule in rules
+        ]
+
+
+def read_evidenced(module: str | Path) -> Evidenced:
+    """Parse a module, never running it, and read its sidecar if it has one."""
+    path = Path(module)
+    if not path.is_file():
+        raise StorycError(f"{path}: no such file. Name a character_<name>.py module.")
+    character = parse(path.read_bytes(), str(path))
+    sidecar = sidecar_path(path)
+    return Evidenced(
+        character, read_sidecar(sidecar).character if sidecar.exists() else None
+    )
+
+
+def _has_code(block: Block) -> bool:
+    return any(
+        isinstance(node, Code)
+        or (isinstance(node, Branch) and _has_code(node.yes + node.no + node.unknown))
+        for node in block
+    )

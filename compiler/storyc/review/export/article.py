@@ -1,0 +1,126 @@
+"""The wiki form: an article, worded by a language model or straight from the rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import jinja2
+
+from storyc.models.chat import Chat, Prompt, estimate_tokens, render
+from storyc.progress import Progress
+from storyc.review.diff.formats import _inert_markdown
+from storyc.review.export.verbalised import condition, verbalise
+from storyc.story.readers.tidy import one_line
+from storyc.tree import Rule
+
+# A section retells its rules, and most languages take more tokens than English.
+_REPLY_TOKENS_A_RULE = 80
+_LEAST_REPLY_TOKENS = 500
+_SCHEMA = {
+    "type": "object",
+    "properties": {
+        "heading": {"type": "string"},
+        "paragraphs": {"type": "array", "items": {"type": "string"}},
+    },
+    "required": ["heading", "paragraphs"],
+    "additionalProperties": False,
+}
+# Quotation marks and round brackets do nothing in Markdown by themselves.
+_WORD = re.compile(r"""[^ "'()]+""")
+_LIST_MARK = re.compile(r"^(\d+(?=[.)])|(?=-))")
+
+
+@dataclass(frozen=True)
+class Part:
+    """One section of an article, as plain text."""
+
+    heading: str
+    paragraphs: tuple[str, ...]
+    cases: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Conditions, each with its statements."""
+
+
+def plain_parts(topics: Mapping[str, Sequence[Rule]]) -> list[Part]:
+    """Return sections in the rules' own words."""
+    parts = []
+    for topic, rules in topics.items():
+        always = " ".join(rule.statement.text for rule in rules if not rule.path)
+        cases = tuple(
+            (
+                ", and ".join(condition(*step) for step in path),
+                tuple(rule.statement.text for rule in alike),
+            )
+            for path, alike in groupby(rules, key=lambda rule: rule.path)
+            if path
+        )
+        parts.append(Part(topic, (always,) if always else (), cases))
+    return parts
+
+
+def written_parts(
+    name: str,
+    topics: Mapping[str, Sequence[Rule]],
+    chat: Chat,
+    language: str,
+    notes: str,
+    progress: Progress,
+) -> list[Part]:
+    """Have the model write each section, having read the ones before it."""
+    parts: list[Part] = []
+
+    def prompt(topic: str, so_far: Sequence[Part]) -> Prompt:
+        return render(
+            "wiki_section",
+            _SCHEMA,
+            max(_LEAST_REPLY_TOKENS, _REPLY_TOKENS_A_RULE * len(topics[topic])),
+            name=name,
+            topic=topic,
+            tree=verbalise(topics[topic]),
+            article=so_far,
+            language=language,
+            notes=notes,
+        )
+
+    def fits(asked: Prompt) -> bool:
+        context = chat.server.context
+        return not context or estimate_tokens(asked) + asked.max_tokens <= context
+
+    for topic in topics:
+        start = 0
+        while start < len(parts) and not fits(prompt(topic, parts[start:])):
+            start += 1
+        parts.append(chat.ask(prompt(topic, parts[start:]), _read_part))
+        progress("Writing sections", len(parts), len(topics))
+    return parts
+
+
+def as_markdown(name: str, parts: Sequence[Part]) -> str:
+    """Return the article, in which nothing from a module or a model is markup."""
+    pages = jinja2.Environment(
+        loader=jinja2.PackageLoader("storyc_templates", ""),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        finalize=_inert,
+    )
+    return pages.get_template("article.md.jinja").render(name=name, parts=parts)
+
+
+def _inert(text: str) -> str:
+    # Word by word, so that one odd word does not turn a paragraph into code.
+    words = _WORD.sub(lambda word: _inert_markdown(word[0]), one_line(text))
+    return _LIST_MARK.sub(r"\1\\", words)
+
+
+def _read_part(reply: Any) -> Part:
+    match reply:
+        case {"heading": str(heading), "paragraphs": list(written)} if all(
+            isinstance(paragraph, str) for paragraph in written
+        ):
+            paragraphs = tuple(filter(None, map(one_line, written)))
+            if one_line(heading) and paragraphs:
+                return Part(one_line(heading), paragraphs)
+    raise ValueError('give a "heading" and at least one string in "paragraphs"')

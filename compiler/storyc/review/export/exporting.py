@@ -1,0 +1,71 @@
+"""From a module's file to its text or its article."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from storyc.errors import StorycError
+from storyc.models.chat import Chat, Server
+from storyc.progress import Progress, silent
+from storyc.review.evidenced import read_evidenced
+from storyc.review.export.article import as_markdown, plain_parts, written_parts
+from storyc.review.export.verbalised import by_topic, verbalise, without_restatements
+from storyc.review.ranking import Rank, top_rules
+from storyc.story.readers.tidy import one_line
+from storyc.tree import rules_of
+
+
+@dataclass(frozen=True)
+class Export:
+    """A module in words."""
+
+    text: str
+    warnings: tuple[str, ...]
+    """What a reader might wrongly assume of the text."""
+
+
+def export_module(
+    module: str | Path,
+    format: str = "text",
+    *,
+    top_k: int | None = None,
+    rank: str = Rank.USABILITY,
+    server: Server | None = None,
+    language: str | None = None,
+    notes: str = "",
+    progress: Progress = silent,
+) -> Export:
+    """Put a module's rules into words. The module is parsed, never run."""
+    if format not in ("text", "wiki"):
+        raise StorycError(f'There is no format "{format}". Use text or wiki.')
+    if (server or language or notes) and not (server and format == "wiki"):
+        raise StorycError(
+            "--model, --language and --notes are for an article that a model writes. "
+            "Give both --format wiki and --model NAME, or leave them out."
+        )
+    parsed = read_evidenced(module)
+    name = one_line(parsed.character.name)
+    rules = without_restatements(parsed.with_evidence(rules_of(parsed.character)))
+    best = set(top_rules(rules, top_k, rank))
+    topics = by_topic([rule for rule in rules if rule in best])
+
+    if format == "text":
+        sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]
+        text = "\n\n".join([name, *sections]) + "\n"
+    elif server:
+        chat, language = Chat(server), language or "English"
+        text = as_markdown(
+            name, written_parts(name, topics, chat, language, notes, progress)
+        )
+    else:
+        text = as_markdown(name, plain_parts(topics))
+
+    warnings = []
+    if parsed.has_code:
+        warnings.append(
+            f"{module}: hand-written code is left out, with any guidance that it gives."
+        )
+    if top_k and parsed.compiled is None:
+        warnings.append(f"{module}: no sidecar, so there is no evidence to rank by.")
+    return Export(text, tuple(warnings))

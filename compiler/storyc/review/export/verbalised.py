@@ -1,0 +1,65 @@
+"""The verbalised tree: rules as indented if-then text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+
+from storyc.review.diff.clauses import clause_of
+from storyc.review.ranking import is_conditional
+from storyc.story.readers.tidy import one_line
+from storyc.tree import Answer, Path, Question, Rule
+
+_INDENT = "  "
+_ANSWERS = {True: "yes", False: "no", None: "unclear"}
+
+
+def without_restatements(rules: Sequence[Rule]) -> list[Rule]:
+    """Drop each None arm's "If X, Y" where the tree already says "If X: Y"."""
+    said: dict[Path, list[str]] = {}
+    for rule in rules:
+        for depth in range(1, len(rule.path) + 1):
+            text = rule.statement.text.casefold()
+            said.setdefault(rule.path[:depth], []).append(text)
+
+    def restates(rule: Rule) -> bool:
+        *above, (question, _) = rule.path
+        known = said.get((*above, (question, True)), [])
+        return rule.statement.text.casefold().endswith(tuple(known))
+
+    return [rule for rule in rules if not (is_conditional(rule) and restates(rule))]
+
+
+def by_topic(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
+    """Return the rules under their sections' titles."""
+    topics: dict[str, list[Rule]] = {}
+    for rule in rules:
+        title = one_line(rule.topic)
+        topics.setdefault(title[:1].upper() + title[1:], []).append(rule)
+    return topics
+
+
+def condition(question: Question, answer: Answer) -> str:
+    """Return the words that follow "If" for this answer."""
+    text = one_line(question.text)
+    clause = clause_of(text)
+    if clause is None:
+        return f"the answer to “{text}” is {_ANSWERS[answer]}"
+    lead = {True: "", False: "it is not so that ", None: "it is unclear whether "}
+    return lead[answer] + clause
+
+
+def verbalise(rules: Sequence[Rule]) -> str:
+    """Return one section's rules, each indented under its conditions."""
+    return "\n".join(_lines(rules))
+
+
+def _lines(rules: Sequence[Rule]) -> Iterator[str]:
+    above: Path = ()
+    for rule in rules:
+        steps = zip(above, rule.path, strict=False)
+        shared = len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))
+        for depth in range(shared, len(rule.path)):
+            yield f"{_INDENT * depth}If {condition(*rule.path[depth])}:"
+        yield f"{_INDENT * len(rule.path)}- {one_line(rule.statement.text)}"
+        above = rule.path

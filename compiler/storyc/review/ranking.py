@@ -1,0 +1,62 @@
+"""Top-K: which rules to keep when there is room for only a few."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from enum import StrEnum
+
+from storyc.errors import StorycError
+from storyc.tree import Rule, Tally
+
+# The normal quantile for a bound that holds 95 times in 100.
+_Z = 1.645
+
+
+class Rank(StrEnum):
+    """What makes one learned rule better than another."""
+
+    USABILITY = "usability"
+    DEPTH = "depth"
+    ACCURACY = "accuracy"
+
+
+def top_rules(rules: Sequence[Rule], top_k: int | None, rank: str) -> list[Rule]:
+    """Return the best `top_k` rules, best first, or with None all as they came."""
+    if rank not in list(Rank):
+        raise StorycError(f'There is no rank "{rank}". Use {", ".join(Rank)}.')
+    if top_k is None:
+        return list(rules)
+    if top_k < 1:
+        raise StorycError(f"Cannot keep the best {top_k} rules. Ask for 1 or more.")
+
+    # A writer's rule has no counts, yet it is the one that they surely want.
+    def worst_last(rule: Rule) -> tuple[bool, bool, float]:
+        learned = rule.statement.evidence is not None
+        return is_conditional(rule), learned, -_merit(rule, rank)
+
+    return sorted(rules, key=worst_last)[:top_k]
+
+
+def is_conditional(rule: Rule) -> bool:
+    """Whether it is a None arm's "If ...", which leaves the question to the actor."""
+    unsure = any(answer is None for _, answer in rule.path)
+    return unsure and rule.statement.text.startswith("If ")
+
+
+def _merit(rule: Rule, rank: str) -> float:
+    evidence = rule.statement.evidence
+    if rank == Rank.DEPTH:
+        return len(rule.path)
+    if evidence is None:
+        return 0.0
+    support = evidence.support
+    return support.rate if rank == Rank.USABILITY else _sure_precision(support)
+
+
+def _sure_precision(support: Tally) -> float:
+    """Return Wilson's lower bound, so that 3 of 3 is less accurate than 38 of 40."""
+    # A sidecar does not part the lines against a rule from the unrelated ones.
+    spread = max(0.0, support.shown * (1 - support.rate)) + _Z**2 / 4
+    centre = support.shown + _Z**2 / 2
+    return (centre - _Z * math.sqrt(spread)) / (support.scenes + _Z**2)
