@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import difflib
 import os
-import random
 from collections.abc import Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from storyc.codegen.names import module_filename
 from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
+from storyc.learn.model.wording import is_from_model
 from storyc.learn.prune import without_unknowns
+from storyc.models.chat import Chat, Server, Usage
 from storyc.progress import Progress, silent
 from storyc.review.recompile import (
     Plan,
@@ -23,19 +25,18 @@ from storyc.review.recompile import (
     plan_modules,
     write_plans,
 )
-from storyc.settings import Settings
+from storyc.settings import JUDGES, Settings
 from storyc.story import Pair, Storyline, find_character, read_story
-from storyc.tree import Character, rules_of
+from storyc.tree import Character
 
 if TYPE_CHECKING:
     from storyc.evaluate.holdout import Holdout
     from storyc.learn.keyless.learner import KeylessLearner
+    from storyc.learn.model.estimate import Estimate
+    from storyc.learn.model.learner import Learned, ModelLearner
 
 # With fewer lines than this, not even a trait can be told from chance.
 ENOUGH_LINES = 20
-# A trial sets aside a quarter of the pairs, in runs so that whole scenes stay unseen.
-TRIAL_FOLDS = 4
-TRIAL_RUN = 10
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,12 @@ class Compiled:
     """How gated rules fared on scenes not used to find them."""
     trial: bool
     """Whether that comes from trial compiles, because the module used every line."""
+    learned: Learned | None = None
+    """What the model added, if one was named."""
+    usage: Usage | None = None
+    """What was asked of the model, up to and including this character."""
+    standing: Character | None = None
+    """The sections that a model had learned in earlier compiles."""
 
     @property
     def module(self) -> Path:
@@ -83,36 +90,85 @@ def compile_story(
     prefer: Mapping[str, Literal["mine", "story"]] | None = None,
     fresh: bool = False,
     write: bool = True,
+    server: Server | None = None,
 ) -> list[Compiled]:
-    """Compile these characters, or everyone with enough lines, into `out`."""
-    settings, folder = settings or Settings(), Path(out)
+    """Compile these characters, or everyone with enough lines, into `out`.
+
+    `server` says where the model is and what it may cost, and replaces the settings'.
+    """
+    from storyc.evaluate.holdout import Holdout
+    from storyc.evaluate.trial import held_up
+
+    settings, chat = _with_model(settings or Settings(), server)
+    folder = Path(out)
     story = _located_from(folder, read_story(stories, aliases))
     names = _chosen(story, characters, aliases or {})
     check_writable(folder, names)
     learning = learning_pairs(story, settings.learn_fraction)
     learner = keyless_learner(story, learning, progress)
+    proposer = chat and _model_learner(story, settings, chat, progress)
+    files = list(dict.fromkeys(action.file for action in story.actions))
 
-    trees, holdouts = [], []
+    sidecars, results = [], []
     for done, name in enumerate(names):
         progress("Learning rules", done, len(names))
-        standing = None if fresh else _standing(folder, name, settings)
-        tree = learner.learn(name, learning[name], standing)
-        unseen = story.pairs_for(name)[len(learning[name]) :]
-        holdouts.append(_holdout(learner, tree, learning[name], unseen, settings.seed))
-        trees.append(without_unknowns(tree) if settings.unknown == "silent" else tree)
+        pairs, last = learning[name], _last_compile(folder, name)
+        keyless, modelled = _apart(last.character if last else Character(name))
+        stands = last is not None and not fresh and not _saw_more(last, settings)
+        tree, holdout = Character(name), Holdout()
+        if not (chat and settings.preset == "paper") or (stands and keyless.sections):
+            tree = learner.learn(name, pairs, keyless if stands else None)
+            unseen = story.pairs_for(name)[len(pairs) :]
+            holdout = held_up(learner, tree, pairs, unseen, settings.seed)
+
+        recorded: dict[str, Any] = {**settings.recorded(), "stories": files}
+        learned = None
+        if proposer:
+            learned = proposer.learn(name, len(pairs), modelled if stands else None)
+            tree = Character(name, tree.sections + learned.character.sections)
+        elif last and stands and modelled.sections:
+            # Only a model's compile can judge these rules, so they stay as they are.
+            tree = Character(name, tree.sections + modelled.sections)
+            recorded = {**last.settings, **recorded}
+        tree = without_unknowns(tree) if settings.unknown == "silent" else tree
+        sidecars.append(Sidecar(tree, recorded))
+        results.append(
+            partial(
+                Compiled,
+                tree,
+                lines=len(pairs),
+                holdout=holdout,
+                trial=settings.learn_fraction == 1,
+                learned=learned,
+                usage=chat.usage if chat else None,
+                standing=modelled,
+            )
+        )
     progress("Learning rules", len(names), len(names))
 
-    files = list(dict.fromkeys(action.file for action in story.actions))
-    recorded = {**asdict(settings), "stories": files}
-    sidecars = [Sidecar(tree, recorded) for tree in trees]
     with locked(folder) if write else nullcontext():
         plans = plan_modules(folder, sidecars, prefer or {})
         if write:
             write_plans(plans)
-    trial = settings.learn_fraction == 1
+    return [result(plan=plan) for result, plan in zip(results, plans, strict=True)]
+
+
+def estimate_story(
+    stories: str | Path | Sequence[str | Path],
+    characters: Sequence[str],
+    settings: Settings,
+    progress: Progress = silent,
+    aliases: Mapping[str, str] | None = None,
+) -> list[Estimate]:
+    """Return what compiling with the settings' model would cost, and send nothing."""
+    from storyc.learn.model.estimate import estimate
+
+    story = read_story(stories, aliases)
+    learning = learning_pairs(story, settings.learn_fraction)
+    learner = _model_learner(story, settings, Chat(Server(settings.model)), progress)
     return [
-        Compiled(tree, plan, len(learning[tree.name]), holdout, trial)
-        for tree, plan, holdout in zip(trees, plans, holdouts, strict=True)
+        estimate(learner, name, learning[name], settings.judged_by == "model")
+        for name in _chosen(story, characters, aliases or {})
     ]
 
 
@@ -138,15 +194,43 @@ def keyless_learner(
     return KeylessLearner(story, learning, Tagger(load_lexicon(), Encoder(), progress))
 
 
-def _standing(folder: Path, name: str, settings: Settings) -> Character | None:
+def _with_model(
+    settings: Settings, server: Server | None
+) -> tuple[Settings, Chat | None]:
+    if server:
+        return replace(settings, model=server.model), Chat(server)
+    return settings, Chat(Server(settings.model)) if settings.model else None
+
+
+def _model_learner(
+    story: Storyline, settings: Settings, chat: Chat, progress: Progress
+) -> ModelLearner:
+    from storyc.learn.model.learner import ModelLearner
+
+    if settings.judged_by not in JUDGES and not Path(settings.judge).is_dir():
+        raise StorycError(
+            f"--judge {settings.judge}: no such folder. Give local, model, or a folder "
+            "that storyc distill wrote."
+        )
+    return ModelLearner(story, settings, chat, progress)
+
+
+def _last_compile(folder: Path, name: str) -> Sidecar | None:
     path = sidecar_path(folder / module_filename(name))
-    if not path.exists():
-        return None
-    sidecar = read_sidecar(path)
-    # Rules found in lines that are now held out would spoil the test on those lines.
-    before = sidecar.settings.get("learn_fraction")
-    saw_more = isinstance(before, int | float) and before > settings.learn_fraction
-    return None if saw_more else sidecar.character
+    return read_sidecar(path) if path.exists() else None
+
+
+def _saw_more(last: Sidecar, settings: Settings) -> bool:
+    """Whether its rules come from lines now held out, and would spoil that test."""
+    before = last.settings.get("learn_fraction")
+    return isinstance(before, int | float) and before > settings.learn_fraction
+
+
+def _apart(character: Character) -> tuple[Character, Character]:
+    """Return the keyless sections, and a model's."""
+    modelled = tuple(filter(is_from_model, character.sections))
+    keyless = tuple(each for each in character.sections if each not in modelled)
+    return replace(character, sections=keyless), replace(character, sections=modelled)
 
 
 def _chosen(
@@ -181,27 +265,3 @@ def _located_from(folder: Path, story: Storyline) -> Storyline:
         name = os.path.relpath(path, folder.resolve()) if reachable else path
         names[file] = Path(name).as_posix()
     return Storyline(tuple(replace(a, file=names[a.file]) for a in story.actions))
-
-
-def _holdout(
-    learner: KeylessLearner,
-    tree: Character,
-    seen: Sequence[Pair],
-    unseen: Sequence[Pair],
-    seed: int,
-) -> Holdout:
-    from storyc.evaluate.holdout import Holdout, hold_out
-
-    name = tree.name
-    if unseen:
-        return hold_out(rules_of(tree), learner.record(name, unseen))
-    folds = [run % TRIAL_FOLDS for run in range(len(seen) // TRIAL_RUN + 1)]
-    random.Random(seed).shuffle(folds)
-    total = Holdout()
-    for fold in range(TRIAL_FOLDS):
-        aside = [folds[row // TRIAL_RUN] == fold for row in range(len(seen))]
-        kept = [pair for pair, hidden in zip(seen, aside, strict=True) if not hidden]
-        tested = [pair for pair, hidden in zip(seen, aside, strict=True) if hidden]
-        rules = rules_of(learner.learn(name, kept))
-        total += hold_out(rules, learner.record(name, tested))
-    return total

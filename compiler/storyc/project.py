@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from storyc.errors import StorycError
-from storyc.settings import Settings
+from storyc.settings import JUDGES, Settings
 
 DEFAULT_OUT = "generated"
 _SHAPES = {
@@ -76,6 +76,8 @@ def _read(path: Path) -> Project | None:
         return f"{path}:{text.count(chr(10), 0, found.start()) + 1 if found else 1}"
 
     values = dict(_checked(key, value, where(key)) for key, value in table.items())
+    if values.get("judge", "") not in ("", *JUDGES):
+        values["judge"] = os.path.join(path.parent, values["judge"])
     try:
         settings = Settings(**{k: v for k, v in values.items() if k not in _SHAPES})
     except StorycError as error:
@@ -100,6 +102,12 @@ def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
     }
     shapes |= _SHAPES
     name = key.lower().replace("-", "_")
+    if name == "base_url":
+        # A file that anyone can commit must not choose where the story is sent.
+        raise StorycError(
+            f"{where}: a project file cannot name a server. Pass --base-url, or set "
+            "OPENAI_BASE_URL."
+        )
     if name not in shapes:
         near = difflib.get_close_matches(name, shapes, 1) or sorted(shapes)
         raise StorycError(f"{where}: unknown key {key}. Use {', '.join(near)}.")

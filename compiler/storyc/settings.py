@@ -3,8 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from storyc.errors import StorycError
+
+JUDGES = ("local", "model")
+# A goal is a topic, and is shown in every prompt of its tree.
+_LONGEST_GOAL = 200
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,6 +21,14 @@ class Settings:
     seed: int = 0
     unknown: str = "conditional"
     """What None arms hold: the rule as a "conditional" sentence, or "silent"."""
+    model: str = ""
+    """The language model that proposes rules. The fields below need one."""
+    preset: str = "default"
+    """Our procedure, or the published one: "paper"."""
+    judge: str = ""
+    """Who validates: "local", "model" or a distilled checker's folder."""
+    goals: tuple[str, ...] = ()
+    """Topics of your own, each of which gets a tree."""
 
     def __post_init__(self) -> None:
         if not 0 < self.learn_fraction <= 1:
@@ -25,3 +38,37 @@ class Settings:
             )
         if self.unknown not in ("conditional", "silent"):
             raise StorycError(f"--unknown {self.unknown}: give conditional or silent.")
+        if self.preset not in ("default", "paper"):
+            raise StorycError(f"--preset {self.preset}: give default or paper.")
+        if isinstance(self.goals, str) or not all(
+            goal.strip() and goal.isprintable() and len(goal) <= _LONGEST_GOAL
+            for goal in self.goals
+        ):
+            raise StorycError(
+                f"--goal: give each as one line of at most {_LONGEST_GOAL} characters, "
+                'such as "how she treats Finn".'
+            )
+
+    @property
+    def judged_by(self) -> str:
+        """The judge, with the preset's own if none is named."""
+        return self.judge or ("model" if self.preset == "paper" else "local")
+
+    def recorded(self) -> dict[str, str | float | list[str]]:
+        """Return what a sidecar keeps: nothing that belongs to one machine."""
+        keyless: dict[str, str | float | list[str]] = {
+            "learn_fraction": self.learn_fraction,
+            "seed": self.seed,
+            "unknown": self.unknown,
+        }
+        if not self.model:
+            return keyless
+        # A local server may know its model by the path of the file.
+        file = Path(self.model)
+        return {
+            **keyless,
+            "model": file.name if file.is_absolute() else self.model,
+            "preset": self.preset,
+            "judge": self.judged_by if self.judged_by in JUDGES else "distilled",
+            "goals": list(self.goals),
+        }

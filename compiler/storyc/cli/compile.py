@@ -6,9 +6,10 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+from storyc.cli import model_options as options
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
-from storyc.cli.summary import summary
+from storyc.cli.summary import costs, summary, usage_line
 from storyc.cli.terminal import printable
 from storyc.errors import StorycError
 
@@ -38,6 +39,25 @@ def compile_command(
     unknown: Annotated[
         str | None, _option("--unknown", "conditional|silent", "What None arms hold.")
     ] = None,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    judge: Annotated[
+        str | None,
+        _option("--judge", "local|model|DIR", "Who validates the model's proposals."),
+    ] = None,
+    preset: Annotated[
+        str | None,
+        _option("--preset", "default|paper", "Our procedure, or the published one."),
+    ] = None,
+    goals: Annotated[
+        list[str] | None,
+        _option("--goal", "TEXT", "A topic for the model; repeat it for more."),
+    ] = None,
+    concurrency: options.Concurrency = None,
+    timeout: options.Timeout = None,
+    context: options.Context = None,
+    max_requests: options.MaxRequests = None,
+    max_tokens: options.MaxTokens = None,
     keep_mine: Annotated[
         list[str] | None,
         _option("--keep-mine", "ID", "Settle this conflict, or all, for your edit."),
@@ -51,7 +71,10 @@ def compile_command(
         _option("--fresh", None, "Make rules from earlier compiles earn their place."),
     ] = False,
     dry_run: Annotated[
-        bool, _option("--dry-run", None, "Show what would change, and write nothing.")
+        bool,
+        _option(
+            "--dry-run", None, "Show the change, or a model's cost; write nothing."
+        ),
     ] = False,
     check: Annotated[
         bool,
@@ -59,17 +82,40 @@ def compile_command(
     ] = False,
 ) -> None:
     """Learn when each character does what, and write a module for each."""
-    from storyc.compiling import compile_story
+    from storyc.compiling import compile_story, estimate_story
 
     project = project_for(stories)
     given: dict[str, Any] = {
         "learn_fraction": learn_fraction,
         "seed": seed,
         "unknown": unknown,
+        "model": model,
+        "judge": judge,
+        "preset": preset,
+        "goals": tuple(goals) if goals else None,
     }
     settings = replace(
         project.settings, **{k: v for k, v in given.items() if v is not None}
     )
+    limits = (concurrency, timeout, context, max_requests, max_tokens)
+    server = options.server_from(settings.model or None, base_url, *limits)
+    for option, value in ("--judge", judge), ("--preset", preset), ("--goal", goals):
+        if value and not server:
+            raise StorycError(
+                f"{option}: applies only to a language model. Name one with --model."
+            )
+    if server and dry_run and check:
+        raise StorycError(
+            "--check: has to ask the model, which --dry-run forbids. Choose one."
+        )
+    if server and dry_run:
+        with shown_progress() as progress:
+            cast = characters or project.cast
+            estimates = estimate_story(
+                project.stories, cast, settings, progress, project.aliases
+            )
+        print(printable(costs(estimates)))
+        return
     with shown_progress() as progress:
         results = compile_story(
             project.stories,
@@ -81,10 +127,14 @@ def compile_command(
             prefer=_choices(keep_mine or [], take_story or []),
             fresh=fresh,
             write=not (dry_run or check),
+            server=server,
         )
+    spent = [usage_line(usage)] if results and (usage := results[-1].usage) else []
     if not (dry_run or check):
-        print(printable("\n\n".join(map(summary, results))))
+        print(printable("\n\n".join([*map(summary, results), *spent])))
         return
+    for line in spent:
+        print(line)
     stale = [result for result in results if result.changed]
     for result in stale:
         report = (

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from storyc.tree import rules_of
+from storyc.learn.model.wording import is_from_model
+from storyc.tree import Character, rules_of
 
 if TYPE_CHECKING:
     from storyc.compiling import Compiled
+    from storyc.learn.model.estimate import Estimate
+    from storyc.models.chat import Usage
 
 _FEW_RULES = 3
 # With fewer firings than this, a ratio would be mostly luck.
@@ -25,21 +29,83 @@ def summary(result: Compiled) -> str:
         f"  {_count(gated, 'rule')} and {_count(lasting, 'trait')}, "
         f"from {_count(result.lines, 'line')}.",
     ]
-    if gated and holdout.fired >= _FEWEST_FIRINGS:
+    sections = result.character.sections
+    modelled = _rules_in(Character(name, tuple(filter(is_from_model, sections))))
+    keyless = any(
+        rule.gated
+        for rule in rules_of(
+            Character(name, tuple(s for s in sections if not is_from_model(s)))
+        )
+    )
+    which = "keyless rules" if modelled else "rules"
+    if keyless and holdout.fired >= _FEWEST_FIRINGS:
         where = "In trials on scenes set aside" if result.trial else "On later scenes"
         lines.append(
-            f"  {where}, rules fired {holdout.fired} times and were right "
+            f"  {where}, {which} fired {holdout.fired} times and were right "
             f"{holdout.shown / holdout.fired:.0%} of the time "
             f"(by chance: {holdout.expected / holdout.fired:.0%})."
         )
-    elif gated:
-        lines.append("  Rules fired too seldom on unseen scenes to say how they hold.")
+    elif keyless:
+        lines.append(
+            f"  {which.capitalize()} fired too seldom on unseen scenes to say how "
+            "they hold."
+        )
+    lines += _of_the_model(result, modelled)
     if gated < _FEW_RULES:
         lines.append(
             f"  Little evidence of when {name} does what. It would help to have more "
             f"scenes in which {name} reacts to others, or to add rules by hand."
         )
     return "\n".join(lines)
+
+
+def usage_line(usage: Usage) -> str:
+    """Return what a compile asked of the model."""
+    return (
+        f"Model: {_count(usage.requests, 'request')} sent and {usage.cached:,} "
+        f"answered from the cache; {usage.prompt_tokens:,} prompt and "
+        f"{usage.reply_tokens:,} reply tokens."
+    )
+
+
+def costs(estimates: Sequence[Estimate]) -> str:
+    """Return what a compile with a model would cost."""
+    lines = [
+        f"{each.name}: about {_count(each.requests, 'request')}, "
+        f"{each.prompt_tokens:,} prompt tokens and at most {each.reply_tokens:,} reply "
+        "tokens"
+        + (f"; about {each.local_checks:,} local checks." if each.local_checks else ".")
+        for each in estimates
+    ]
+    return "\n".join(lines) + (
+        "\nThat is for the top level of each tree. Each gate that grows on adds to it, "
+        "and cached replies are free. Nothing was sent."
+    )
+
+
+def _of_the_model(result: Compiled, modelled: int) -> list[str]:
+    learned = result.learned
+    if not learned:
+        before = _rules_in(result.standing) if result.standing else 0
+        fate = (
+            "kept unchecked. Pass --model to check them, or --fresh to drop them"
+            if modelled
+            else "dropped. Pass --model to learn them again"
+        )
+        return [f"  Learned with a model: {before}, {fate}."] if before else []
+    lines = [f"  From the model: {modelled}, after {_count(learned.checks, 'check')}."]
+    if learned.supported + learned.contradicted >= _FEWEST_FIRINGS:
+        lines.append(
+            f"  In a sample of unseen scenes, they were borne out {learned.supported} "
+            f"times and contradicted {learned.contradicted}."
+        )
+    elif modelled:
+        lines.append("  Too few unseen scenes bear on them to say how they hold.")
+    return lines
+
+
+def _rules_in(character: Character) -> int:
+    return sum(rule.gated or not rule.path for rule in rules_of(character))
 
 
 def _state(result: Compiled) -> str:

@@ -74,18 +74,21 @@ class Grower(Generic[Candidate]):
     proposer: Proposer[Candidate]
     judge: Judge[Candidate]
     depth_limit: int = DEPTH_LIMIT
+    beneath_rules: bool = True
+    """Whether both arms of a rule grow on. As published, a rule is a leaf."""
 
     def sections(self, topics: Sequence[str], pairs: int) -> tuple[Section, ...]:
         """Grow one tree for each topic, none repeating what an earlier one says."""
         sections: list[Section] = []
         said: frozenset[str] = frozenset()
         for topic in topics:
-            body = self._grow(Site(topic, tuple(range(pairs)), said=said))
+            body = self.grow(Site(topic, tuple(range(pairs)), said=said))
             sections.append(Section(topic, body))
             said |= _texts(body)
         return tuple(sections)
 
-    def _grow(self, site: Site) -> Block:
+    def grow(self, site: Site) -> Block:
+        """Grow the tree below one site."""
         if len(site.rows) < FEWEST_PAIRS or len(site.path) >= self.depth_limit:
             return ()
         findings = self.judge.validate(site, self.proposer.propose(site))
@@ -99,17 +102,20 @@ class Grower(Generic[Candidate]):
 
     def _branch(self, site: Site, gate: Gate, findings: Sequence[Finding]) -> Branch:
         def child(answer: bool, otherwise: frozenset[str]) -> Block:
+            if len(site.path) + 1 >= self.depth_limit:
+                return ()
             rows = self.judge.split(site, gate, answer)
             path = (*site.path, (gate.question, answer))
             said = site.said - otherwise
-            return self._grow(Site(site.topic, rows, path, said, otherwise))
+            return self.grow(Site(site.topic, rows, path, said, otherwise))
 
         leaves = _statements(findings, gate, True)
         yes: Block = leaves
         no: Block = _statements(findings, gate, False)
-        if any(f.gate == gate and f.answer for f in findings):
+        opening = [f for f in findings if f.gate == gate and f.answer]
+        if any(self.beneath_rules or not f.statement for f in opening):
             yes += child(True, frozenset())
-        if leaves:
+        if leaves and self.beneath_rules:
             no += child(False, _texts(leaves))
         return Branch(gate.question, yes, no, conditional(gate.clause, leaves))
 

@@ -1,0 +1,1 @@
+"""Learning with a language model: it proposes, and a judge validates."""
