@@ -47,7 +47,7 @@ def test_bad_input_is_one_inert_message(storyc):
     ],
 )
 def test_a_fault_ends_with_no_traceback(storyc, monkeypatch, error, code, message):
-    def fail(paths):
+    def fail(*arguments):
         raise error
 
     monkeypatch.setattr("storyc.cli.cast.read_story", fail)

@@ -38,18 +38,18 @@ def write_pair(module: Path, source: bytes, record: bytes) -> None:
     """Write whichever of a module and its sidecar differ from these."""
     sidecar, pending, draft = sidecar_path(module), _pending(module), _draft(module)
     if _was_interrupted(module):
-        _put(sidecar, sidecar_bytes(module, read_sidecar(pending)))
+        replace_file(sidecar, sidecar_bytes(module, read_sidecar(pending)))
     _abandon(module)
     if contents(module) != source:
         try:
             _fill(draft, source, like=module)
             waiting = {**json.loads(record), "replaces": _digests(module)}
-            _put(pending, json.dumps(waiting).encode())
+            replace_file(pending, json.dumps(waiting).encode())
             os.replace(draft, module.resolve())
         finally:
             if draft.exists():
                 _abandon(module)
-    _put(sidecar, record)
+    replace_file(sidecar, record)
     pending.unlink(missing_ok=True)
 
 
@@ -84,7 +84,7 @@ def _digests(module: Path) -> list[str]:
     ]
 
 
-def _put(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes) -> None:
     """Replace a file in one step, keeping its permissions."""
     if contents(path) == data:
         return

@@ -36,7 +36,7 @@ class TagReviewer:
         record, scenes = self._record, self._record.reaching(old.path)
         shown = record.shows(behaviour) & scenes
         statement = found or self._recounted(old, behaviour, scenes)
-        actions = (record.pairs[row].action for row in np.flatnonzero(shown))
+        actions = (record.pairs[row].action for row in np.flatnonzero(shown).tolist())
         quotes = {Quote(action.text, action.chapter) for action in actions}
         if statement and old.statement.example in quotes:
             return replace(statement, example=old.statement.example)
