@@ -17,6 +17,9 @@ made = []
 def never(scene, question):
     return False
 
+def opened(folder):
+    return lambda scene, question: question == folder
+
 class Always:
     def __init__(self):
         made.append(self)
@@ -39,7 +42,7 @@ def game(tmp_path):
             info.mkdir(exist_ok=True)
             (info / "METADATA").write_text("Name: mine\nVersion: 1\n")
             (info / "entry_points.txt").write_text(
-                "[storyc.checkers]\nlocal = mine:Always\n"
+                "[storyc.checkers]\nlocal = mine:Always\ndistilled = mine:opened\n"
             )
         done = subprocess.run(
             [sys.executable, "-S", "-E", "-c", f"from vendored import *\n{code}"],
@@ -99,3 +102,13 @@ def test_a_wrong_variable_is_named_in_the_error(monkeypatch, value):
     monkeypatch.setenv("STORYC_CHECKER", value)
     with pytest.raises(NoCheckerError, match=f"STORYC_CHECKER={value}: "):
         check_scene("", "Rain?")
+
+
+def test_a_folder_is_opened_by_the_entry_point_for_distilled_checkers(game):
+    code = "print(check_scene('', 'vendored'), check_scene('', 'Rain?'))"
+    assert game(code, STORYC_CHECKER="vendored") == "True False"
+
+
+def test_a_folder_with_nothing_to_open_it_asks_for_storyc(game):
+    said = game("check_scene('', 'Rain?')", installed=False, STORYC_CHECKER="vendored")
+    assert "NoCheckerError" in said and "Install or upgrade storyc" in said
