@@ -88,7 +88,8 @@ def replace_file(path: Path, data: bytes) -> None:
     """Replace a file in one step, keeping its permissions."""
     if contents(path) == data:
         return
-    draft = _draft(path)
+    # Not the name of a module's draft, whose presence tells how a compile stopped.
+    draft = _draft(path).with_suffix(".new")
     try:
         _fill(draft, data, like=path)
         os.replace(draft, path.resolve())

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import shutil
 import stat
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from storyc.codegen.pair import replace_file
 from storyc.codegen.sidecar import sidecar_path
 from storyc.progress import Progress, silent
 from storyc.review.check.branches import branch_faults
@@ -120,23 +120,9 @@ def _mend(
         after = module_from(data, path, module.compiled)
         if not isinstance(after, Module):
             raise OSError(0, "it could not be read back")
-        _replace_file(path, data)
+        replace_file(path, data)
     except OSError as error:
         message = f"left as it was ({error.strerror}). Mend that, or edit it by hand."
         unfixable = [replace(finding, fix=None) for finding in found]
         return module, [Finding(path, 1, 1, Fault.NOT_FIXED, message), *unfixable], []
     return after, _faults(after), mended
-
-
-def _replace_file(path: Path, data: bytes) -> None:
-    path = path.resolve()
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        shutil.copymode(path, draft)
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
