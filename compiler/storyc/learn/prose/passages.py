@@ -56,7 +56,7 @@ def size_of(text: str) -> int:
 
 
 def passages_of(text: str, room: int) -> list[Passage]:
-    """Return the whole story in order, each passage of about `room` bytes at most."""
+    """Return the whole story in order, each passage of `room` bytes at most."""
     passages: list[Passage] = []
     for chapter, lines in _paragraphs(text):
         for piece in _pieces(_sentences(lines, room), room):
@@ -103,7 +103,7 @@ def _heading(line: str, followed: bool) -> tuple[str | None, str]:
     if _NUMERAL.fullmatch(line):
         return line, ""
     title, lead = heading_in(line), _LEAD.fullmatch(line)
-    tells = line.endswith((".", "!", "?")) and not line.istitle()
+    tells = line.endswith(".") and not line.istitle()
     long = len(line.split()) > _LONGEST_TITLE_WORDS
     wraps = followed and len(line) >= _LEAST_WRAPPED_WIDTH
     if title is not None and (
@@ -121,7 +121,7 @@ def _sentences(lines: Sequence[tuple[int, str]], room: int) -> Iterator[Sentence
     for found in _SENTENCE.finditer(whole):
         at, pieces = found.start(), [found[0]]
         if size_of(found[0]) > room:
-            pieces = textwrap.wrap(found[0], room * len(found[0]) // size_of(found[0]))
+            pieces = textwrap.wrap(found[0], room // size_of(max(found[0])))
         for piece in pieces:
             at = whole.index(piece, at)
             yield Sentence(piece, lines[bisect_right(starts, at) - 1][0])

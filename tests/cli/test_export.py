@@ -1,0 +1,154 @@
+import itertools
+
+import pytest
+from markdown_it import MarkdownIt
+
+from storyc.codegen.emit import emit
+from storyc.tree import Branch, Character, Code, Question, Section, Statement
+from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
+from tests.example import GENERATED
+
+MARA = GENERATED / "character_mara.py"
+WIKI = ("--format", "wiki")
+MARKUP = [
+    "<script>alert(1)</script> <!-- x",
+    "![a](http://x.test/a.png) [b](javascript:c) www.x.test @mara #1",
+    "# Heading",
+    "- item",
+    "---",
+    "12. item",
+    "1) item",
+    "> quote",
+    "```",
+    "**bold** _it_ `code` ~~gone~~ a|b &amp; \\* ``",
+    'She said "hello" (twice), didn\'t she?',
+]
+
+
+def module_of(folder, *body):
+    path = folder / "character_ada.py"
+    source = emit(Character("Ada", (Section("temper", body),)))
+    path.write_text(source, encoding="utf-8")
+    return path
+
+
+def blocks_of(markdown):
+    """Each block's tag and text, failing on any inline markup but code spans."""
+    tokens = MarkdownIt("commonmark").enable(["table", "strikethrough"]).parse(markdown)
+    blocks = []
+    for opener, token in itertools.pairwise(tokens):
+        if token.type == "inline":
+            assert {child.type for child in token.children} <= {"text", "code_inline"}
+            text = "".join(child.content for child in token.children)
+            blocks.append((opener.tag, opener.level, text))
+    return blocks
+
+
+def asked(request):
+    return request["messages"][1]["content"]
+
+
+def test_text_indents_each_arm_and_drops_only_restated_rules(storyc, tmp_path):
+    inner = Branch(Question("Would a boat float?"), no=(Statement("Ada swims."),))
+    gate = Branch(
+        Question("Has Bo just left?"),
+        (Statement("Ada sulks."), inner, Statement("Ada sighs.")),
+        (Statement("Ada sings."),),
+        (Statement("If Bo has just left, Ada sulks."), Statement("Ada looks round.")),
+    )
+    run = storyc("export", module_of(tmp_path, gate, Statement("Ada is\nproud.")))
+    assert run.stderr == ""
+    assert run.stdout.splitlines() == [
+        "Ada",
+        "",
+        "Temper",
+        "If Bo has just left:",
+        "  - Ada sulks.",
+        "  If the answer to “Would a boat float?” is no:",
+        "    - Ada swims.",
+        "  - Ada sighs.",
+        "If it is not so that Bo has just left:",
+        "  - Ada sings.",
+        "If it is unclear whether Bo has just left:",
+        "  - Ada looks round.",
+        "- Ada is proud.",
+    ]
+
+
+def test_hand_written_code_is_not_run_and_is_said_to_be_left_out(storyc, tmp_path):
+    module = module_of(tmp_path, Statement("Ada hums."), Code("print('ran')"))
+    module.write_text(module.read_text() + "raise SystemExit(9)\n")
+    run = storyc("export", module)
+    assert (run.exit_code, run.stdout) == (0, "Ada\n\nTemper\n- Ada hums.\n")
+    assert "hand-written code is left out" in run.stderr
+
+
+def test_the_plain_article_shows_markup_in_rules_as_text(storyc, tmp_path):
+    gate = Branch(Question("Has <b>Bo just left?"), tuple(map(Statement, MARKUP)))
+    run = storyc("export", module_of(tmp_path, Statement("- Hi"), gate), *WIKI)
+    assert blocks_of(run.stdout) == [
+        ("h1", 0, "Ada"),
+        ("h2", 0, "Temper"),
+        ("p", 0, "- Hi"),
+        ("p", 0, "When <b>Bo has just left:"),
+        *(("p", 2, text) for text in MARKUP),
+    ]
+
+
+def test_a_model_writes_each_section_from_the_article_so_far(storyc):
+    parts = ({"heading": f"H{n}", "paragraphs": [f"Texte {n}."]} for n in range(9))
+    with scripted_server(lambda request: next(parts)) as server:
+        command = ("export", MARA, *WIKI, "--model", "m", "--base-url", server.url)
+        command += ("--language", "French", "--notes", "Mara is la capitaine")
+        run, again = storyc(*command), storyc(*command)
+    prompts = list(map(asked, server.requests))
+    assert len(prompts) == 4 and again.stdout == run.stdout
+    assert run.stdout.startswith("# Mara\n\n## H0\n\nTexte 0.\n\n## H1\n")
+    assert all("French" in each and "la capitaine" in each for each in prompts)
+    assert [each.count("Texte") for each in prompts] == [0, 1, 2, 3]
+    assert '"If Bess acted last:"\n  "- Mara tends to call Bess' in prompts[3]
+
+
+def test_a_long_article_is_shown_from_its_end_to_fit_the_context(storyc):
+    parts = ({"heading": f"H{n}", "paragraphs": ["word " * 300]} for n in range(9))
+    with scripted_server(lambda request: next(parts)) as server:
+        model = ("--model", "m", "--base-url", server.url, "--context", 1400)
+        run = storyc("export", MARA, *WIKI, *model)
+    assert run.stdout.count("## H") == 4
+    assert "H2" in asked(server.requests[3]) and "H0" not in asked(server.requests[3])
+
+
+def test_a_bad_reply_is_asked_again_and_a_good_one_stays_text(storyc, tmp_path):
+    good = {"heading": "<i>x\n# y", "paragraphs": MARKUP}
+    with scripted_server(
+        in_turn({"heading": "H", "paragraphs": [" "]}, good)
+    ) as server:
+        module = module_of(tmp_path, Statement("Ada hums."))
+        run = storyc("export", module, *WIKI, "--model", "m", "--base-url", server.url)
+    assert blocks_of(run.stdout)[1:] == [
+        ("h2", 0, "<i>x # y"),
+        *(("p", 0, text) for text in MARKUP),
+    ]
+
+
+def test_out_is_written_once_and_an_edit_to_it_is_kept(storyc, tmp_path):
+    out = tmp_path / "wiki" / "mara.txt"
+    for _ in range(2):
+        assert storyc("export", MARA, "--out", out).exit_code == 0
+    assert out.read_text(encoding="utf-8") == storyc("export", MARA).stdout
+    out.write_text("mine")
+    assert "already exists" in storyc("export", MARA, "--out", out).stderr
+    assert out.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("options", "way_out"),
+    [
+        (("--model", "m"), "--format wiki"),
+        ((*WIKI, "--language", "French"), "--model NAME"),
+        (("--rank", "depth"), "--top-k K"),
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(storyc, options, way_out):
+    run = storyc("export", MARA, *options)
+    assert run.exit_code == 2 and way_out in run.stderr
