@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
+    from storyc.learn.prose.extracting import extract_story as extract_story
     from storyc.models.checker import LocalChecker as LocalChecker
     from storyc.models.distilled import DistilledChecker as DistilledChecker
     from storyc.review.check import check_modules as check_modules
     from storyc.review.diff.modules import diff_modules as diff_modules
     from storyc.review.explaining import explain_scene as explain_scene
+    from storyc.review.export.exporting import export_module as export_module
     from storyc.review.scene_tests.running import run_scene_tests as run_scene_tests
     from storyc.settings import Settings as Settings
     from storyc.story import read_story as read_story
@@ -27,6 +29,8 @@ _HOMES = {
     "compile_story": "compiling",
     "diff_modules": "review.diff.modules",
     "explain_scene": "review.explaining",
+    "export_module": "review.export.exporting",
+    "extract_story": "learn.prose.extracting",
     "read_story": "story",
     "run_scene_tests": "review.scene_tests.running",
 }
