@@ -6,7 +6,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Sequence
 
-from storyc.models.claims import as_claim
+from storyc.models.claims import as_claim, as_prose
 from storyc.models.conditions import Recogniser
 from storyc.models.encoder import Encoder
 from storyc.models.entailment import Entailment
@@ -18,9 +18,10 @@ from storyc.progress import Progress, silent
 from storyc.story.storyline import Storyline
 from storyc.tree import Answer
 
-# Between these chances of entailment the model cannot tell.
-YES = 0.5
-NO = 0.2
+# Between these chances of entailment the model cannot tell. Both are low because it
+# misses what a scene shows far more often than it sees what is not there.
+YES = 0.35
+NO = 0.05
 # Hundreds of scenes at once, in a few megabytes.
 LINES_REMEMBERED = 4096
 
@@ -40,8 +41,9 @@ class LocalChecker:
 
     @classmethod
     def for_story(cls, story: Storyline, progress: Progress = silent) -> LocalChecker:
-        """Return a checker with this story's lines tagged, through the disk cache."""
+        """Return a checker for a story's scenes, which keeps its results on disk."""
         checker = cls()
+        checker._entailment = Entailment(on_disk=True)
         lines = (read_line(action.in_scene) for action in story.actions)
         checker._tags.update(Tagger(checker._lexicon, Encoder(), progress).tag(lines))
         checker._room += len(checker._tags)
@@ -57,7 +59,7 @@ class LocalChecker:
         with self._lock:
             if condition:
                 return condition.answer(self._tagged(lines), self._lexicon)
-            text = "\n".join(scene_rows(scene))
+            text = as_prose(scene_rows(scene))
             chance = self._entailment.chance(text, as_claim(question))
         return True if chance >= YES else None if chance >= NO else False
 

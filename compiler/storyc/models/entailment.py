@@ -1,21 +1,35 @@
-"""The NLI model, for questions that the lexicon does not word."""
+"""The NLI model, for questions and statements that the lexicon does not word."""
 
 from __future__ import annotations
 
 from functools import cached_property
 from typing import Any
 
-from storyc.models.hub import model_folder
+from storyc.models.cache import Cache
+from storyc.models.hub import MODEL, REVISION, model_folder
 
 # The model's own limit. A longer scene loses its oldest words.
 MOST_TOKENS = 512
 
 
 class Entailment:
-    """Says how surely a text bears out a claim. It loads on first use."""
+    """Says how surely a text bears out a claim. It loads at the first not cached."""
+
+    def __init__(self, on_disk: bool = False) -> None:
+        self._cache = Cache("claims", f"{MODEL}@{REVISION}") if on_disk else None
 
     def chance(self, text: str, claim: str) -> float:
         """Return the model's probability that the text entails the claim."""
+        if not self._cache:
+            return self._run(text, claim)
+        key = f"{text}\n{claim}"
+        if known := self._cache.get([key]):
+            return float(known[key])
+        chance = self._run(text, claim)
+        self._cache.put({key: repr(chance).encode()})
+        return chance
+
+    def _run(self, text: str, claim: str) -> float:
         tokenizer, model = self._loaded
         inputs = tokenizer(
             text, claim, truncation=True, max_length=MOST_TOKENS, return_tensors="pt"
