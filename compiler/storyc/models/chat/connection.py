@@ -23,6 +23,9 @@ from storyc.models.chat.workers import Stopped
 _FIRST_WAIT_SECONDS = 0.5
 # A server that asks for more has a limit by the hour or day: better to stop and resume.
 _LONGEST_WAIT_SECONDS = 120
+# The openai package does not start without a key.
+_NO_KEY = "none"
+_PLAIN_HEADERS = {"host", "user-agent", "accept", "content-type", "content-length"}
 _NO_THINKING = {
     "reasoning_effort": "none",
     "chat_template_kwargs": {"enable_thinking": False},
@@ -47,12 +50,14 @@ class Connection:
         self._quiet_until = 0.0
         self._client = openai.OpenAI(
             base_url=self.address.url,
-            api_key=(self.address.trusted and self.address.key) or "none",
+            api_key=(self.address.trusted and self.address.key) or _NO_KEY,
             max_retries=0,
             timeout=server.timeout,
             # Neither a redirect nor a proxy may take a story where it was not sent.
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not self.address.is_local
+                follow_redirects=False,
+                trust_env=not self.address.is_local,
+                event_hooks={"request": [] if self.address.trusted else [_anonymise]},
             ),
         )
         weakref.finalize(self, self._client.close)
@@ -135,6 +140,14 @@ class Connection:
             f"{self._server.model} at {self.address.url}: {fault.what}{times}.{wait} "
             f"{fault.way_out}"
         )
+
+
+def _anonymise(request: Any) -> None:
+    # The openai package adds the account's ids and headers from the environment.
+    for name in set(request.headers) - _PLAIN_HEADERS:
+        if not name.startswith("x-stainless-"):  # the package reads these back
+            del request.headers[name]
+    request.headers["authorization"] = f"Bearer {_NO_KEY}"
 
 
 def _refused_field(complaint: str, fields: dict[str, Any]) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import os
 import re
 from dataclasses import dataclass, field
@@ -13,6 +12,8 @@ from storyc.errors import StorycError
 HOSTED = "https://api.openai.com/v1"
 # Each request under way takes a thread and a connection.
 _MAX_CONCURRENCY = 256
+# A day: longer than any reply takes, and short enough for a socket's clock.
+_MAX_TIMEOUT_SECONDS = 86_400
 # A shorter key is a placeholder such as "anything", which a story may also say. A
 # piece of a real key that is this long does not turn up by chance.
 _SECRET_LENGTH = 12
@@ -37,9 +38,12 @@ class Server:
             raise StorycError(
                 f"--concurrency: out of range. Give 1 to {_MAX_CONCURRENCY}."
             )
-        for option, value in ("timeout", self.timeout), ("context", self.context):
-            if value is not None and not 0 < value < math.inf:
-                raise StorycError(f"--{option}: out of range. Give a number above 0.")
+        if not 0 < self.timeout <= _MAX_TIMEOUT_SECONDS:
+            raise StorycError(
+                f"--timeout: out of range. Give up to {_MAX_TIMEOUT_SECONDS} seconds."
+            )
+        if self.context is not None and self.context < 1:
+            raise StorycError("--context: out of range. Give a number above 0.")
         for unit, most in ("requests", self.max_requests), ("tokens", self.max_tokens):
             if most is not None and most < 0:
                 raise StorycError(f"--max-{unit}: out of range. Give 0 or more.")
