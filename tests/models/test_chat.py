@@ -136,7 +136,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 url, asking._CACHE_NAME, *lines = sys.argv[1:]
 prompts = [Prompt("Repeat it.", line, None, 20) for line in lines]
 try:
-    Chat(Server("tiny", url, concurrency=2)).ask_all(prompts, str)
+    Chat(Server("tiny", url, concurrency=2, timeout=30)).ask_all(prompts, str)
 except KeyboardInterrupt:
     sys.exit(130)
 """

@@ -32,6 +32,10 @@ def checker():
         (NARRATED, "Is Pia in the scene?", True),
         (NARRATED, "Does anyone use a weapon?", True),
         (NARRATED, "Are they baking a cake?", False),
+        (NARRATED, "Did Una hit Ivo?", True),
+        (NARRATED, "Did Ivo hit Una?", False),
+        (SPOKEN, "Does the scene involve Ivo's next action after an apology?", True),
+        (SPOKEN, "Does the scene involve Ivo's next action after a wedding?", False),
         ("", "Did Una act last?", None),
     ],
 )

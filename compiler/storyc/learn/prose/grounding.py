@@ -13,8 +13,8 @@ from storyc.story.names import name_key
 OTHER, ENVIRONMENT = "other", "environment"
 # Whoever says "I" may never be named.
 NARRATOR = "Narrator"
-# A faithful retelling reuses most of the passage's words. Unrelated English shares
-# about a third of its runs of four letters with a passage.
+# A faithful retelling reuses most of the passage's words. An unrelated English sentence
+# shares about a fifth of its runs of four letters with a passage.
 _LEAST_SHARED = 0.5
 _RUN = 4
 _LETTERS = r"[^\W_]+"

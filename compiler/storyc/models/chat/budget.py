@@ -10,6 +10,7 @@ from operator import add
 
 from storyc.errors import StorycError
 from storyc.models.chat.server import Server
+from storyc.models.chat.workers import Stopped
 
 
 class BudgetSpent(StorycError):
@@ -41,11 +42,13 @@ class Budget:
             self.usage = Usage(*map(add, astuple(self.usage), astuple(more)))
 
     @contextmanager
-    def request(self, tokens: int) -> Iterator[None]:
+    def request(self, tokens: int, stop: threading.Event) -> Iterator[None]:
         """Count a request, and hold the most that it can cost while it is under way."""
         with self._changed:
             # Requests under way usually cost less than is held for them.
             self._changed.wait_for(lambda: not self._held or self._affords(tokens))
+            if stop.is_set():
+                raise Stopped
             if not self._affords(tokens):
                 raise _spent("tokens", self._server.max_tokens)
             if self.usage.requests == self._server.max_requests:

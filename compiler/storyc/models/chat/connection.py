@@ -68,7 +68,7 @@ class Connection:
         wait = 0.0
         while not stop.wait(max(wait, self._quiet_until - time.monotonic())):
             fields = self._fields(prompt, thinks)
-            outcome = self._send(prompt, fields)
+            outcome = self._send(prompt, fields, stop)
             if isinstance(outcome, Reply):
                 return outcome
             if refused := _refused_field(outcome.complaint, fields):
@@ -98,9 +98,11 @@ class Connection:
             fields |= _NO_THINKING
         return {k: v for k, v in fields.items() if k not in self._refused}
 
-    def _send(self, prompt: Prompt, fields: dict[str, Any]) -> Reply | Fault:
+    def _send(
+        self, prompt: Prompt, fields: dict[str, Any], stop: threading.Event
+    ) -> Reply | Fault:
         estimate = estimate_tokens(prompt)
-        with self._budget.request(estimate + prompt.max_tokens):
+        with self._budget.request(estimate + prompt.max_tokens, stop):
             try:
                 response = self._client.chat.completions.with_raw_response.create(
                     model=self._server.model,
