@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
     from storyc.learn.prose.extracting import extract_story as extract_story
+    from storyc.models.chat import Server as Server
     from storyc.models.checker import LocalChecker as LocalChecker
     from storyc.models.distilled import DistilledChecker as DistilledChecker
     from storyc.review.check import check_modules as check_modules
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "DistilledChecker": "models.distilled",
     "LocalChecker": "models.checker",
+    "Server": "models.chat",
     "Settings": "settings",
     "StorycError": "errors",
     "check_modules": "review.check",

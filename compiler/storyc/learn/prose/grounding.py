@@ -20,7 +20,8 @@ _RUN = 4
 _LETTERS = r"[^\W_]+"
 # Capitalised at the start of a sentence, these would pass for names.
 _NO_NAME = re.compile(
-    r"(?i)i|me|you|s?he|him|her|it|we|they|them|the|all|both|(?:some|every|no) ?(?:one|body)"
+    r"(?i)i|me|you|s?he|him|her|it|we|they|them|the|all|both"
+    r"|(?:some|every|no) ?(?:one|body)"
 )
 _ARTICLE = re.compile(r"(?i)^(?:the|an?) ")
 
