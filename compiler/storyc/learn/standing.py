@@ -43,7 +43,7 @@ def carry_over(standing: Character, fresh: Character, reviewer: Reviewer) -> Cha
     for rule in rules_of(standing):
         again = found.pop(_key(rule), None)
         if not _restates(rule) and (
-            statement := reviewer.review(rule, again and again.statement)
+            statement := reviewer.review(rule, again.statement if again else None)
         ):
             kept.append(replace(rule, statement=statement))
     new = [

@@ -66,7 +66,9 @@ class Checks:
     @property
     def count(self) -> int:
         """How many checks have been made."""
-        return sum(map(len, (*self._verdicts.values(), *self._answers.values())))
+        return sum(map(len, self._verdicts.values())) + sum(
+            map(len, self._answers.values())
+        )
 
     def clause(self, question: str) -> str:
         """Return the question as it reads after "If"."""

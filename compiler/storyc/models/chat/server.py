@@ -98,8 +98,8 @@ def address_of(server: Server) -> Address:
 def _checked(url: str, source: str) -> str:
     try:
         parts = urlsplit(url)
-        usable = parts.scheme in ("http", "https") and parts.hostname
-        usable = usable and parts.port != 0
+        usable = parts.scheme in ("http", "https") and parts.port != 0
+        usable = usable and bool(parts.hostname)
     except ValueError:
         usable = False
     # The URL is not repeated here, since it may hold a password.
