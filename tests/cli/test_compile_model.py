@@ -103,7 +103,8 @@ def test_the_paper_lets_the_model_judge_and_one_line_make_a_rule(
 ):
     write_story(tmp_path / "story.txt", scenes=75)
     _, requests = compile_ivo("--preset", "paper", script=model(REFUSES, SINGS))
-    assert paths(module)[SINGS[1]] == []
+    rules = rules_of(parse(module.read_bytes()))
+    assert SINGS[1] in [rule.statement.text for rule in rules if not rule.path]
     assert paths(module)[REFUSES[1]] == [(REFUSES[0], True)]
     assert "def after_una" in module.read_text()
     assert "def voice" not in module.read_text()
@@ -198,7 +199,7 @@ def test_one_bad_reply_writes_no_thinner_module(compile_ivo, module, fault):
 
 
 def test_a_reply_that_looks_like_code_stays_text(compile_ivo, module):
-    text = 'Ivo asks."); raise SystemExit  # """ {{ x }}.'
+    text = 'Ivo asks."); raise SystemExit # """ {{ x }}.'
     compile_ivo(script=model(("Is it?", text)))
     with storyc_runtime.use(answer):
         assert text in guidance(module, "Una: Hello.")

@@ -127,8 +127,9 @@ class StatementJudge:
             for each in (claim.does, claim.does_not)
         ]
         is_long = len(statement.split()) >= LONG_WORDS and not claim.absolute
-        sure = SURE_OF_LONG if is_long else SURE
+        does = chances[0] > chances[1]
+        # Any line that lacks a behaviour leans a little to "does not".
+        sure = SURE_OF_LONG if is_long and does else SURE
         if max(chances) < sure or min(chances) >= LEANING:
             return Verdict.UNRELATED
-        does = chances[0] > chances[1]
         return Verdict.CONTRADICTS if does == claim.denied else Verdict.SUPPORTS

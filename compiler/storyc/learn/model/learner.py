@@ -34,7 +34,7 @@ TOPICS = {
     "Relationships": "relationships",
 }
 # Unseen pairs on which each rule is tried for the summary, which pools them.
-TRIED = 16
+TRIED = 32
 
 
 @dataclass(frozen=True)
