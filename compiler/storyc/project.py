@@ -14,6 +14,7 @@ from typing import Any
 
 from storyc.errors import StorycError
 from storyc.settings import JUDGES, Settings
+from storyc.story.reading import in_reading_order
 
 DEFAULT_OUT = "generated"
 _SHAPES = {
@@ -132,9 +133,3 @@ def _matching(folder: Path, pattern: str, where: str) -> list[Path]:
     if not found:
         raise StorycError(f"{where}: no file matches {pattern}. Check the pattern.")
     return found
-
-
-def in_reading_order(path: Path) -> list[str | int]:
-    """Sort chapter2 before chapter10."""
-    parts = re.split(r"([0-9]+)", path.as_posix().casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]

@@ -2,88 +2,113 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.story.formats import FORMATS, Format
 from storyc.story.names import merge_spellings
-from storyc.story.readers.json_lines import read_json_lines
-from storyc.story.readers.json_story import read_json
-from storyc.story.readers.plain_text import read_plain_text
-from storyc.story.readers.tidy import encodable
+from storyc.story.source import NoSpeakers, ReadOptions, Source
 from storyc.story.storyline import Action, Storyline
 
-# About 300,000 lines of dialogue: several times the script of a very long game.
-MAX_FILE_MB = 32
-
-Reader = Callable[[str, str], list[Action]]
-"""From a file's text, with LF line ends, and its name, to its actions."""
-
-_READERS: dict[str, Reader] = {
-    ".json": read_json,
-    ".jsonl": read_json_lines,
-    ".ndjson": read_json_lines,
-    ".txt": read_plain_text,
-    ".md": read_plain_text,
-}
+# Far more than any game's script, and far fewer than a home folder named by mistake.
+MAX_FILES = 10_000
+# What lies beside a script, in a script's formats, and is no part of the story.
+_NOT_STORY = re.compile(
+    r"(?i)[.~].*|tl|node_modules|character_.*\.lock\.json"
+    r"|(?:readme|licen[cs]e|changelog|credits|requirements|log|traceback|errors)\.\w+"
+)
 
 
 def read_story(
-    paths: str | Path | Sequence[str | Path], aliases: Mapping[str, str] | None = None
+    paths: str | Path | Sequence[str | Path],
+    aliases: Mapping[str, str] | None = None,
+    options: ReadOptions | None = None,
 ) -> Storyline:
-    """Read files in order as one story. `aliases` gives the person for other names."""
-    given = [paths] if isinstance(paths, str | Path) else paths
+    """Read files and folders in order as one story.
+
+    `aliases` gives the person for each of their other names.
+    """
+    given = [Path(p) for p in ([paths] if isinstance(paths, str | Path) else paths)]
     if not given:
         raise StorycError("No story was given. Name at least one file.")
+    sources = [
+        Source(file, options or ReadOptions())
+        for path in given
+        for file in (_files_in(path) if path.is_dir() else [path])
+    ]
     actions: list[Action] = []
-    seen: set[Path] = set()
-    for path in map(Path, given):
-        file = encodable(str(path))
-        text = _text_of(path, file)
-        if path.resolve() in seen:
+    unread: list[str] = []
+    named = set(given)
+    for format, group in _groups(sources):
+        try:
+            actions += format.read(group)
+        except NoSpeakers as error:
+            if any(source.path in named for source in group):
+                raise
+            unread.append(str(error))
+    if not actions:
+        raise NoSpeakers(unread[0])
+    notes = [note for source in sources for note in source.notes]
+    notes += [f"Left out: {message}" for message in unread]
+    return Storyline(merge_spellings(actions, aliases or {}), tuple(notes))
+
+
+def in_reading_order(path: Path) -> list[str | int]:
+    """Sort chapter2 before chapter10."""
+    parts = re.split(r"([0-9]+)", path.as_posix().casefold())
+    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _files_in(folder: Path) -> list[Path]:
+    files = []
+    for count, file in enumerate(_walk(folder)):
+        if count == MAX_FILES:
             raise StorycError(
-                f"{file}: given twice, which would count each line twice. Name it once."
+                f"{folder}: more than {MAX_FILES:,} story files. Name the folder that "
+                "holds the script."
             )
-        seen.add(path.resolve())
-        actions += _READERS[path.suffix.lower()](text, file)
-    return Storyline(merge_spellings(actions, aliases or {}))
-
-
-def _text_of(path: Path, file: str) -> str:
-    data = _bytes_of(path, file)
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise StorycError(f"{file}:{line}: not UTF-8 text. Save it as UTF-8.") from None
-    if "\0" in text:
-        raise StorycError(f"{file}: not UTF-8 text (it holds NULs). Save it as UTF-8.")
-    if not text.strip():
-        raise StorycError(f"{file}: the file is empty. Give a file with a story in it.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _bytes_of(path: Path, file: str) -> bytes:
-    limit = MAX_FILE_MB * 2**20
-    try:
-        if path.is_dir():
-            raise StorycError(f"{file}: this is a folder. Name the story files in it.")
-        if not path.exists():
-            raise StorycError(f"{file}: no such file. Check the path.")
-        if path.suffix.lower() not in _READERS:
-            raise StorycError(
-                f"{file}: unknown format. Give a file that ends in one of "
-                f"{', '.join(_READERS)}."
-            )
-        with path.open("rb") as stream:
-            data = stream.read(limit + 1)
-    except OSError as error:
+        files.append(file)
+    if not files:
         raise StorycError(
-            f"{file}: cannot be read ({error.strerror}). Check the path and its "
-            "permissions."
-        ) from None
-    if len(data) > limit:
-        raise StorycError(
-            f"{file}: larger than {MAX_FILE_MB} MB. Split it, and name all the parts."
+            f"{folder}: no story in this folder. Its files must end in one of "
+            f"{', '.join(FORMATS)}."
         )
-    return data
+    return sorted(files, key=in_reading_order)
+
+
+def _walk(folder: Path) -> Iterator[Path]:
+    folders = [folder]
+    while folders:
+        for path in folders.pop().iterdir():
+            if _NOT_STORY.fullmatch(path.name):
+                continue
+            if path.is_dir() and not path.is_symlink():
+                folders.append(path)
+            elif path.suffix.lower() in FORMATS and path.is_file():
+                yield path
+
+
+def _groups(sources: Sequence[Source]) -> list[tuple[Format, list[Source]]]:
+    """Return each call to a reader, in the order of its first file."""
+    groups: dict[object, tuple[Format, list[Source]]] = {}
+    seen: set[Path] = set()
+    for source in sources:
+        format = FORMATS.get(source.path.suffix.lower())
+        if not source.path.exists():
+            raise StorycError(f"{source.file}: no such file. Check the path.")
+        if not format:
+            raise StorycError(
+                f"{source.file}: unknown format. Give a file that ends in one of "
+                f"{', '.join(FORMATS)}."
+            )
+        if source.path.resolve() in seen:
+            raise StorycError(
+                f"{source.file}: given twice, which would count each line twice. "
+                "Name it once."
+            )
+        seen.add(source.path.resolve())
+        key = format if format.together else source.path
+        groups.setdefault(key, (format, []))[1].append(source)
+    return list(groups.values())

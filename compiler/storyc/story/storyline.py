@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 # The window of the published method, and of the runtime's local checker.
 SCENE_LENGTH = 10
@@ -21,6 +23,11 @@ class Action:
     chapter: str = ""
     file: str = ""
     line: int = 0
+    back: int = 1
+    """How many places earlier stands the action played just before it. 0 for none.
+
+    It is more than 1 where other branches of a choice lie between the two.
+    """
 
     @property
     def in_scene(self) -> str:
@@ -50,6 +57,8 @@ class Storyline:
     """All the actions of a story, in order."""
 
     actions: tuple[Action, ...]
+    notes: tuple[str, ...] = ()
+    """What the writer should know of how the files were read."""
 
     def cast(self) -> dict[str, int]:
         """Return how often each character acts, the busiest first."""
@@ -59,19 +68,27 @@ class Storyline:
     def pairs_for(self, name: str) -> tuple[Pair, ...]:
         """Return each action of this character with its scene, in story order."""
         return tuple(
-            Pair(self._scene_before(index), action, index)
+            Pair(self.scene_before(index), action, index)
             for index, action in enumerate(self.actions)
             if name in action.performers
         )
 
-    def _scene_before(self, index: int) -> tuple[Action, ...]:
+    def scene_before(self, index: int) -> tuple[Action, ...]:
+        """Return the actions played just before this one, along its own branch."""
+        action = self.actions[index]
+        earlier = list(islice(self._earlier(index), 2 * SCENE_LENGTH))
         # A shared action may be listed once for each performer. Its own copies would
         # give it away, so its scene ends before the first of them.
-        action, end = self.actions[index], index
+        copies = 0
         while (
             not action.spoken
-            and end > max(0, index - SCENE_LENGTH)
-            and self.actions[end - 1].in_scene == action.in_scene
+            and copies < min(SCENE_LENGTH, len(earlier))
+            and earlier[copies].in_scene == action.in_scene
         ):
-            end -= 1
-        return self.actions[max(0, end - SCENE_LENGTH) : end]
+            copies += 1
+        return tuple(reversed(earlier[copies : copies + SCENE_LENGTH]))
+
+    def _earlier(self, index: int) -> Iterator[Action]:
+        while 0 < (back := self.actions[index].back) <= index:
+            index -= back
+            yield self.actions[index]

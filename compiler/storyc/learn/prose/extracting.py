@@ -23,7 +23,7 @@ from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.names import name_key
 from storyc.story.readers.tidy import encodable, one_line
-from storyc.story.reading import _text_of
+from storyc.story.source import ReadOptions, Source
 
 Row = dict[str, str]
 
@@ -48,6 +48,7 @@ def extract_story(
     server: Server,
     characters: Sequence[str] = (),
     *,
+    encoding: str = "utf-8",
     write: bool = True,
     progress: Progress = silent,
 ) -> Extraction:
@@ -58,7 +59,7 @@ def extract_story(
         raise StorycError(f"{file}: not plain text. Save the prose as .txt or .md.")
     if out.suffix.lower() != ".jsonl":
         raise StorycError(f"{out}: the actions are JSON lines. End --out in .jsonl.")
-    text = _text_of(source, file)
+    text = Source(source, ReadOptions(encoding=encoding)).text
     cast = list(dict.fromkeys(map(one_line, characters)))
     find = performer_finder(one_line(text), cast, file)
     passages = passages_of(text, room_in(server.context, cast))

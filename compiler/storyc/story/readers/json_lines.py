@@ -5,13 +5,14 @@ from __future__ import annotations
 from storyc.errors import StorycError
 from storyc.story.readers.json_values import JsonObject, parse_json
 from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
+from storyc.story.source import Source
 from storyc.story.storyline import Action
 
 
-def read_json_lines(text: str, file: str) -> list[Action]:
+def read(source: Source) -> list[Action]:
     """Return one action for each line that is not blank."""
-    actions = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    actions, file = [], source.file
+    for number, line in enumerate(source.text.split("\n"), start=1):
         # Files that were joined end to end keep each one's byte-order mark.
         if written := line.removeprefix("\ufeff").rstrip():
             if written in ("[", "{"):

@@ -6,12 +6,14 @@ from storyc.errors import StorycError
 from storyc.story.readers.json_values import JsonObject, parse_json
 from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
 from storyc.story.readers.tidy import one_line
+from storyc.story.source import Source
 from storyc.story.storyline import Action
 
 
-def read_json(text: str, file: str) -> list[Action]:
+def read(source: Source) -> list[Action]:
     """Return one action for each row, in the file's order."""
-    story = parse_json(text, file)
+    file = source.file
+    story = parse_json(source.text, file)
     chapters = story.fields if isinstance(story, JsonObject) else [("", story)]
     actions = []
     for title, rows in chapters:

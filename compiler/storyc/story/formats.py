@@ -1,0 +1,45 @@
+"""Which reader takes which file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+
+from storyc.story.source import Source
+from storyc.story.storyline import Action
+
+
+@dataclass(frozen=True)
+class Format:
+    """A reader, which is imported only when a file needs it."""
+
+    module: str
+    together: bool = False
+    """Whether files of this format refer to each other, and so are read in one call."""
+
+    def read(self, sources: Sequence[Source]) -> list[Action]:
+        """Return the actions of these files: one, unless they are read together."""
+        module = import_module(f"storyc.story.readers.{self.module}")
+        read: Callable[[object], list[Action]] = module.read
+        return read(sources if self.together else sources[0])
+
+
+FORMATS = {
+    suffix: format
+    for suffixes, format in (
+        (".txt .md", Format("text")),
+        (".json", Format("json_story")),
+        (".jsonl .ndjson", Format("json_lines")),
+        (".rpy", Format("renpy", together=True)),
+        (".yarn", Format("yarn", together=True)),
+        (".ink", Format("ink", together=True)),
+        (".twee .tw", Format("twee")),
+        (".fountain .spmd", Format("fountain")),
+        (".fdx", Format("final_draft")),
+        (".csv .tsv .tab", Format("delimited")),
+        (".xlsx .xlsm", Format("workbook")),
+        (".srt .vtt", Format("subtitles")),
+    )
+    for suffix in suffixes.split()
+}
