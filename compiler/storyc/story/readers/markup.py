@@ -1,0 +1,83 @@
+"""The words of a Ren'Py or Yarn Spinner line, less its markup."""
+
+from __future__ import annotations
+
+import re
+
+from storyc.story.readers.labels import split_label
+from storyc.story.readers.speakers import speakers_by_label
+from storyc.story.readers.tidy import one_line
+
+_RENPY = re.compile(
+    r"""
+      \\u(?P<code>[0-9a-fA-F]{4}) | \\(?P<escaped>.) | (?P<doubled>\{\{|\[\[|%%|【【)
+    | \{(?P<unseen>rt|art|alt)\}[^{}]*+\{/(?P=unseen)\}
+    | \{(?P<tag>[^{}]*+)\}
+    | \[(?P<variable>[\w.]++)[!:][^\[\]]*+\]
+    | 【(?P<base>[^【】｜|]++)[｜|][^【】]*+】
+    """,
+    re.VERBOSE | re.DOTALL,
+)
+_RENPY_GAP = re.compile(r"(?:p|space|vspace)(?:=|$)")
+
+_YARN = re.compile(
+    r"""
+      \\(?P<escaped>.)
+    | \[nomarkup\](?P<raw>(?:(?!\[/?nomarkup\]).)*+)\[/nomarkup\]
+    | \[(?P<tag>\s*+(?:/\s*+\w*+\s*+|\w++(?:\s*+/?\s*+|[^\[\]=]*+=[^\[\]]*+)))\]
+    | </?(?:[biusp]|br|color|size|font|sprite|style|link|mark|su[bp]|align|alpha)
+        (?:[ =][^<>]*+)?/?>
+    """,
+    re.VERBOSE,
+)
+_YARN_PROPERTY = re.compile(r'\b(\w++)\s*+=\s*+(?:"([^"]*+)"|([^\s/]++))')
+_YARN_NAME_VARIABLE = re.compile(r"\{\s*+\$?([\w.]++)\s*+\}")
+
+
+def renpy_text(text: str) -> str:
+    """Return what a Ren'Py string shows. A `[variable]` stays as it is written."""
+    return one_line(_RENPY.sub(_renpy_piece, text))
+
+
+def _renpy_piece(found: re.Match[str]) -> str:
+    if found["code"]:
+        return chr(int(found["code"], 16))
+    if found["escaped"]:
+        return " " if found["escaped"] in "nt" else found["escaped"]
+    if found["doubled"]:
+        return found["doubled"][0]
+    if found["variable"]:
+        return f"[{found['variable']}]"
+    return found["base"] or (" " if _RENPY_GAP.match(found["tag"] or "") else "")
+
+
+def yarn_text(text: str) -> str:
+    """Return what a Yarn line shows, label and all. An `{$expression}` stays."""
+    return one_line(_YARN.sub(_yarn_piece, text))
+
+
+def _yarn_piece(found: re.Match[str]) -> str:
+    tag = (found["tag"] or "").strip()
+    values = {key: a or b for key, a, b in _YARN_PROPERTY.findall(tag)}
+    if tag.startswith(("select ", "plural ", "ordinal ")):
+        value = values.pop("value", "")
+        return values.get("other", next(iter(values.values()), "")).replace("%", value)
+    if tag.startswith("character ") and tag.endswith("/") and "name" in values:
+        return f"{values['name']}: "
+    return found["escaped"] or found["raw"] or ""
+
+
+def yarn_label(text: str) -> tuple[str, str] | None:
+    """Return a Yarn line's label and the plain words after it, if it has a label."""
+    if text.partition(":")[0].endswith("\\"):
+        return None
+    parts = split_label(yarn_text(text))
+    return parts and (_YARN_NAME_VARIABLE.sub(r"\1", parts[0]), parts[1])
+
+
+def yarn_line(text: str) -> tuple[tuple[str, ...], str]:
+    """Return who speaks a line of a Yarn string table, and its plain words."""
+    label, speech = yarn_label(text) or ("", "")
+    # Given twice, since in Yarn even a label that never comes back is meant as one.
+    speakers = speakers_by_label([label, label]) if label and speech else {}
+    return (speakers[label], speech) if label in speakers else ((), yarn_text(text))
