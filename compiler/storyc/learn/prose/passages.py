@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from storyc.story.readers.gutenberg import book_in
 from storyc.story.readers.headings import heading_in, is_rule
 from storyc.story.readers.tidy import one_line
 
@@ -22,8 +23,6 @@ _LEAST_WRAPPED_WIDTH = 55
 _SENTENCE = re.compile(r"\S.*?(?:[.!?…][\"'”’)\]_*]*(?= )|[。！？][」』”]*|$)")
 _LEAD = re.compile(r"(.{1,40}?)(?:[:.]| [-–—])\** (.+)")
 _NUMERAL = re.compile(r"(?:\d{1,3}|[IVXL]{1,7})\.?")
-# Project Gutenberg's licence would be paid for as story.
-_BOOK_MARK = re.compile(r"\*{3} ?(START|END) OF TH(?:E|IS) PROJECT GUTENBERG")
 
 
 @dataclass(frozen=True)
@@ -76,12 +75,12 @@ def passages_of(text: str, room: int) -> list[Passage]:
 def _paragraphs(text: str) -> Iterator[tuple[str, list[tuple[int, str]]]]:
     """Yield each paragraph's chapter, and its lines with their numbers."""
     lines = [one_line(line) for line in text.split("\n")]
-    marks = {m[1]: i for i, line in enumerate(lines) if (m := _BOOK_MARK.match(line))}
-    start, end = marks.get("START", -1) + 1, marks.get("END", len(lines))
-    lines = ["" if is_rule(line) else line for line in lines[:end]] + [""]
+    # Project Gutenberg's licence would be paid for as story.
+    book = book_in(lines)
+    lines = ["" if is_rule(line) else line for line in lines[: book.stop]] + [""]
     chapter = ""
     paragraph: list[tuple[int, str]] = []
-    for index in range(start, len(lines)):
+    for index in range(book.start, len(lines)):
         line, title = lines[index], None
         # In mid-sentence, a wrapped line may well begin with "Part one".
         if line and not (paragraph and _runs_on(paragraph[-1][1])):

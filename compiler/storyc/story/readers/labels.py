@@ -11,6 +11,7 @@ _DIRECTION = r"\([^()]*\)|\[[^\[\]]*\]|（[^（）]*）"
 _LABELLED = re.compile(rf"(?P<label>(?:{_DIRECTION}|[^:：(\[（])++)[:：]")
 _DIRECTIONS = re.compile(_DIRECTION)
 _JOINT = re.compile(r"\s*(?:,? ?[&＆]|,? and |[,/+、，])\s*", re.IGNORECASE)
+_COUPLE = re.compile(r"mr\.? (?:and|&) ", re.IGNORECASE)
 # A time or a ratio, a URL, a Windows path.
 _NOT_A_LABEL = re.compile(r"\d[:：]\d|.:(?://|\\|:)")
 
@@ -33,3 +34,12 @@ def split_label(line: str) -> tuple[str, str] | None:
 def split_names(label: str) -> list[str]:
     """Return each name of a joint label."""
     return _JOINT.split(label)
+
+
+def joint_names(cue: str) -> tuple[str, ...]:
+    """Return who speaks under a cue. `John, Jr.` and `Mr. and Mrs. Lee` are one."""
+    if len(cue) > _LONGEST_LABEL:
+        return (cue,)
+    names = [name for name in split_names(cue) if name]
+    whole = _COUPLE.match(cue) or len(names) == 2 == len(cue.split(","))
+    return (cue,) if whole else tuple(dict.fromkeys(names))

@@ -7,13 +7,13 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from storyc.errors import StorycError
 from storyc.story.names import name_key
 from storyc.story.readers.headings import heading_in, is_rule
 from storyc.story.readers.labels import split_label
 from storyc.story.readers.speakers import FRONT_MATTER, speakers_by_label
 from storyc.story.readers.tidy import one_line
 from storyc.story.readers.wrapping import Line, continues, is_bracketed, layout_of
+from storyc.story.source import NoSpeakers
 from storyc.story.storyline import Action
 
 # Prose has a few lines that look like speech by accident; a script has far more.
@@ -44,7 +44,7 @@ def read_plain_text(text: str, file: str) -> list[Action]:
             chapter = division = heading
     speeches = sum(action.spoken for action in actions)
     if not speeches or speeches < len(actions) * _LEAST_SPEECH_SHARE:
-        raise StorycError(
+        raise NoSpeakers(
             f"{file}: {'almost ' if speeches else ''}no line says who is speaking. "
             'Write each speech as "Name: what they say", on a line of its own. '
             "For a novel or a plot summary, use `storyc extract`."

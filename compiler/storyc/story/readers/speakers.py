@@ -98,10 +98,11 @@ def _names_in(label: str) -> list[str]:
     if not speaking.islower():
         speaking = _MANNER.sub("", speaking)
     names = split_names(speaking)
-    return names if all(map(_could_be_a_name, names)) else []
+    return names if all(map(could_be_a_name, names)) else []
 
 
-def _could_be_a_name(name: str) -> bool:
+def could_be_a_name(name: str) -> bool:
+    """Whether it has the length and letters of a name, and is no word like Note."""
     key = name_key(name)
     return (
         0 < len(key.split()) <= _LONGEST_NAME_WORDS
