@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from storyc.review.export.exporting import export_module as export_module
     from storyc.review.scene_tests.running import run_scene_tests as run_scene_tests
     from storyc.settings import Settings as Settings
+    from storyc.story import ReadOptions as ReadOptions
     from storyc.story import read_story as read_story
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
     "DistilledChecker": "models.distilled",
     "LocalChecker": "models.checker",
+    "ReadOptions": "story",
     "Server": "models.chat",
     "Settings": "settings",
     "StorycError": "errors",

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import difflib
+import logging
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -17,7 +18,9 @@ from storyc.errors import StorycError
 from storyc.learn.model.wording import is_from_model
 from storyc.learn.prune import without_unknowns
 from storyc.models.chat import Chat, Server, Usage
+from storyc.models.language import is_foreign
 from storyc.progress import Progress, silent
+from storyc.project import encoder_in_use
 from storyc.review.recompile import (
     Plan,
     check_writable,
@@ -26,7 +29,7 @@ from storyc.review.recompile import (
     write_plans,
 )
 from storyc.settings import JUDGES, Settings
-from storyc.story import Pair, Storyline, find_character, read_story
+from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
 from storyc.tree import Character
 
 if TYPE_CHECKING:
@@ -37,6 +40,7 @@ if TYPE_CHECKING:
 
 # With fewer lines than this, not even a trait can be told from chance.
 ENOUGH_LINES = 20
+_LOG = logging.getLogger("storyc")
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,8 @@ def compile_story(
     fresh: bool = False,
     write: bool = True,
     server: Server | None = None,
+    reading: ReadOptions | None = None,
+    warn: Callable[[str], None] = _LOG.warning,
 ) -> list[Compiled]:
     """Compile these characters, or everyone with enough lines, into `out`.
 
@@ -101,11 +107,13 @@ def compile_story(
 
     settings, chat = _with_model(settings or Settings(), server)
     folder = Path(out)
-    story = _located_from(folder, read_story(stories, aliases))
+    story = _located_from(folder, read_story(stories, aliases, reading))
+    for note in (*story.notes, *_language_notes(story, settings)):
+        warn(note)
     names = _chosen(story, characters, aliases or {})
     check_writable(folder, names)
     learning = learning_pairs(story, settings.learn_fraction)
-    learner = keyless_learner(story, learning, progress)
+    learner = keyless_learner(story, learning, progress, settings.encoder)
     proposer = chat and _model_learner(story, settings, chat, progress)
     files = list(dict.fromkeys(action.file for action in story.actions))
 
@@ -159,11 +167,12 @@ def estimate_story(
     settings: Settings,
     progress: Progress = silent,
     aliases: Mapping[str, str] | None = None,
+    reading: ReadOptions | None = None,
 ) -> list[Estimate]:
     """Return what compiling with the settings' model would cost, and send nothing."""
     from storyc.learn.model.estimate import estimate
 
-    story = read_story(stories, aliases)
+    story = read_story(stories, aliases, reading)
     learning = learning_pairs(story, settings.learn_fraction)
     learner = _model_learner(story, settings, Chat(Server(settings.model)), progress)
     return [
@@ -184,6 +193,7 @@ def keyless_learner(
     story: Storyline,
     learning: Mapping[str, Sequence[Pair]],
     progress: Progress = silent,
+    encoder: str = "english",
 ) -> KeylessLearner:
     """Tag the story, and return a learner for its characters."""
     from storyc.learn.keyless.learner import KeylessLearner
@@ -191,7 +201,24 @@ def keyless_learner(
     from storyc.models.lexicon import load_lexicon
     from storyc.models.tagger import Tagger
 
-    return KeylessLearner(story, learning, Tagger(load_lexicon(), Encoder(), progress))
+    tagger = Tagger(load_lexicon(), Encoder(encoder), progress)
+    return KeylessLearner(story, learning, tagger)
+
+
+def _language_notes(story: Storyline, settings: Settings) -> list[str]:
+    if settings.encoder != "english":
+        if encoder_in_use() == settings.encoder:
+            return []
+        return [
+            f'Put encoder = "{settings.encoder}" in storyc.toml, or set STORYC_ENCODER='
+            f"{settings.encoder}, wherever these modules are run or checked."
+        ]
+    if is_foreign(action.text for action in story.actions):
+        return [
+            "Warning: this story does not look English, and the English encoder will "
+            "tag it badly. Pass --encoder multilingual."
+        ]
+    return []
 
 
 def _with_model(
@@ -264,4 +291,5 @@ def _located_from(folder: Path, story: Storyline) -> Storyline:
         reachable = path.drive == folder.resolve().drive
         name = os.path.relpath(path, folder.resolve()) if reachable else path
         names[file] = Path(name).as_posix()
-    return Storyline(tuple(replace(a, file=names[a.file]) for a in story.actions))
+    actions = tuple(replace(each, file=names[each.file]) for each in story.actions)
+    return replace(story, actions=actions)

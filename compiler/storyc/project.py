@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from storyc.errors import StorycError
-from storyc.settings import JUDGES, Settings
+from storyc.settings import ENCODERS, JUDGES, Settings
 from storyc.story.reading import in_reading_order
+from storyc.story.source import ReadOptions
 
 DEFAULT_OUT = "generated"
 _SHAPES = {
@@ -40,6 +41,17 @@ class Project:
     aliases: Mapping[str, str] = field(default_factory=dict)
     out: Path = Path(DEFAULT_OUT)
     settings: Settings = Settings()
+    reading: ReadOptions = ReadOptions()
+
+
+def encoder_in_use(name: str = "") -> str:
+    """Return the encoder named, or else the environment's, or else the project's."""
+    name = name or os.environ.get("STORYC_ENCODER", "").strip()
+    if name and name not in ENCODERS:
+        raise StorycError(
+            f"{name}: no such encoder. Set STORYC_ENCODER to {' or '.join(ENCODERS)}."
+        )
+    return name or (find_project() or Project()).settings.encoder
 
 
 def find_project(start: str | Path = ".") -> Project | None:
@@ -80,7 +92,7 @@ def _read(path: Path) -> Project | None:
     if values.get("judge", "") not in ("", *JUDGES):
         values["judge"] = os.path.join(path.parent, values["judge"])
     try:
-        settings = Settings(**{k: v for k, v in values.items() if k not in _SHAPES})
+        settings, reading = _filled(Settings, values), _filled(ReadOptions, values)
     except StorycError as error:
         raise StorycError(f"{path}: {error}") from None
     stories = [
@@ -94,12 +106,18 @@ def _read(path: Path) -> Project | None:
         values.get("aliases", {}),
         path.parent / values.get("out", DEFAULT_OUT),
         settings,
+        reading,
     )
+
+
+def _filled(kind: Any, values: Mapping[str, Any]) -> Any:
+    return kind(**{f.name: values[f.name] for f in fields(kind) if f.name in values})
 
 
 def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
     shapes: dict[str, Any] = {
-        each.name: _SETTING_SHAPES[type(each.default)] for each in fields(Settings)
+        each.name: _SETTING_SHAPES[type(each.default)]
+        for each in (*fields(Settings), *fields(ReadOptions))
     }
     shapes |= _SHAPES
     name = key.lower().replace("-", "_")

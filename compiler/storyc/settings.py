@@ -8,6 +8,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 
 JUDGES = ("local", "model")
+ENCODERS = ("english", "multilingual")
 # A goal is a topic, and is shown in every prompt of its tree.
 _LONGEST_GOAL = 200
 
@@ -21,6 +22,8 @@ class Settings:
     seed: int = 0
     unknown: str = "conditional"
     """What None arms hold: the rule as a "conditional" sentence, or "silent"."""
+    encoder: str = "english"
+    """Which model tags lines: "multilingual" for a story in another language."""
     model: str = ""
     """The language model that proposes rules. The fields below need one."""
     preset: str = "default"
@@ -38,6 +41,10 @@ class Settings:
             )
         if self.unknown not in ("conditional", "silent"):
             raise StorycError(f"--unknown {self.unknown}: give conditional or silent.")
+        if self.encoder not in ENCODERS:
+            raise StorycError(
+                f"--encoder {self.encoder}: give {' or '.join(ENCODERS)}."
+            )
         if self.preset not in ("default", "paper"):
             raise StorycError(f"--preset {self.preset}: give default or paper.")
         if isinstance(self.goals, str) or not all(
@@ -61,6 +68,8 @@ class Settings:
             "seed": self.seed,
             "unknown": self.unknown,
         }
+        if self.encoder != "english":
+            keyless["encoder"] = self.encoder
         if not self.model:
             return keyless
         # A local server may know its model by the path of the file.

@@ -4,6 +4,7 @@ from storyc.models.encoder import Encoder
 from storyc.models.lexicon import load_lexicon
 from storyc.models.scene import read_line
 from storyc.models.tagger import Tagger
+from storyc.settings import ENCODERS
 from tests.benchmarks.stories import kind_of, labels, storyline
 
 # Any other move is its own name in the third person.
@@ -19,11 +20,15 @@ THEIR_NAMES = {
 
 
 def measure():
+    return {encoder: scores(encoder) for encoder in ENCODERS}
+
+
+def scores(encoder):
     lexicon, rows = load_lexicon(), labels("moves")
     lines = [
         read_line(storyline(r["story"]).actions[r["index"]].in_scene) for r in rows
     ]
-    tagged = Tagger(lexicon, Encoder()).tag(lines)
+    tagged = Tagger(lexicon, Encoder(encoder)).tag(lines)
     results = {}
     for kind in ("dialogue", "narration"):
         marks = [

@@ -7,7 +7,7 @@ from storyc import StorycError
 from storyc.models.encoder import Encoder
 from storyc.models.lexicon import load_lexicon
 from storyc.models.scene import read_line
-from storyc.models.tagger import SHIPPED_HEADS, Tagger, stamp_of
+from storyc.models.tagger import Tagger, shipped_heads, stamp_of
 
 HAGGLE = """
 [moves.haggle]
@@ -35,7 +35,9 @@ def extend(tmp_path, monkeypatch):
 
 
 def test_the_shipped_tagger_was_fitted_on_the_lexicon_as_it_stands():
-    assert np.load(SHIPPED_HEADS)["stamp"] == stamp_of(load_lexicon()), "make tagger"
+    for encoder in Encoder("english"), Encoder("multilingual"):
+        stamp = np.load(shipped_heads(encoder))["stamp"]
+        assert stamp == stamp_of(load_lexicon(), encoder), "make tagger"
 
 
 def test_a_move_of_ones_own_is_learned(extend):

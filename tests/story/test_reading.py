@@ -4,7 +4,7 @@ import random
 import pytest
 
 from storyc.errors import StorycError
-from storyc.story import find_character, read_story, reading
+from storyc.story import find_character, read_story
 
 ROWS = [
     {"speaker": "Mara", "text": "Cast off.", "chapter": "One"},
@@ -61,7 +61,7 @@ def test_a_file_that_is_no_story_is_explained(refusal, name, content, message):
 
 
 def test_a_file_past_the_size_limit_is_refused(refusal, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_FILE_MB", 1)
+    monkeypatch.setattr("storyc.story.source.MAX_FILE_MB", 1)
     assert "larger than 1 MB" in refusal("x" * (2**20 + 1))
 
 
@@ -70,7 +70,7 @@ def test_a_file_past_the_size_limit_is_refused(refusal, monkeypatch):
     [
         ([], "No story was given"),
         (["b.txt"], "b.txt: no such file"),
-        (["."], "this is a folder"),
+        ([".", "a.txt"], "given twice"),
         (["x" * 300 + ".txt"], "cannot be read|no such file"),
         (["a.txt", "./a.txt"], "given twice"),
     ],

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from storyc.cli import stories as reading
 from storyc.cli.stories import Stories, project_for
-from storyc.cli.terminal import printable
+from storyc.cli.terminal import printable, warn
 from storyc.story import read_story
+from storyc.story.aliases import likely_aliases
 
 
 def cast(
@@ -15,13 +17,30 @@ def cast(
     as_json: Annotated[
         bool, typer.Option("--json", help="Print {name: count} as JSON.")
     ] = False,
+    aliases: reading.Aliases = None,
+    encoding: reading.Encoding = None,
+    speaker_column: reading.SpeakerColumn = None,
+    text_column: reading.TextColumn = None,
+    chapter_column: reading.ChapterColumn = None,
+    sheet: reading.Sheet = None,
 ) -> None:
     """Show who acts in a story, and how often."""
-    project = project_for(stories)
-    counts = read_story(project.stories, project.aliases).cast()
+    project = project_for(
+        stories,
+        aliases,
+        encoding=encoding,
+        speaker_column=speaker_column,
+        text_column=text_column,
+        chapter_column=chapter_column,
+        sheet=sheet,
+    )
+    story = read_story(project.stories, project.aliases, project.reading)
+    counts = story.cast()
     if as_json:
         print(json.dumps(counts, indent=2))
-        return
-    width = len(str(max(counts.values())))
-    for name, count in counts.items():
-        print(f"{count:>{width}}  {printable(name)}")
+    else:
+        width = len(str(max(counts.values())))
+        for name, count in counts.items():
+            print(f"{count:>{width}}  {printable(name)}")
+    for note in (*story.notes, *likely_aliases(story)):
+        warn(note)

@@ -43,7 +43,7 @@ def check_command(
     from storyc.story import read_story
 
     project = (find_project() if stories or not paths else None) or Project()
-    story = read_story(stories, aliases=project.aliases) if stories else None
+    story = read_story(stories, project.aliases, project.reading) if stories else None
     with shown_progress() as progress:
         report = check_modules(
             paths or [project.out], fix=fix, story=story, progress=progress

@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal
 import typer
 
 from storyc.cli import model_options as options
+from storyc.cli import stories as reading
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import costs, summary, usage_line
-from storyc.cli.terminal import printable
+from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
 
 
@@ -38,6 +39,10 @@ def compile_command(
     ] = None,
     unknown: Annotated[
         str | None, _option("--unknown", "conditional|silent", "What None arms hold.")
+    ] = None,
+    encoder: Annotated[
+        str | None,
+        _option("--encoder", "english|multilingual", "Which model tags the lines."),
     ] = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
@@ -80,15 +85,30 @@ def compile_command(
         bool,
         _option("--check", None, "Write nothing, and exit 1 if a module is stale."),
     ] = False,
+    aliases: reading.Aliases = None,
+    encoding: reading.Encoding = None,
+    speaker_column: reading.SpeakerColumn = None,
+    text_column: reading.TextColumn = None,
+    chapter_column: reading.ChapterColumn = None,
+    sheet: reading.Sheet = None,
 ) -> None:
     """Learn when each character does what, and write a module for each."""
     from storyc.compiling import compile_story, estimate_story
 
-    project = project_for(stories)
+    project = project_for(
+        stories,
+        aliases,
+        encoding=encoding,
+        speaker_column=speaker_column,
+        text_column=text_column,
+        chapter_column=chapter_column,
+        sheet=sheet,
+    )
     given: dict[str, Any] = {
         "learn_fraction": learn_fraction,
         "seed": seed,
         "unknown": unknown,
+        "encoder": encoder,
         "model": model,
         "judge": judge,
         "preset": preset,
@@ -112,7 +132,12 @@ def compile_command(
         with shown_progress() as progress:
             cast = characters or project.cast
             estimates = estimate_story(
-                project.stories, cast, settings, progress, project.aliases
+                project.stories,
+                cast,
+                settings,
+                progress,
+                project.aliases,
+                project.reading,
             )
         print(printable(costs(estimates)))
         return
@@ -128,6 +153,8 @@ def compile_command(
             fresh=fresh,
             write=not (dry_run or check),
             server=server,
+            reading=project.reading,
+            warn=warn,
         )
     spent = [usage_line(usage)] if results and (usage := results[-1].usage) else []
     if not (dry_run or check):

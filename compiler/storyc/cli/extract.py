@@ -11,6 +11,7 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli.progress import shown_progress
+from storyc.cli.stories import Encoding
 from storyc.cli.terminal import printable
 from storyc.errors import StorycError
 
@@ -37,6 +38,7 @@ def extract_command(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Estimate the cost, and send nothing.")
     ] = False,
+    encoding: Encoding = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     concurrency: options.Concurrency = None,
@@ -55,7 +57,13 @@ def extract_command(
         raise StorycError("Reading prose takes a language model. Pass --model NAME.")
     with shown_progress() as progress:
         done = extract_story(
-            prose, out, server, characters or (), write=not dry_run, progress=progress
+            prose,
+            out,
+            server,
+            characters or (),
+            encoding=encoding or "utf-8",
+            write=not dry_run,
+            progress=progress,
         )
     if dry_run:
         print(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,14 +13,46 @@ Stories = Annotated[
     list[str] | None,
     typer.Argument(
         metavar="[STORY]...",
-        help="The story's files, in order. Default: those of the project file.",
+        help="The story's files or folders, in order. Default: the project file's.",
     ),
 ]
 
 
-def project_for(stories: list[str] | None) -> Project:
-    """Return the project, with any stories named in place of its stories and cast."""
+def _reading(name: str, metavar: str, text: str) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Reading")
+
+
+Aliases = Annotated[
+    list[str] | None,
+    _reading("--alias", "OTHER=NAME", "Another name for someone; repeat it for more."),
+]
+Encoding = Annotated[
+    str | None, _reading("--encoding", "NAME", "The files' encoding. Default: utf-8.")
+]
+SpeakerColumn = Annotated[
+    str | None, _reading("--speaker-column", "NAME", "A table's column of speakers.")
+]
+TextColumn = Annotated[
+    str | None, _reading("--text-column", "NAME", "A table's column of lines.")
+]
+ChapterColumn = Annotated[
+    str | None, _reading("--chapter-column", "NAME", "A table's column of chapters.")
+]
+Sheet = Annotated[
+    str | None, _reading("--sheet", "NAME", "The one sheet of a workbook to read.")
+]
+
+
+def project_for(
+    stories: list[str] | None, aliases: list[str] | None = None, **reading: str | None
+) -> Project:
+    """Return the project, with what the command line says laid over it."""
     project = find_project() or Project()
+    project = replace(
+        project,
+        aliases={**project.aliases, **dict(map(_alias, aliases or ()))},
+        reading=replace(project.reading, **{k: v for k, v in reading.items() if v}),
+    )
     if stories:
         return replace(project, stories=tuple(map(Path, stories)), cast=())
     if not project.stories:
@@ -29,3 +61,10 @@ def project_for(stories: list[str] | None) -> Project:
             'stories = ["script.txt"].'
         )
     return project
+
+
+def _alias(option: str) -> tuple[str, str]:
+    alias, _, person = (part.strip() for part in option.rpartition("="))
+    if not (alias and person):
+        raise StorycError(f'--alias {option}: write it as --alias "The Stranger=Mara".')
+    return alias, person

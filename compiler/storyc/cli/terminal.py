@@ -1,6 +1,7 @@
 """Keeping a story's text inert on a terminal."""
 
 import re
+import sys
 
 # Control codes but for tab and newline, marks that reorder the rest of a line, and
 # halves of surrogate pairs.
@@ -12,3 +13,8 @@ _ACTIVE = re.compile(
 def printable(text: str) -> str:
     """Spell out whatever a terminal would obey instead of showing."""
     return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def warn(note: str) -> None:
+    """Say something beside a command's result, on standard error."""
+    print(printable(note), file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import threading
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ from storyc.models.claims import as_claim, as_prose
 from storyc.models.conditions import Recogniser
 from storyc.models.encoder import Encoder
 from storyc.models.entailment import Entailment
+from storyc.models.language import is_foreign
 from storyc.models.lexicon import load_lexicon
 from storyc.models.scene import Line, read_line, read_scene, scene_rows
 from storyc.models.tagger import Tagger
@@ -29,23 +31,28 @@ LINES_REMEMBERED = 4096
 class LocalChecker:
     """Answers the lexicon's questions by the tagger, and any other by an NLI model."""
 
-    def __init__(self) -> None:
+    def __init__(self, encoder: str = "") -> None:
         self._lexicon = load_lexicon()
         self._recogniser = Recogniser(self._lexicon)
         # What players say is not written to disk.
-        self._tagger = Tagger(self._lexicon, Encoder(on_disk=False))
+        self._tagger = Tagger(self._lexicon, Encoder(encoder, on_disk=False))
+        self._expects_english = self._tagger.encoder.name == "english"
         self._entailment = Entailment()
         self._tags: OrderedDict[Line, Tagged] = OrderedDict()
         self._room = LINES_REMEMBERED
         self._lock = threading.Lock()
 
     @classmethod
-    def for_story(cls, story: Storyline, progress: Progress = silent) -> LocalChecker:
+    def for_story(
+        cls, story: Storyline, progress: Progress = silent, encoder: str = ""
+    ) -> LocalChecker:
         """Return a checker for a story's scenes, which keeps its results on disk."""
-        checker = cls()
+        checker = cls(encoder)
         checker._entailment = Entailment(on_disk=True)
         lines = (read_line(action.in_scene) for action in story.actions)
-        checker._tags.update(Tagger(checker._lexicon, Encoder(), progress).tag(lines))
+        checker._tags.update(
+            Tagger(checker._lexicon, Encoder(encoder), progress).tag(lines)
+        )
         checker._room += len(checker._tags)
         return checker
 
@@ -66,6 +73,12 @@ class LocalChecker:
     def _tagged(self, lines: Sequence[Line]) -> list[Tagged]:
         if new := [line for line in lines if line not in self._tags]:
             self._tags.update(self._tagger.tag(new))
+            if self._expects_english and is_foreign(line.text for line in lines):
+                self._expects_english = False
+                logging.getLogger("storyc").warning(
+                    "This scene does not look English. For modules compiled with "
+                    "--encoder multilingual, set STORYC_ENCODER=multilingual."
+                )
         for line in lines:
             self._tags.move_to_end(line)
         while len(self._tags) > self._room:

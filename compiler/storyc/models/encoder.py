@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -12,26 +13,54 @@ from numpy.typing import NDArray
 from storyc.models.cache import Cache
 from storyc.models.hub import MODEL, REVISION, model_folder
 from storyc.progress import Progress, silent
+from storyc.project import encoder_in_use
 
-# Of the model's twelve layers, the ninth says most about what a line does.
-LAYERS = 9
 # A speech shows its move early, and the cost grows with its length.
 MOST_TOKENS = 96
 # The first tokens of narration are its verb phrase, and are pooled apart.
 OPENING_TOKENS = 3
-WIDTH = 2 * 768
-SCOPE = f"{MODEL}@{REVISION}/{LAYERS}/{MOST_TOKENS}/{OPENING_TOKENS}"
 _BATCH = 32
 _LINES_BETWEEN_SAVES = 128
 
 Vectors = NDArray[np.float16]
 
 
+@dataclass(frozen=True)
+class Pretrained:
+    """A model, and how much of it is used."""
+
+    name: str
+    revision: str
+    layers: int
+    width: int
+
+
+_MODELS = {
+    # Of its twelve layers, the ninth says most about what a line does.
+    "english": Pretrained(MODEL, REVISION, 9, 768),
+    # Its last layer puts a line and its translation in one place, so that a tagger
+    # fitted on English examples carries over.
+    "multilingual": Pretrained(
+        "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        12,
+        384,
+    ),
+}
+
+
 class Encoder:
     """Encodes lines, loading the model only when one is not in the cache."""
 
-    def __init__(self, on_disk: bool = True) -> None:
-        self._cache = Cache("lines", SCOPE) if on_disk else None
+    def __init__(self, name: str = "", on_disk: bool = True) -> None:
+        self.name = encoder_in_use(name)
+        self._pretrained = model = _MODELS[self.name]
+        self.scope = (
+            f"{model.name}@{model.revision}/{model.layers}"
+            f"/{MOST_TOKENS}/{OPENING_TOKENS}"
+        )
+        """All that a line's vector depends on, but for the line."""
+        self._cache = Cache("lines", self.scope) if on_disk else None
         self.encoded = 0
         """How many lines have gone through the model."""
 
@@ -48,7 +77,9 @@ class Encoder:
         if new:
             progress("Reading lines", len(new), len(new))
         packed = b"".join(known[text] for text in texts)
-        return np.frombuffer(packed, dtype="<f2").reshape(-1, WIDTH)
+        return np.frombuffer(packed, dtype="<f2").reshape(
+            -1, 2 * self._pretrained.width
+        )
 
     def _run(self, texts: list[str]) -> dict[str, bytes]:
         self.encoded += len(texts)
@@ -69,7 +100,7 @@ class Encoder:
 
     @cached_property
     def _model(self) -> Any:
-        with model_folder() as folder:
+        with model_folder(self._pretrained.name, self._pretrained.revision) as folder:
             from sentence_transformers import SentenceTransformer
 
             from storyc.models.speedups import speed_up
@@ -78,7 +109,7 @@ class Encoder:
                 folder,
                 device="cpu",
                 model_kwargs={"dtype": "float32"},
-                config_kwargs={"num_hidden_layers": LAYERS},
+                config_kwargs={"num_hidden_layers": self._pretrained.layers},
             )
         model.max_seq_length = MOST_TOKENS
         speed_up(model)

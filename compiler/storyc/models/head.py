@@ -12,11 +12,12 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from storyc.models.encoder import WIDTH, Vectors
+from storyc.models.encoder import Vectors
 
 Floats = NDArray[np.float32]
 
 _TOKEN = re.compile(r"[\w']+|\.\.\.|[?!]+|[~(.,]")
+_PLAIN_MARKS = str.maketrans({"…": "...", "？": "?", "！": "!", "。": ".", "؟": "?"})
 # A cue seen less often than this is an accident of the examples.
 FEWEST_USES = 3
 # Inverse strength of regularisation. A verb is a surer sign than a turn of speech.
@@ -27,7 +28,7 @@ VERB_PHRASE_WORDS = 4
 
 def cues(text: str, spoken: bool) -> set[str]:
     """Return the words, word pairs, punctuation and openings of a line."""
-    words = _TOKEN.findall(text.lower().replace("’", "'").replace("…", "..."))
+    words = _TOKEN.findall(text.lower().replace("’", "'").translate(_PLAIN_MARKS))
     marked = ["^", *words, "$"] if spoken else ["^", *words[:VERB_PHRASE_WORDS]]
     pairs = map(" ".join, pairwise(marked))
     return {*marked[1:], *pairs, " ".join(marked[:3]), " ".join(marked[:4])}
@@ -54,10 +55,11 @@ class Head:
 
     def chances(self, vectors: Vectors, line_cues: Sequence[set[str]]) -> Floats:
         """Return each line's chance of each move."""
-        scores = vectors.astype(np.float32) @ self.weights[:WIDTH] + self.weights[-1]
+        width = vectors.shape[1]
+        scores = vectors.astype(np.float32) @ self.weights[:width] + self.weights[-1]
         for row, each in enumerate(line_cues):
             columns, values = self.cue_row(each)
-            scores[row] += values @ self.weights[WIDTH:][columns]
+            scores[row] += values @ self.weights[width:][columns]
         odds = np.exp(scores - scores.max(axis=1, keepdims=True))
         return np.asarray(odds / odds.sum(axis=1, keepdims=True))[:, :-1]
 
@@ -73,10 +75,11 @@ def fit_head(
     from scipy import sparse
     from sklearn.linear_model import LogisticRegression
 
+    width = vectors.shape[1]
     uses = Counter(cue for each in line_cues for cue in each)
     vocabulary = sorted(cue for cue, count in uses.items() if count >= FEWEST_USES)
     rarity = 1 + np.log(len(labels) / np.array([uses[cue] for cue in vocabulary]))
-    weights = np.zeros((WIDTH + len(vocabulary) + 1, moves + 1), dtype=np.float32)
+    weights = np.zeros((width + len(vocabulary) + 1, moves + 1), dtype=np.float32)
     head = Head(np.array(vocabulary), rarity.astype(np.float32), weights)
 
     cue_table = sparse.lil_array((len(labels), len(vocabulary)), dtype=np.float32)
@@ -85,9 +88,9 @@ def fit_head(
         cue_table[row, columns] = values
     dense = vectors.astype(np.float32)
     # The opening's vector helps narration, and only distracts from a speech.
-    used = WIDTH // 2 if spoken else WIDTH
+    used = width // 2 if spoken else width
     centre = dense.mean(axis=0)
-    scale = (np.arange(WIDTH) < used) / (dense.std(axis=0) + 1e-4) / np.sqrt(used)
+    scale = (np.arange(width) < used) / (dense.std(axis=0) + 1e-4) / np.sqrt(used)
     table = sparse.hstack([sparse.csr_array((dense - centre) * scale), cue_table])
 
     # A line with two moves counts half towards each.
@@ -103,7 +106,7 @@ def fit_head(
     # A move with no example of this kind of line is never tagged.
     weights[-1] = -100
     weights[:-1, model.classes_] = model.coef_.T
-    weights[:WIDTH] *= scale[:, None]
+    weights[:width] *= scale[:, None]
     weights[-1, model.classes_] = model.intercept_
-    weights[-1] -= centre @ weights[:WIDTH]
+    weights[-1] -= centre @ weights[:width]
     return head

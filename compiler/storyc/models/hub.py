@@ -22,7 +22,7 @@ _FILES = (
 
 
 @contextmanager
-def model_folder() -> Iterator[str]:
+def model_folder(model: str = MODEL, revision: str = REVISION) -> Iterator[str]:
     """Give the model's folder to a block that loads it, downloading it if need be."""
     import transformers
     from huggingface_hub import hf_hub_download
@@ -31,18 +31,19 @@ def model_folder() -> Iterator[str]:
     # Loading only some layers is intended, and needs no report.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    chosen = os.environ.get("STORYC_MODEL_DIR")
+    variable = "STORYC_MODEL_DIR" if model == MODEL else "STORYC_ENCODER_DIR"
+    chosen = os.environ.get(variable)
     try:
         if chosen and not os.path.isdir(chosen):
-            raise FileNotFoundError("STORYC_MODEL_DIR is not a folder")
-        files = (hf_hub_download(MODEL, name, revision=REVISION) for name in _FILES)
+            raise FileNotFoundError(f"{variable} is not a folder")
+        files = (hf_hub_download(model, name, revision=revision) for name in _FILES)
         yield chosen or os.path.dirname([*files][-1])
     except Exception as error:  # The hub and the loaders share no base class.
         reason = (str(error).strip() or type(error).__name__).splitlines()[0]
         raise StorycError(
-            f"{chosen or MODEL}: cannot load the model ({reason}). The first run "
+            f"{chosen or model}: cannot load the model ({reason}). The first run "
             "downloads it from huggingface.co: check the connection, or set "
-            f"STORYC_MODEL_DIR to a folder that holds a copy of {MODEL}."
+            f"{variable} to a folder that holds a copy of {model}."
         ) from error
     finally:
         transformers.logging.set_verbosity(verbosity)

@@ -5,18 +5,18 @@ from __future__ import annotations
 import io
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
+from pathlib import Path
 
 import numpy as np
 
 from storyc.models.cache import Cache
-from storyc.models.encoder import SCOPE, Encoder
+from storyc.models.encoder import Encoder
 from storyc.models.head import Head, cues, fit_head
 from storyc.models.lexicon import BUILT_IN, Lexicon
 from storyc.models.scene import Line, model_text, narrated
 from storyc.models.tags import Tagged
 from storyc.progress import Progress, silent
 
-SHIPPED_HEADS = BUILT_IN / "tagger.npz"
 _KINDS = {"spoken": True, "narrated": False}
 
 
@@ -29,7 +29,7 @@ class Tagger:
         self.lexicon = lexicon
         self.encoder = encoder
         self._progress = progress
-        self._heads = _heads_for(lexicon, progress)
+        self._heads = _heads_for(lexicon, encoder, progress)
 
     def tag(self, lines: Iterable[Line]) -> dict[Line, Tagged]:
         """Return each distinct line with its chance of each move."""
@@ -45,7 +45,7 @@ class Tagger:
         tags = {}
         for spoken, head in self._heads.items():
             rows = [row for row, line in enumerate(distinct) if line.spoken is spoken]
-            line_cues = [cues(distinct[row].text, spoken) for row in rows]
+            line_cues = [_cues(distinct[row], self.encoder) for row in rows]
             chances = head.chances(vectors[rows], line_cues) @ membership
             for row, values in zip(rows, chances.tolist(), strict=True):
                 line = distinct[row]
@@ -56,15 +56,30 @@ class Tagger:
         return tags
 
 
-def stamp_of(lexicon: Lexicon) -> str:
+def _cues(line: Line, encoder: Encoder) -> set[str]:
+    found = cues(line.text, line.spoken)
+    # Punctuation is the only cue that other languages share with the examples.
+    return {
+        cue
+        for cue in found
+        if encoder.name == "english" or not any(map(str.isalnum, cue))
+    }
+
+
+def shipped_heads(encoder: Encoder) -> Path:
+    """Return the file of the heads that come fitted on the built-in lexicon."""
+    return BUILT_IN / f"tagger-{encoder.name}.npz"
+
+
+def stamp_of(lexicon: Lexicon, encoder: Encoder) -> str:
     """Name the encoder and the examples that heads must have been fitted on."""
-    return f"{SCOPE}/{lexicon.fingerprint}"
+    return f"{encoder.scope}/{lexicon.fingerprint}"
 
 
-def fit_heads(lexicon: Lexicon, progress: Progress = silent) -> bytes:
+def fit_heads(lexicon: Lexicon, encoder: Encoder, progress: Progress = silent) -> bytes:
     """Fit both heads on the lexicon's examples, and return them as an .npz file."""
-    encoder, moves = Encoder(), lexicon.plain_moves
-    arrays = {"stamp": np.array(stamp_of(lexicon))}
+    moves = lexicon.plain_moves
+    arrays = {"stamp": np.array(stamp_of(lexicon, encoder))}
     for kind, spoken in _KINDS.items():
         examples = [each for each in lexicon.examples if each.spoken is spoken]
         lines = [
@@ -72,7 +87,7 @@ def fit_heads(lexicon: Lexicon, progress: Progress = silent) -> bytes:
         ]
         head = fit_head(
             encoder.encode(list(map(model_text, lines)), progress),
-            [cues(line.text, spoken) for line in lines],
+            [_cues(line, encoder) for line in lines],
             [[moves.index(move) for move in each.moves] for each in examples],
             len(moves),
             spoken,
@@ -83,12 +98,16 @@ def fit_heads(lexicon: Lexicon, progress: Progress = silent) -> bytes:
     return file.getvalue()
 
 
-def _heads_for(lexicon: Lexicon, progress: Progress) -> Mapping[bool, Head]:
-    stamp = stamp_of(lexicon)
-    arrays = np.load(io.BytesIO(SHIPPED_HEADS.read_bytes()))
+def _heads_for(
+    lexicon: Lexicon, encoder: Encoder, progress: Progress
+) -> Mapping[bool, Head]:
+    stamp = stamp_of(lexicon, encoder)
+    arrays = np.load(io.BytesIO(shipped_heads(encoder).read_bytes()))
     if arrays["stamp"] != stamp:
         cache = Cache("heads", stamp)
-        fitted = cache.get([stamp]) or {stamp: fit_heads(lexicon, progress)}
+        fitted = cache.get([stamp]) or {
+            stamp: fit_heads(lexicon, Encoder(encoder.name), progress)
+        }
         cache.put(fitted)
         arrays = np.load(io.BytesIO(fitted[stamp]))
     return {
@@ -99,5 +118,7 @@ def _heads_for(lexicon: Lexicon, progress: Progress) -> Mapping[bool, Head]:
 
 if __name__ == "__main__":
     from storyc.models.lexicon import load_lexicon
+    from storyc.settings import ENCODERS
 
-    SHIPPED_HEADS.write_bytes(fit_heads(load_lexicon()))
+    for each in map(Encoder, ENCODERS):
+        shipped_heads(each).write_bytes(fit_heads(load_lexicon(), each))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +15,12 @@ from storyc.story.storyline import Action, Storyline
 _NAMES_SHOWN = 8
 # Keyboards differ in the apostrophe, and pasted text carries marks that do not show.
 _SAME_LOOK = str.maketrans("’‘", "''", "\u200b\u200e\u200f\u2060\ufeff")
+# How a voice is heard, not whose it is. "Ruth (young)" may be another part, and stays.
+_EXTENSIONS = re.compile(
+    r"(?i)(?<=\S)(?: ?\((?:cont(?:['’]?d|inued|inuing)?|v\.? ?o|o\.? ?[sc]|more"
+    r"|voice[ -]?over|off(?:[ -]?(?:screen|stage|camera))?|filtered|aside|pre-?lap"
+    r"|(?:on|over|into) (?:the )?(?:phone|radio|tv))\.?\)){1,4}$"
+)
 
 
 def name_key(name: str) -> str:
@@ -27,13 +34,16 @@ def merge_spellings(
 ) -> tuple[Action, ...]:
     """Give each person one spelling: their first in mixed case, or else their first."""
     # The first and not the commonest, so that a new chapter seldom renames anyone.
-    names = dict.fromkeys(name for action in actions for name in action.performers)
+    written = dict.fromkeys(name for action in actions for name in action.performers)
+    names = {name: _EXTENSIONS.sub("", name) for name in written}
     chosen: dict[str, str] = {}
-    for name in sorted(names, key=lambda name: name.isupper() or name.islower()):
+    for name in sorted(
+        names.values(), key=lambda name: name.isupper() or name.islower()
+    ):
         chosen.setdefault(name_key(name), name)
     people = _people_by_alias(aliases)
     chosen |= {name_key(person): person for person in people.values()} | people
-    spelling = {name: chosen[name_key(name)] for name in names}
+    spelling = {each: chosen[name_key(name)] for each, name in names.items()}
 
     def respelled(action: Action) -> Action:
         merged = tuple(dict.fromkeys(spelling[name] for name in action.performers))

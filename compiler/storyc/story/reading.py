@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.story.formats import FORMATS, Format
-from storyc.story.names import merge_spellings
+from storyc.story.names import merge_spellings, name_key
 from storyc.story.source import NoSpeakers, ReadOptions, Source
 from storyc.story.storyline import Action, Storyline
 
@@ -36,7 +37,7 @@ def read_story(
     sources = [
         Source(file, options or ReadOptions())
         for path in given
-        for file in (_files_in(path) if path.is_dir() else [path])
+        for file in (_files_in(path) if os.path.isdir(path) else [path])
     ]
     actions: list[Action] = []
     unread: list[str] = []
@@ -52,6 +53,13 @@ def read_story(
         raise NoSpeakers(unread[0])
     notes = [note for source in sources for note in source.notes]
     notes += [f"Left out: {message}" for message in unread]
+    names = set(map(name_key, {name for each in actions for name in each.performers}))
+    names |= set(map(name_key, (aliases or {}).values()))
+    notes += [
+        f'Nobody in the story is called "{alias}", so that alias changes nothing.'
+        for alias in aliases or ()
+        if name_key(alias) not in names
+    ]
     return Storyline(merge_spellings(actions, aliases or {}), tuple(notes))
 
 
@@ -96,7 +104,7 @@ def _groups(sources: Sequence[Source]) -> list[tuple[Format, list[Source]]]:
     seen: set[Path] = set()
     for source in sources:
         format = FORMATS.get(source.path.suffix.lower())
-        if not source.path.exists():
+        if not os.path.exists(source.path):
             raise StorycError(f"{source.file}: no such file. Check the path.")
         if not format:
             raise StorycError(

@@ -9,7 +9,6 @@ from storyc.learn.decision_tree.grow import Grower
 from storyc.learn.keyless.behaviour import Sort
 from storyc.learn.keyless.evidence import varied
 from storyc.learn.keyless.judge import TagJudge
-from storyc.learn.keyless.phrases import is_function_word
 from storyc.learn.keyless.propose import VOICE, LexiconProposer
 from storyc.learn.keyless.record import Record
 from storyc.learn.keyless.review import TagReviewer
@@ -17,6 +16,7 @@ from storyc.learn.keyless.traits import traits
 from storyc.learn.keyless.voice import voice_of
 from storyc.learn.prune import prune
 from storyc.learn.standing import carry_over
+from storyc.models.language import is_foreign, is_function_word
 from storyc.models.scene import is_name, read_line
 from storyc.models.tagger import Tagger
 from storyc.story.storyline import Pair, Storyline
@@ -41,6 +41,7 @@ class KeylessLearner:
         tagged = tagger.tag(lines.values())
         self._tags = {text: tagged[line] for text, line in lines.items()}
         self._lexicon = tagger.lexicon
+        self._foreign = is_foreign(line.text for line in lines.values())
         self._cast = [self.record(name, pairs) for name, pairs in cast.items() if pairs]
 
     def record(self, name: str, pairs: Sequence[Pair]) -> Record:
@@ -57,7 +58,7 @@ class KeylessLearner:
         others = [each for each in self._cast if each.name != name]
         meetings = self._meetings(record, others)
         close = [person for person in meetings if meetings[person] >= FEWEST_MEETINGS]
-        voice = voice_of(record, others, close)
+        voice = voice_of(record, others, close, self._foreign)
         proposer = LexiconProposer(
             record,
             peers=sorted(others, key=len, reverse=True)[:MOST_PEERS],

@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
-from storyc.models.lexicon import BUILT_IN
+from storyc.models.language import is_function_word, word_list
 from storyc.models.scene import Line
 
 _WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
@@ -15,7 +14,7 @@ _THING = re.compile(
     rf"(?=((?: {_WORD}){{1,4}}))"
 )
 _PROPER = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+(?: [A-Z][a-z]+)*\b(?![-\w])")
-_CLAUSE = re.compile(r"[^.,;:!?…—–()\[\]\"“”~♪☆]+\??")
+_CLAUSE = re.compile(r"[^.,;:!?…—–()\[\]\"“”~♪☆。、！？「」«»¿¡]+\??")
 _ADDRESS = re.compile(
     rf", ((?:(?:Mrs?|Ms|Dr)\. |Miss |Master |my |old |little |young )?{_WORD})"
     r"(?=[.!?…~]|$)"
@@ -23,20 +22,6 @@ _ADDRESS = re.compile(
 )
 _STAMMER = re.compile(r"\b(\w{1,2})-(?=\1)", re.IGNORECASE)
 LONGEST_CATCHPHRASE = 6
-
-
-@cache
-def _words(name: str) -> frozenset[str]:
-    rows = (BUILT_IN / "words" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return frozenset(w for row in rows if not row.startswith("#") for w in row.split())
-
-
-def is_function_word(word: str) -> bool:
-    """Whether the word is grammar or filler, and so says nothing of a character."""
-    stem = word.lower().replace("’", "'")
-    return stem.removesuffix("'s") in _words("function") or stem.endswith(
-        ("n't", "'ll", "'re", "'ve", "'d", "'m")
-    )
 
 
 def things(line: Line) -> Iterator[tuple[str, str]]:
@@ -57,7 +42,7 @@ def _ends_in_noun(words: list[str]) -> bool:
     last = words[-1]
     verb_endings = ("ly", "ed", "ing") if len(words) > 1 else ("ly", "ed")
     return not (
-        last.lower().removesuffix("s") in _words("vague")
+        last.lower().removesuffix("s") in word_list("vague")
         or last.endswith(("'s", "’s"))
         or (last.islower() and last.endswith(verb_endings))
     )
@@ -67,7 +52,7 @@ def proper_names(line: Line) -> Iterator[str]:
     """Yield the capitalised names inside a sentence that take no article."""
     with_article = {word for _, thing in things(line) for word in thing.split()}
     for name in _PROPER.findall(line.text):
-        common = is_function_word(name) or name.lower() in _words("vague")
+        common = is_function_word(name) or name.lower() in word_list("vague")
         if not common and with_article.isdisjoint(name.split()):
             yield name
 
@@ -86,5 +71,5 @@ def turns_of_phrase(line: Line) -> Iterator[str]:
         words = clause.strip(" -'").split()
         if line.spoken and 0 < len(words) <= LONGEST_CATCHPHRASE:
             phrase = " ".join(words)
-            if len(phrase) > 2 and phrase.lower().rstrip("?") not in _words("vague"):
+            if len(phrase) > 2 and phrase.lower().rstrip("?") not in word_list("vague"):
                 yield phrase[0].upper() + phrase[1:]

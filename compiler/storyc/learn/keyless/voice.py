@@ -46,10 +46,15 @@ class Voice:
     sayings: dict[str, Statement]
 
 
-def voice_of(record: Record, others: Sequence[Record], people: Sequence[str]) -> Voice:
-    """Return the subjects, forms of address and catchphrases that mark a character."""
+def voice_of(
+    record: Record, others: Sequence[Record], people: Sequence[str], foreign: bool
+) -> Voice:
+    """Return the subjects, forms of address and catchphrases that mark a character.
+
+    Subjects and address are found by English grammar, so a foreign story has neither.
+    """
     names = {*people, *record.names, *(other.name for other in others)}
-    forms = _marks(record, others, phrases.forms_of_address)
+    forms = [] if foreign else _marks(record, others, phrases.forms_of_address)
     forms = _best(mark for mark in forms if mark.words not in names)
     vocatives = {*names, *_uses(record, phrases.forms_of_address)}
     name_words = {word for name in vocatives for word in name.lower().split()}
@@ -61,7 +66,7 @@ def voice_of(record: Record, others: Sequence[Record], people: Sequence[str]) ->
     taken = names | {word for mark in forms + sayings for word in mark.words.split()}
     subjects = _best(
         mark
-        for mark in _marks(record, others, _subjects)
+        for mark in ([] if foreign else _marks(record, others, _subjects))
         if taken.isdisjoint({mark.words, *mark.words.split()})
         and _determiner(record, mark) not in ("a", "an")
     )

@@ -146,7 +146,8 @@ class ModelLearner:
     def _vectors(self) -> dict[str, Vectors]:
         lines = list(dict.fromkeys(each.in_scene for each in self._story.actions))
         texts = [model_text(read_line(line)) for line in lines]
-        return dict(zip(lines, Encoder().encode(texts, self._progress), strict=True))
+        vectors = Encoder(self._settings.encoder).encode(texts, self._progress)
+        return dict(zip(lines, vectors, strict=True))
 
     @cached_property
     def _oracle(self) -> Oracle:
@@ -158,7 +159,9 @@ class ModelLearner:
             from storyc.models.checker import LocalChecker
             from storyc.models.statements import StatementJudge
 
-            local = LocalChecker.for_story(self._story, self._progress)
+            local = LocalChecker.for_story(
+                self._story, self._progress, self._settings.encoder
+            )
             return OneByOne(local, StatementJudge().verdict)
         from storyc.models.distilled import DistilledChecker
 

@@ -10,7 +10,7 @@ from typing import Literal
 
 from storyc.errors import StorycError
 from storyc.progress import Progress, silent
-from storyc.project import find_project
+from storyc.project import Project, find_project
 from storyc.review.diff.code import CodeChange, compare_code
 from storyc.review.diff.replay import Replay, replay
 from storyc.review.diff.rules import Reordering, RuleChange, compare_rules
@@ -185,8 +185,8 @@ def _replayed(
     stories: Sequence[str | Path],
     progress: Progress,
 ) -> list[ModuleDiff]:
-    project = find_project()
-    story = read_story(stories, aliases=project.aliases if project else {})
+    project = find_project() or Project()
+    story = read_story(stories, project.aliases, project.reading)
 
     def replayed(old: _File | None, new: _File | None, diff: ModuleDiff) -> ModuleDiff:
         if diff.status in ("same", "removed"):
