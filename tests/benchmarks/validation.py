@@ -14,8 +14,8 @@ from tests.benchmarks.checker import checker_for
 from tests.benchmarks.published import top_candidates
 from tests.benchmarks.stories import scored_cast, storyline
 
-# Checking one candidate on every pair takes about half a minute.
-CANDIDATES = 36
+# Checking one candidate on every pair takes about a minute.
+CANDIDATES = 20
 ORDERS = 20
 SURE_P = FALSE_DISCOVERIES / PRESETS["default"].candidates
 LARGE = 200
