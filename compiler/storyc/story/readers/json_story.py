@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from storyc.errors import StorycError
+from storyc.story.readers.chat_log import is_chat, read_chat
 from storyc.story.readers.json_values import JsonObject, parse_json
 from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
 from storyc.story.readers.tidy import one_line
-from storyc.story.source import Source
+from storyc.story.source import NoSpeakers, Source
 from storyc.story.storyline import Action
 
 
@@ -14,6 +15,15 @@ def read(source: Source) -> list[Action]:
     """Return one action for each row, in the file's order."""
     file = source.file
     story = parse_json(source.text, file)
+    if is_chat(story):
+        values = story if isinstance(story, list) else [story]
+        lines = (value.line if isinstance(value, JsonObject) else 1 for value in values)
+        return read_chat(source, list(zip(lines, values, strict=True)))
+    if isinstance(story, JsonObject) and _is_card(story):
+        raise NoSpeakers(
+            f"{file}: this is a character card, not a script. Give a script or a chat "
+            "log as the story, or compile the card with --profile."
+        )
     chapters = story.fields if isinstance(story, JsonObject) else [("", story)]
     actions = []
     for title, rows in chapters:
@@ -32,3 +42,11 @@ def read(source: Source) -> list[Action]:
                 )
             actions.append(read_row(row, file, chapter))
     return with_performers(actions, file)
+
+
+def _is_card(story: JsonObject) -> bool:
+    return any(
+        isinstance(value, str)
+        and (key in ("first_mes", "char_persona") or value.startswith("chara_card"))
+        for key, value in story.fields
+    )
