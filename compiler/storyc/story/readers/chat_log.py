@@ -15,7 +15,7 @@ from storyc.story.storyline import Action
 
 _EXAMPLE = '{"role": "user", "content": "Hello."}'
 _HEADER_KEYS = {"user_name", "character_name", "chat_metadata"}
-_MESSAGE_KEYS = {"mes", "swipes", "role"}
+_MESSAGE_KEYS = {"mes", "swipe_id", "role"}
 _OFFSTAGE_ROLES = ("system", "developer", "tool", "function")
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 _REASONING = re.compile(r"(?s)\A\s*<(think(?:ing)?)>.*?</\1>")
@@ -35,8 +35,9 @@ class _Message:
 
 def is_chat(value: object) -> bool:
     """Tell whether this value opens a chat log, and not a story of rows."""
-    first = value[0] if isinstance(value, list) and value else value
-    fields = _fields(first)
+    if isinstance(value, list):
+        return bool(value) and is_chat(value[0])
+    fields = _fields(value)
     if isinstance(messages := fields.get("messages"), list) and messages:
         return is_chat(messages)
     # A list under one of these keys is a chapter that happens to have its name.

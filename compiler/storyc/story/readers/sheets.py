@@ -83,7 +83,8 @@ def _sheets(source: Source) -> Iterator[Sheet]:
             if line > MAX_ROWS or len(values) > MAX_COLUMNS or cells > MAX_CELLS:
                 raise _too_large(
                     f"{source.file}:{line}",
-                    f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells",
+                    f"{MAX_ROWS:,} rows, {MAX_COLUMNS:,} columns or "
+                    f"{MAX_CELLS:,} cells",
                 )
             if values.count(None) < len(values):
                 texts = ["" if v is None else unescape(str(v)) for v in values]

@@ -21,7 +21,7 @@ _CLOSERS = "\"'”’»)]」』* "
 
 
 def is_verse(actions: Sequence[Action]) -> bool:
-    """Tell whether sentences run on from row to row, but end with the speaker's turn."""
+    """Tell whether sentences run on from row to row, but end with each turn."""
     within: list[bool] = []
     at_turns: list[bool] = []
     for row, following in pairwise(action for action in actions if action.spoken):
