@@ -144,7 +144,6 @@ def test_a_direction_before_a_label_is_its_own_action(read):
         ("Oda: We sail.\n    Pack light.", "We sail. Pack light."),
         ("Oda: One word,\n    Sailor: hush.", "One word, Sailor: hush."),
         ("Oda:\nWe sail.", "We sail."),
-        ("Oda:\n(softly)\nWe sail.", "(softly) We sail."),
         ("Oda：夜明けに\n出航する。", "夜明けに出航する。"),
     ],
 )

@@ -9,12 +9,15 @@ from dataclasses import dataclass
 from typing import Literal
 
 from storyc.story.names import name_key
+from storyc.story.readers.headings import heading_in
 from storyc.story.readers.labels import joint_names
-from storyc.story.readers.speakers import could_be_a_name
+from storyc.story.readers.speakers import PARTICLES, could_be_a_name
 
 # Some plays leave no blank line between speeches. In the rest, far fewer than this
 # share of cues stand inside a paragraph, and those are names that a wrap put first.
 _PACKED_SHARE = 0.4
+# "The First Old Woman" is as long as the name of someone with one speech gets.
+_WALK_ON_WORDS = 4
 
 _TITLE = (
     r"(?i:mrs?|ms|dr|st|sgt|capt|col|gen|lt|lieut|prof|rev|hon|mme|mlle|messrs|sr|sra"
@@ -30,7 +33,7 @@ _GAP = re.compile(r"(?<=[^\s.:,]) {2,}|\t")
 # `DOOLITTLE {exclaiming  Bly me!`: a brace, with a direction down its side.
 _BRACE = re.compile(r"[{}](?:[a-z-]+ {2,})?")
 _DIRECTIONS_ONLY = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[.: ])*+")
-_JOINERS = frozenset("and of the in at de del der di du da la le van von y".split())
+_JOINERS = PARTICLES | {"and", "y"}
 _NOT_A_NAME = re.compile(
     r"(?:enter|re-enter|exit|exeunt|manet|act|scene|end of|the end|footnotes?|mrs?|dr"
     r"|st|int|ext|fade|cut to|transcriber['’]s)\b.*|[ivxl]+|\w|(?:the |slow |quick )?"
@@ -74,14 +77,22 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
     capitals = sum(cue.names[-1].isupper() for cue in sure) * 2 > len(sure)
     colons = sum(cue.form == "colon" for cue in sure) * 2 > len(sure)
     above = sum(cue.form == "above" for cue in sure) * 2 > len(sure)
+    apart = sum(not any(lines[at + 1 : at + 2]) for at in clear) * 2 > len(clear)
+    repeated = {
+        at
+        for at, cue in found.items()
+        if all(uses[name_key(name)] > 1 for name in cue.names)
+    }
+    first_known = min(repeated, default=0)
     mentioned = {name_key(word) for word in set(_MENTION.findall("\n".join(lines)))}
 
     cues: dict[int, Cue] = {}
     for at, cue in found.items():
-        known = all(uses[name_key(name)] > 1 for name in cue.names)
+        known = at in repeated
         shouted = cue.names[-1].split()[-1].isupper()
         opens = at == 0 or not lines[at - 1]
         usual = colons == (cue.form == "colon")
+        beside = any(lines[at + 1 : at + 2]) or (apart and at > first_known)
         if not opens:
             hangs = _indent(written[at]) < _indent(written[at - 1])
             placed = at in clear or hangs or at - 1 in cues
@@ -91,12 +102,16 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
             )
         elif known:
             accepted = True
-        elif cue.form == "above" and not (above and any(lines[at + 1 : at + 2])):
-            accepted = above and shouted and uses[name_key(cue.names[0])] == 1
+        elif cue.form == "above" and not cue.speech and not (above and beside):
+            # A title stands alone, too.
+            accepted = False
         elif capitals:
             accepted = shouted and usual
         else:
-            accepted = usual and name_key(cue.names[-1].split()[-1]) in mentioned
+            # `Garden at the Manor House.` is a setting, and `A Porter.` is somebody.
+            words = cue.names[-1].split()
+            short = len(words) <= _WALK_ON_WORDS and not {"at", "in"} & set(words)
+            accepted = usual and short and name_key(words[-1]) in mentioned
         if accepted:
             cues[at] = Cue(cue.names, cue.speech, cue.form, known and usual)
     return cues
@@ -139,6 +154,7 @@ def _is_name(name: str) -> bool:
         and words[-1] not in _JOINERS
         and bool(titled or not _NOT_A_NAME.fullmatch(key))
         and could_be_a_name(name)
+        and heading_in(name) is None
     )
 
 

@@ -23,10 +23,12 @@ def without_directions(speech: Action, marks: re.Pattern[str]) -> list[Action]:
             (after if words else before).append(direction)
         at = found.end()
     _add(words, speech.text[at:], resumed=at > 0)
-    nobody = replace(speech, performers=(), spoken=False)
+    if words == [speech.text]:
+        return [speech]
     if before and not words and speech.performers:
         # `Jack. [Nods.]` would not say who nods.
-        before.insert(0, f"{' & '.join(speech.performers)},")
+        before = [f"{' & '.join(speech.performers)} ({' '.join(before)})"]
+    nobody = replace(speech, performers=(), spoken=False)
     parts = ((nobody, before), (speech, words), (nobody, after))
     return [replace(action, text=" ".join(text)) for action, text in parts if text]
 

@@ -18,6 +18,9 @@ Block = list[tuple[int, str]]
 
 SCENE_HEADING = re.compile(r"(?i)(?:int\.?/ext|ext\.?/int|int|ext|est|i/e)[. ]")
 
+# Room for a name and its extensions. It also bounds the work done on each line.
+_LONGEST_CUE = 200
+_MIXED_PREFIX = re.compile(r"\bMa?c(?=[A-Z])")
 # Stands where a note was, so that its line is not taken for a blank one.
 _CUT = "\0"
 _BONEYARD = re.compile(r"/\*.*?\*/", re.DOTALL)
@@ -135,7 +138,9 @@ def _is_transition(text: str) -> bool:
 def _is_cue(text: str) -> bool:
     if text.startswith(("@", "!", "~", ">", "[")):
         return text[0] == "@"
-    name = name_in(_plain(text))
+    if len(text) > _LONGEST_CUE:
+        return False
+    name = _MIXED_PREFIX.sub("", name_in(_plain(text)))
     extended = "(" not in text or text.rstrip("^ *_").endswith(")")
     return name.isupper() and extended and not _SHOT.match(text)
 

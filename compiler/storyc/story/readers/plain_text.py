@@ -8,12 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from storyc.story.names import name_key
+from storyc.story.readers.directions import without_directions
 from storyc.story.readers.headings import heading_in, is_rule
 from storyc.story.readers.labels import split_label
 from storyc.story.readers.speakers import FRONT_MATTER, speakers_by_label
 from storyc.story.readers.tidy import one_line
 from storyc.story.readers.wrapping import Line, continues, is_bracketed, layout_of
-from storyc.story.source import NoSpeakers
+from storyc.story.source import NoSpeakers, Source
 from storyc.story.storyline import Action
 
 # Prose has a few lines that look like speech by accident; a script has far more.
@@ -24,12 +25,19 @@ _TITLE_LINES = 8
 # Chinese and Japanese are wrapped between any two letters, with no space to restore.
 _UNSPACED_BREAK = re.compile("(?<=[、-ヿ一-鿿！-？])\n(?=[、-ヿ一-鿿！-？])")
 _LEADING_DIRECTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
+# Only between sentences: `Hello, [player]` and `[the map](url)` are spoken.
+_DIRECTION_IN_SPEECH = re.compile(
+    r"(?:^|(?<=[.!?…\])] ))\[([^\[\]]*)\](?= |\.?$)|^\(([^()]*)\)(?= )"
+)
 
 
-def read_plain_text(text: str, file: str) -> list[Action]:
+def read_plain_text(source: Source) -> list[Action]:
     """Return the script's speeches and narration, in order."""
-    lines, headings = _lines_and_headings(text)
+    file = source.file
+    lines, headings = _lines_and_headings(source.text)
     title = _title_lines(lines, headings)
+    if len(title) > 1:
+        source.note(title[0].number, f"left out the title, to line {title[-1].number}.")
     chapter, division = _title_in(title), ""
     body = lines[title[-1].number :] if title else lines
     actions: list[Action] = []
@@ -160,7 +168,8 @@ def _actions(passage: Sequence[Line], chapter: str, file: str) -> Iterator[Actio
         before = _LEADING_DIRECTION.match(first.text)
         if before and any(map(str.isalpha, before[0])):
             yield replace(here, text=before[0][1:-1].strip())
-        yield replace(here, text=speech, performers=first.speakers, spoken=True)
+        said = replace(here, text=speech, performers=first.speakers, spoken=True)
+        yield from without_directions(said, _DIRECTION_IN_SPEECH)
     else:
         text = _unwrapped(first.text, rest)
         if text := text[1:-1].strip() if is_bracketed(text) else text:

@@ -19,6 +19,9 @@ from storyc.story.storyline import Action
 # Even under a long preface most paragraphs of a play are speeches. In a novel, almost
 # none looks like one.
 _LEAST_SPEECH_SHARE = 0.2
+# A novel opens its speeches with quotation marks, and a play hardly ever does.
+_QUOTES = ('"', "“", "‘", "«", "„")
+_CUES_A_QUOTE = 3
 # More paragraphs than this, before the first speech or after the last, are an essay.
 _OUTER_DIRECTIONS = 4
 
@@ -79,7 +82,8 @@ def play_in(text: str) -> Play | None:
     paragraphs = _without_cast_list(list(_paragraphs(lines, cues)))
     cued = [at for at, it in enumerate(paragraphs) if it.cue]
     within = [at for at, it in enumerate(paragraphs) if it.at in book]
-    if len(cued) < max(2, len(within) * _LEAST_SPEECH_SHARE):
+    quoted = sum(paragraphs[at].text.startswith(_QUOTES) for at in within)
+    if len(cued) < max(2, len(within) * _LEAST_SPEECH_SHARE, quoted * _CUES_A_QUOTE):
         return None
     regular = [at for at in cued if (cue := paragraphs[at].cue) and cue.regular] or cued
     start = _start(paragraphs, regular[0], within[0])
@@ -98,7 +102,7 @@ def read(play: Play, source: Source) -> list[Action]:
             last = outside[-1].at + len(outside[-1].lines)
             source.note(outside[0].at + 1, f"left out to line {last}, {what}.")
     passages = _passages(paragraphs[body.start : body.stop], source.file)
-    openers = [cue.speech[:1] for cue in play.cues]
+    openers = ["".join(parts).lstrip()[:1] for it, parts in passages if it.spoken]
     # Where directions are in square brackets, round ones are the speaker's own.
     marks = SQUARE_OR_ROUND if openers.count("(") > openers.count("[") else SQUARE
     actions: list[Action] = []
@@ -130,21 +134,18 @@ def _paragraphs(lines: Sequence[str], cues: dict[int, Cue]) -> Iterator[_Paragra
 
 def _without_cast_list(paragraphs: list[_Paragraph]) -> list[_Paragraph]:
     """Take the cues from a cast list, whose `NORA. His wife.` looks like a speech."""
-    for start, paragraph in enumerate(paragraphs):
-        title = " ".join(paragraph.cue.names) if paragraph.cue else paragraph.lines[0]
-        if not _CAST_LIST.fullmatch(title):
-            continue
-        listed = set()
-        for end in range(start + 1, len(paragraphs)):
-            entry = paragraphs[end]
-            if entry.heading or entry.is_direction:
-                unlisted = [replace(it, cue=None) for it in paragraphs[start:end]]
-                return [*paragraphs[:start], *unlisted, *paragraphs[end:]]
-            if entry.cue and entry.cue.names in listed:
-                # Nobody is listed twice, so the play began with no sign of where.
-                break
-            listed.add(entry.cue.names if entry.cue else ())
-        break
+    start: int | None = None
+    listed: set[tuple[str, ...]] = set()
+    for at, entry in enumerate(paragraphs):
+        if _CAST_LIST.fullmatch(entry.cue.names[0] if entry.cue else entry.lines[0]):
+            start, listed = at, set()
+        elif start is not None and (entry.heading or entry.is_direction):
+            paragraphs[start:at] = [replace(p, cue=None) for p in paragraphs[start:at]]
+            start = None
+        elif entry.cue:
+            # Nobody is listed twice, so the play began with no sign of where.
+            start = None if entry.cue.names in listed else start
+            listed.add(entry.cue.names)
     return paragraphs
 
 
@@ -233,8 +234,14 @@ def _is_unfinished(speech: Sequence[str]) -> bool:
 
 
 def _goes_on(speech: Sequence[str], paragraph: _Paragraph, marked: bool) -> bool:
-    if paragraph.is_direction or paragraph.text.isupper():
+    text = paragraph.text
+    if text.startswith(("[", "(")):
+        # `[Enter Ruth.] There you are!`
+        return not only_directions(text) and _unbracketed(text) == text
+    if paragraph.is_direction or text.isupper():
         return False
+    if text[0].islower() or text.startswith(_QUOTES):
+        return True
     return marked or (len(speech) == 1 and only_directions(speech[0]))
 
 

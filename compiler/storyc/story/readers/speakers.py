@@ -41,7 +41,7 @@ _NOTES = FRONT_MATTER | _listed("""
 """)
 _NOBODY = _listed("all, both, everyone, everybody, together, environment, other")
 _NUMBERED_NOTE = re.compile(r"(?:note|step|day|page|panel|option|choice|figure) \d+")
-_PARTICLES = _listed("of, the, in, at, de, del, der, di, du, da, la, le, van, von, al")
+PARTICLES = _listed("of, the, in, at, de, del, der, di, du, da, la, le, van, von, al")
 _SENTENCE_WORDS = _listed("""
     i, you, he, she, it, we, they, this, that, there, then, and, but, so, is, are, was,
     were, has, have, had, say, says, said, read, reads, ask, asks, asked, writes, wrote,
@@ -121,6 +121,6 @@ def _looks_like_a_name(name: str) -> bool:
     if name.lower() == name.upper():
         wide = sum(unicodedata.east_asian_width(letter) == "W" for letter in name)
         return len(words) <= _CASELESS_NAME_WORDS and wide <= _UNSPACED_NAME_LETTERS
-    return words[-1] not in _PARTICLES and all(
-        not word.islower() or word in _PARTICLES for word in words
+    return words[-1] not in PARTICLES and all(
+        not word.islower() or word in PARTICLES for word in words
     )

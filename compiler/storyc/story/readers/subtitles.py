@@ -33,7 +33,7 @@ _SOUND = re.compile(
     r"|growl|knock|cheer|beep|ring|snor|snort|speak|cr[yi]|echo)(?:e?s|.?ing)"
     r"|\w{4,}ing|music|applause|laughter|silence|static|thunder|gunshots?|inaudible"
     r"|indistinct|crosstalk|pause|softly|quietly|loudly|muffled|(?:door|phone) \w+)\b"
-    r"|^(?:in|on|over|to) "
+    r"|^(?:in|on|over|to) |(?-i:^(?!MRS? |MISS |DR )[A-Z]+(?: [A-Z]+)+(?<!S)S$)"
 )
 _UNNAMED = re.compile(r"(?:man|woman|boy|girl|narrator|announcer)(?: \d+)?")
 
@@ -48,6 +48,8 @@ class _Row:
     voice: str
     label: str = ""
     speech: str = ""
+    evident: bool = False
+    """Whether the label is a name even if it never comes back."""
 
 
 def read(source: Source) -> list[Action]:
@@ -119,21 +121,26 @@ def _rows(lines: Sequence[tuple[int, str]]) -> Iterator[_Row]:
                     opens = False
 
 
-def _label_in(text: str) -> tuple[str, str]:
-    """Return what may be a name at the start of the text, and the rest."""
+def _label_in(text: str) -> tuple[str, str, bool]:
+    """Return a possible name, the text after it, and whether it is evident."""
     if parts := split_label(text):
         sound = _BRACKETED.match(text)
-        return parts[0], f"{sound[0]}{parts[1]}" if sound else parts[1]
+        label, speech = parts
+        last = label.split()[-1]
+        # `Trust me: it works`, but not `Old man: it works`.
+        if " " in label and last.islower() and not _UNNAMED.fullmatch(last):
+            return "", "", False
+        return label, f"{sound[0]}{speech}" if sound else speech, label.isupper()
     found = _BRACKETED.match(text)
     if not found:
-        return "", ""
+        return "", "", False
     label = found[1].strip()
     if _UNNAMED.fullmatch(label):
         label = label.title()
     # `[Mara sighs]` and `[wind]` are sounds.
     if _SOUND.search(label) or any(word.islower() for word in label.split()):
-        return "", ""
-    return label, text[found.end() :]
+        return "", "", False
+    return label, text[found.end() :], ":" in found[0] or not label.isupper()
 
 
 def _speakers(rows: Sequence[_Row]) -> dict[str, tuple[str, ...]]:
@@ -145,9 +152,8 @@ def _speakers(rows: Sequence[_Row]) -> dict[str, tuple[str, ...]]:
         if row.label and not row.voice:
             silent = not row.speech and (below is None or below.opens)
             (sounds if silent else uses)[name_key(row.label)] += 1
-            bracketed = bool(_BRACKETED.match(row.text))
             # `Listen: ...` and `[CRASH] ...` are names only if they come back.
-            if row.label.isupper() != bracketed:
+            if row.evident:
                 evident.add(name_key(row.label))
     return speakers_by_label(
         row.label

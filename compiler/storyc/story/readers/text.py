@@ -26,4 +26,4 @@ def read(source: Source) -> list[Action]:
             return fountain.read(source)
         if found and (published or len(forms) - forms.count("colon") > labelled):
             return play.read(found, source)
-    return read_plain_text(source.text, source.file)
+    return read_plain_text(source)
