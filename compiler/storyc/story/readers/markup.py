@@ -1,4 +1,4 @@
-"""The words of a Ren'Py or Yarn Spinner line, less its markup."""
+"""The words of a game script's line, less its markup."""
 
 from __future__ import annotations
 
@@ -25,13 +25,27 @@ _YARN = re.compile(
       \\(?P<escaped>.)
     | \[nomarkup\](?P<raw>(?:(?!\[/?nomarkup\]).)*+)\[/nomarkup\]
     | \[(?P<tag>\s*+(?:/\s*+\w*+\s*+|\w++(?:\s*+/?\s*+|[^\[\]=]*+=[^\[\]]*+)))\]
-    | </?(?:[biusp]|br|color|size|font|sprite|style|link|mark|su[bp]|align|alpha)
-        (?:[ =][^<>]*+)?/?>
     """,
     re.VERBOSE,
 )
 _YARN_PROPERTY = re.compile(r'\b(\w++)\s*+=\s*+(?:"([^"]*+)"|([^\s/]++))')
-_YARN_NAME_VARIABLE = re.compile(r"\{\s*+\$?([\w.]++)\s*+\}")
+_NAME_VARIABLE = re.compile(r"\{\s*+\$?([\w.]++)\s*+\}")
+# The tags that Unity draws, which Yarn and ink pass through to it.
+_RICH_TEXT = re.compile(
+    r"</?(?:[bius]|(br)|color|size|font|sprite|style|link|mark|su[bp]|align|alpha)"
+    r"(?:[ =][^<>]*+)?/?>"
+)
+
+
+def without_rich_text(text: str) -> str:
+    """Return the text on one line, less tags such as `<i>` and `<color=red>`."""
+    return one_line(_RICH_TEXT.sub(lambda tag: " " if tag[1] else "", text))
+
+
+def game_label(text: str) -> tuple[str, str] | None:
+    """Split plain text at its label. A `{$variable}` there is named for itself."""
+    parts = split_label(text)
+    return parts and (_NAME_VARIABLE.sub(r"\1", parts[0]), parts[1])
 
 
 def renpy_text(text: str) -> str:
@@ -53,7 +67,7 @@ def _renpy_piece(found: re.Match[str]) -> str:
 
 def yarn_text(text: str) -> str:
     """Return what a Yarn line shows, label and all. An `{$expression}` stays."""
-    return one_line(_YARN.sub(_yarn_piece, text))
+    return without_rich_text(_YARN.sub(_yarn_piece, text))
 
 
 def _yarn_piece(found: re.Match[str]) -> str:
@@ -69,10 +83,8 @@ def _yarn_piece(found: re.Match[str]) -> str:
 
 def yarn_label(text: str) -> tuple[str, str] | None:
     """Return a Yarn line's label and the plain words after it, if it has a label."""
-    if text.partition(":")[0].endswith("\\"):
-        return None
-    parts = split_label(yarn_text(text))
-    return parts and (_YARN_NAME_VARIABLE.sub(r"\1", parts[0]), parts[1])
+    before, colon, _ = text.partition(":")
+    return None if colon and before.endswith("\\") else game_label(yarn_text(text))
 
 
 def yarn_line(text: str) -> tuple[tuple[str, ...], str]:

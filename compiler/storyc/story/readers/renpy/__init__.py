@@ -1,0 +1,5 @@
+"""Ren'Py scripts."""
+
+from storyc.story.readers.renpy.script import read
+
+__all__ = ["read"]
