@@ -56,7 +56,7 @@ def read_chat(source: Source, values: Sequence[tuple[int, object]]) -> list[Acti
         start = len(actions)
         for row in conversation:
             message = _message(row, f"{file}:{row.line}")
-            parts = _actions(message, Action("", chapter=chapter, file=file))
+            parts = _actions(message, chapter, file)
             actions += parts
             if not parts:
                 offstage.append(row.line)
@@ -127,11 +127,12 @@ def _message(row: JsonObject, where: str) -> _Message:
 
 def _chosen_swipe(fields: dict[str, object]) -> str:
     """Return the text shown: "mes" copies the chosen swipe, and has any later edit."""
+    if shown := _string(fields.get("mes")):
+        return shown
     swipes = fields.get("swipes")
     listed = swipes if isinstance(swipes, list) else []
     by_id = {str(index): swipe for index, swipe in enumerate(listed)}
-    chosen = by_id.get(_string(fields.get("swipe_id")) or "0")
-    return _string(fields.get("mes")) or _string(chosen)
+    return _string(by_id.get(_string(fields.get("swipe_id")) or "0"))
 
 
 def _part_text(part: object) -> str:
@@ -141,7 +142,7 @@ def _part_text(part: object) -> str:
     return _string(fields.get("text") or fields.get("refusal") or part)
 
 
-def _actions(message: _Message, blank: Action) -> list[Action]:
+def _actions(message: _Message, chapter: str, file: str) -> list[Action]:
     """Return the message as one action, with its starred directions beside it."""
     text = _REASONING.sub("", message.text).strip()
     if not text:
@@ -149,12 +150,13 @@ def _actions(message: _Message, blank: Action) -> list[Action]:
     pieces = _STARRED.split(text)
     said, done = (_unstarred(pieces[start::2]) for start in (0, 1))
     performers = (message.speaker,) if message.speaker else ()
-    direction = replace(blank, text=done, line=message.line)
+    line = message.line
     if not (said and performers):
-        return [replace(direction, text=_unstarred(pieces), performers=performers)]
-    speech = replace(direction, text=said, performers=performers, spoken=True)
+        return [Action(_unstarred(pieces), performers, False, chapter, file, line)]
+    speech = Action(said, performers, True, chapter, file, line)
     if not done:
         return [speech]
+    direction = Action(done, (), False, chapter, file, line)
     return [speech, direction] if pieces[0] else [direction, speech]
 
 

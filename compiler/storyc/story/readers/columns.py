@@ -113,7 +113,8 @@ class Table:
         columns = [i for i in range(len(self.header.cells)) if i not in taken]
         wordy = {i: cells for i in columns if (cells := self._words(i))}
         longest_first = sorted(wordy, key=lambda i: -sum(map(len, wordy[i])))
-        likely = longest_first[:1]
+        speakers = self.named("|".join(_SPEAKER))
+        likely = [i for i in longest_first if i not in speakers]
         if role == "speaker":
             short = [
                 i for i in longest_first[1:] if max(map(len, wordy[i])) <= _LONGEST_NAME

@@ -33,7 +33,8 @@ def read_renpy(table: Table) -> list[Action]:
     identifier, script = table.named("identifier")[0], table.named("filename")[0]
     speaker, text = table.speaker_column(), table.text_column()
     chapter = table.chapter_columns()[:1]
-    file, label, scene = table.source.file, "", None
+    file, label = table.source.file, ""
+    scene: tuple[str, str] | None = None
     actions: list[Action] = []
     unsaid = []
     for row in table.rows:
@@ -77,7 +78,8 @@ def read_yarn(table: Table) -> list[Action]:
     # which may be an <<else>>.
     spacings = Counter(steps)
     usual = 2 if spacings[2] > 2 * spacings[1] else 1
-    file, scene = table.source.file, None
+    file = table.source.file
+    scene: str | None = None
     actions, empty = [], []
     for row, step in zip(table.rows, steps, strict=True):
         speakers, said = yarn_line(row.cell(text))

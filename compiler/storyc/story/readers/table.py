@@ -79,7 +79,8 @@ def _written_rows(table: Table, text: int, speaker: int | None) -> Iterator[Acti
     """Yield each row that has text, with its speaker's cell as the one performer."""
     chapters, scenes = table.chapter_columns(), table.scene_columns()
     titles = dict.fromkeys(chapters + scenes, "")
-    file, scene, empty = table.source.file, None, []
+    file, empty = table.source.file, []
+    scene: list[str] | None = None
     for row in table.rows:
         # Writers often fill in a chapter or a scene only where it changes.
         titles = {column: row.cell(column) or titles[column] for column in titles}
