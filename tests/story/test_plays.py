@@ -62,6 +62,7 @@ def test_a_play_is_read_without_what_stands_around_it():
         "{NAME}, [softly]\n{one}\n{two}\n\n",
         "{NAME}.\n[_Softly._] {one}\n{two}\n\n",
         "{NAME}.\n(_Softly._) {one}\n{two}\n\n",
+        "{NAME} -- {one}\n{two}\n\n",
         "{NAME}--{one}\n{two}\n\n",
         "{NAME}\t{one}\n\t{two}\n\n",
         "{NAME}  {one}\n{two}\n\n",
@@ -132,6 +133,21 @@ def test_a_title_is_no_speaker_where_names_stand_alone(read):
     talk = "RUTH\nWho rang?\n\nGALE\nNot I.\n\n" * 2
     story = read(f"THE BELL\n\nA farce\n\n{talk}BOY\nI did.")
     assert story.cast() == {"RUTH": 2, "GALE": 2, "BOY": 1}
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Lady B", "Mrs. H", "K. Henry", "1st Guard", "Liv", "Duke of York", "Élodie"],
+)
+@pytest.mark.parametrize("case", [str, str.upper])
+def test_a_name_may_be_cut_short_or_hold_a_stop(read, name, case):
+    talk = f"{case(name)}. Good day. Sit.\n\n{case('Gale')}. No.\n\n"
+    assert read(talk * 2).cast() == {case(name): 2, case("Gale"): 2}
+
+
+def test_a_word_that_resumes_a_speech_is_no_speaker(read):
+    talk = "RUTH.\nGo.\n\n[_Exit Boy._]\n\nFarewell.\n\nDAWN.\nHe is gone.\n\n"
+    assert read(talk * 2).cast() == {"RUTH": 2, "DAWN": 2}
 
 
 def test_a_novel_is_no_play(read):

@@ -21,12 +21,13 @@ _WALK_ON_WORDS = 4
 
 _TITLE = (
     r"(?i:mrs?|ms|dr|st|sgt|capt|col|gen|lt|lieut|prof|rev|hon|mme|mlle|messrs|sr|sra"
-    r"|[^\W\d_]|\d|1st|2n?d|3r?d)\."
+    r"|\d|1st|2n?d|3r?d)\."
 )
 _WORD = rf"(?:{_TITLE}(?= ?\w)|(?:[^\W_]|['’#&]|-(?!-))++,?)"
 _CUE = re.compile(
-    rf"(?P<name>{_WORD}(?:(?: |(?<=\.)){_WORD}){{0,6}}?)"
-    r"(?:\.?$|(?P<colon> ?:(?: |$))|\.?(?:--|—)|\.(?: (?!\.)|(?=[\[(]))"
+    # An initial may open a name, as in `K. Henry.`, or close it, as in `Lady B.`
+    rf"(?P<name>(?:[^\W\d_]\. ?){{0,2}}{_WORD}(?:(?: |(?<=\.)){_WORD}){{0,6}}?)"
+    r"(?:\.?$|(?P<colon> ?:(?: |$))|\.? ?(?:--|—) ?|\.(?: (?!\.)|(?=[\[(]))"
     r"| ?(?=[\[(]))"
 )
 _GAP = re.compile(r"(?<=[^\s.:,]) {2,}|\t")
@@ -36,11 +37,13 @@ _DIRECTIONS_ONLY = re.compile(r"(?:\[[^\[\]]*\]|\([^()]*\)|[.: ])*+")
 _JOINERS = PARTICLES | {"and", "y"}
 _NOT_A_NAME = re.compile(
     r"(?:enter|re-enter|exit|exeunt|manet|act|scene|end of|the end|footnotes?|mrs?|dr"
-    r"|st|int|ext|fade|cut to|transcriber['’]s)\b.*|[ivxl]+|\w|(?:the |slow |quick )?"
+    r"|st|int|ext|fade|cut to|transcriber['’]s)\b.*|\w|(?:the |slow |quick )?"
     r"curtain(?: falls| rises)?|(?:a |long |short )*(?:pause|silence)|end|finis|beat"
     r"|tableau|blackout|lights(?: \w+)?|flourish|alarums?|sennet|thunder|song|aside"
-    r"|night|morning|evening|afternoon|dawn|dusk|yes|no|oh?|ah|well|nay|ay|what|why"
+    r"|x{0,3}(?:ix|iv|v?i{0,3})|yes|no|oh|ah|well|nay|ay|what|why"
 )
+# These open a setting, but in capitals they are somebody.
+_HOURS = frozenset({"Night", "Morning", "Evening", "Afternoon", "Dawn", "Dusk"})
 _MENTION = re.compile(r"(?<=[a-z,] )[^\W\da-z_]\w+|\b[^\W\da-z_]{2,}\b")
 
 
@@ -54,6 +57,11 @@ class Cue:
     form: Literal["before", "above", "colon"]
     regular: bool = False
     """Whether the name comes back, and is written as most of the file's cues are."""
+
+    @property
+    def shouted(self) -> bool:
+        """Whether it is in capitals, as `Miss GALE` and `McKAY` are too."""
+        return self.names[-1].split()[-1].replace("Mc", "").replace("Mac", "").isupper()
 
 
 def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
@@ -73,8 +81,13 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
     sure = [cue for at, cue in clear.items() if packed or at not in inside]
     if not sure:
         return {}
-    uses = Counter(name_key(name) for cue in sure for name in cue.names)
-    capitals = sum(cue.names[-1].isupper() for cue in sure) * 2 > len(sure)
+    capitals = sum(cue.shouted for cue in sure) * 2 > len(sure)
+    uses = Counter(
+        name_key(name)
+        for cue in sure
+        if cue.shouted or not capitals
+        for name in cue.names
+    )
     colons = sum(cue.form == "colon" for cue in sure) * 2 > len(sure)
     above = sum(cue.form == "above" for cue in sure) * 2 > len(sure)
     apart = sum(not any(lines[at + 1 : at + 2]) for at in clear) * 2 > len(clear)
@@ -89,7 +102,6 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
     cues: dict[int, Cue] = {}
     for at, cue in found.items():
         known = at in repeated
-        shouted = cue.names[-1].split()[-1].isupper()
         opens = at == 0 or not lines[at - 1]
         usual = colons == (cue.form == "colon")
         beside = any(lines[at + 1 : at + 2]) or (apart and at > first_known)
@@ -97,8 +109,8 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
             hangs = _indent(written[at]) < _indent(written[at - 1])
             placed = at in clear or hangs or at - 1 in cues
             accepted = placed and (
-                (packed and usual and (shouted if capitals else known or hangs))
-                or (known and shouted and capitals and at - 1 in cues)
+                (packed and usual and (cue.shouted if capitals else known or hangs))
+                or (known and cue.shouted and capitals and at - 1 in cues)
             )
         elif known:
             accepted = True
@@ -106,7 +118,7 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
             # A title stands alone, too.
             accepted = False
         elif capitals:
-            accepted = shouted and usual
+            accepted = cue.shouted and usual
         else:
             # `Garden at the Manor House.` is a setting, and `A Porter.` is somebody.
             words = cue.names[-1].split()
@@ -150,6 +162,7 @@ def _is_name(name: str) -> bool:
     titled = len(words) > 1 and re.match(r"(?:mrs?|dr|st)\b", key)
     return (
         name.lower() != name
+        and name not in _HOURS
         and all(not word[0].islower() or word in _JOINERS for word in words)
         and words[-1] not in _JOINERS
         and bool(titled or not _NOT_A_NAME.fullmatch(key))

@@ -21,7 +21,7 @@ _DIVISION = (
 _NUMBERED = re.compile(
     rf"(?:(?:{_DIVISION}) ?(?:{_NUMBER})(?<! )\b"
     r"|(?:the )?(?:first|second|third|fourth|fifth|last) (?:act|scene)(?=\.?$)"
-    r"|(?:prologue|epilogue|interlude|пролог|эпилог)\b|chapter(?=:)"
+    r"|(?:the )?(?:prologue|epilogue|interlude|пролог|эпилог)\b|chapter(?=:)"
     r"|第[\d〇一二三四五六七八九十百]+[章話话幕回]|제 ?\d+ ?[장화막])(?P<rest>.*)",
     re.IGNORECASE,
 )
