@@ -72,7 +72,7 @@ def yarn_text(text: str) -> str:
 
 def _yarn_piece(found: re.Match[str]) -> str:
     tag = (found["tag"] or "").strip()
-    values = {key: a or b for key, a, b in _YARN_PROPERTY.findall(tag)}
+    values: dict[str, str] = {key: a or b for key, a, b in _YARN_PROPERTY.findall(tag)}
     if tag.startswith(("select ", "plural ", "ordinal ")):
         value = values.pop("value", "")
         return values.get("other", next(iter(values.values()), "")).replace("%", value)
