@@ -78,3 +78,8 @@ def test_dialogue_outside_a_node_is_noted(read):
 )
 def test_a_script_that_cannot_be_read_says_why(refusal, script, message):
     assert message in refusal(script, "a.yarn")
+
+
+def test_a_joint_line_is_in_the_scene_and_counts_for_neither(read):
+    story = read(node("Mara & Finn: Hi\nMara: So"), "a.yarn")
+    assert (story.cast(), last_scene(story)) == ({"Mara": 1}, ["Mara & Finn: Hi"])

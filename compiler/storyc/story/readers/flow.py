@@ -123,7 +123,10 @@ class Flow:
             chapter, before = self._places[index]
             earlier = voices[before] if before >= 0 else None
             voice, text = speakers.get(line.label), line.text
-            if voice is not None:
+            if voice is not None and len(voice) != 1:
+                # Said together, it is no one person's, and so keeps its label.
+                voice = ()
+            elif voice:
                 text = line.speech or text
             elif before >= 0 and not line.choice:
                 previous = self.lines[before]
