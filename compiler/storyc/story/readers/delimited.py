@@ -60,7 +60,7 @@ def _rows(source: Source, text: str, delimiter: str) -> list[Row]:
     if delimiter != "\t":
         return list(_quoted_rows(source, text, delimiter))
     # Spreadsheets quote cells between tabs. Most other tools take quotes as text.
-    if not _UNQUOTED_EXPORT.search(text):
+    if text.startswith('"') or not _UNQUOTED_EXPORT.search(text):
         with suppress(StorycError):
             return list(_quoted_rows(source, text, delimiter))
     lines = enumerate(text.split("\n"), start=1)
