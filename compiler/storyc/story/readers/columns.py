@@ -174,7 +174,8 @@ def header_fit(row: Row, options: ReadOptions) -> tuple[int, int]:
     keys = set(map(_key, row.cells))
     roles = (
         (options.speaker_column, "|".join(_SPEAKER)),
-        (options.text_column, "|".join(_TEXT)),
+        # A language such as "en" is as likely to be a cell as a header.
+        (options.text_column, "|".join(_TEXT[:-1])),
     )
     named = sum(
         (bool(given) and any(_same(cell, given) for cell in row.cells))
