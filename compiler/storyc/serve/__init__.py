@@ -1,0 +1,1 @@
+"""Putting modules to work: loading them, prompting a model, and the HTTP server."""

@@ -1,0 +1,50 @@
+"""From a chat to a scene, and from guidance back to a chat."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from storyc.models.chat.prompts import block
+from storyc.story.storyline import SCENE_LENGTH
+
+Message = Mapping[str, Any]
+# OpenAI's newer name for the system role is "developer".
+_INSTRUCTING = ("system", "developer")
+
+
+def scene_of(messages: Iterable[Message], character: str, user: str = "User") -> str:
+    """Write the newest messages as a scene: one `Name: text` line for each."""
+    speakers = {"user": user, "assistant": character}
+    lines = []
+    for message in messages:
+        text = " ".join(_text_of(message).split())
+        if text and message.get("role") in speakers:
+            who = " ".join((message.get("name") or speakers[message["role"]]).split())
+            lines.append(f"{who}: {text.removeprefix(f'{who}: ')}")
+    return "\n".join(lines[-SCENE_LENGTH:])
+
+
+def with_guidance(
+    messages: Sequence[Message], character: str, statements: Iterable[str]
+) -> list[dict[str, Any]]:
+    """Return the chat with one system message, first: its own, then the guidance."""
+    # Many chat templates refuse a second system message, or a late one.
+    own = [_text_of(each) for each in messages if each.get("role") in _INSTRUCTING]
+    values: dict[str, object] = {
+        "own": [text for text in own if text.strip()],
+        "character": character,
+        "statements": [" ".join(each.split()) for each in statements],
+    }
+    return [
+        {"role": "system", "content": block("act", "system", values)},
+        *(dict(each) for each in messages if each.get("role") not in _INSTRUCTING),
+    ]
+
+
+def _text_of(message: Message) -> str:
+    content = message.get("content") or ""
+    if isinstance(content, str):
+        return content
+    # Pictures and sounds are parts too, and have no text.
+    return "\n".join(part["text"] for part in content if part.get("text"))
