@@ -2,11 +2,31 @@
 
 from __future__ import annotations
 
-from .checkers import Checker, FixedAnswers, as_answer
+from .cache import Cached
+from .chat import ChatChecker
+from .checkers import Checker, CheckerError, FixedAnswers, as_answer, ask_all
 from .choice import chosen_checker, use
 from .discovery import NoCheckerError, default_checker
+from .guidance import Guidance, guide, guide_async
+from .inquiry import Asked
+from .remote import ServerChecker
 
-__all__ = ["Checker", "FixedAnswers", "NoCheckerError", "check_scene", "use"]
+__all__ = [
+    "Asked",
+    "Cached",
+    "ChatChecker",
+    "Checker",
+    "CheckerError",
+    "FixedAnswers",
+    "Guidance",
+    "NoCheckerError",
+    "ServerChecker",
+    "ask_all",
+    "check_scene",
+    "guide",
+    "guide_async",
+    "use",
+]
 
 
 def check_scene(scene: str, question: str) -> bool | None:

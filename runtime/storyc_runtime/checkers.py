@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 # Quoted, since Python 3.9 cannot evaluate the union.
 Checker = Callable[[str, str], "bool | None"]
+
+
+class CheckerError(RuntimeError):
+    """A checker could not be reached, or its reply made no sense."""
 
 
 def as_answer(value: object, question: str) -> bool | None:
@@ -19,6 +23,28 @@ def as_answer(value: object, question: str) -> bool | None:
         f"The answer to {question!r} was {value!r:.80}. "
         "A checker must answer True, False or None."
     )
+
+
+def ask_all(
+    checker: Checker, scene: str, questions: Sequence[str]
+) -> list[bool | None]:
+    """Return an answer for each question, in one call if the checker has `batch`."""
+    batch = getattr(checker, "batch", None)
+    if batch is None or not questions:
+        return [as_answer(checker(scene, each), each) for each in questions]
+    return as_answers(batch(scene, list(questions)), questions)
+
+
+def as_answers(values: object, questions: Sequence[str]) -> list[bool | None]:
+    """Return one answer for each question. A short list would shift them all."""
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if not isinstance(values, (list, tuple)) or len(values) != len(questions):
+        raise TypeError(
+            f"The answers were {values!r:.80}. "
+            f"A checker must give a list of {len(questions)}, one for each question."
+        )
+    return list(map(as_answer, values, questions))
 
 
 class FixedAnswers:

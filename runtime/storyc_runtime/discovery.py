@@ -8,8 +8,10 @@ import threading
 from collections.abc import Callable
 
 from .checkers import Checker
+from .remote import ServerChecker
 
 _VARIABLE = "STORYC_CHECKER"
+_TOKEN = "STORYC_TOKEN"
 _GROUP = "storyc.checkers"
 _LOCAL = "local"
 _DISTILLED = "distilled"
@@ -36,6 +38,11 @@ def default_checker() -> Checker:
 def _load(name: str) -> Checker:
     if name == _LOCAL:
         return _load_local()
+    if name.lower().startswith(("http://", "https://")):
+        try:
+            return ServerChecker(name, os.environ.get(_TOKEN))
+        except ValueError as error:
+            raise NoCheckerError(f"{_VARIABLE}: {error}") from error
     return _load_folder(name) if os.path.isdir(name) else _load_named(name)
 
 
@@ -78,9 +85,9 @@ def _load_folder(folder: str) -> Checker:
 def _load_named(name: str) -> Checker:
     def refusal(problem: object) -> NoCheckerError:
         return NoCheckerError(
-            f"{_VARIABLE}={name}: {problem}. Set it to {_LOCAL}, to a distilled "
-            "checker's folder, or to the package.module:attribute of a function of "
-            "(scene, question)."
+            f"{_VARIABLE}={name}: {problem}. Set it to {_LOCAL}, to a storyc "
+            "server's URL, to a distilled checker's folder, or to the "
+            "package.module:attribute of a function of (scene, question)."
         )
 
     module, _, attribute = name.partition(":")
