@@ -1,10 +1,13 @@
 import itertools
+import json
+import random
+import re
 
 import pytest
 from markdown_it import MarkdownIt
 
 from storyc.codegen.emit import emit
-from storyc.tree import Branch, Character, Code, Question, Section, Statement
+from storyc.tree import Branch, Character, Code, Question, Quote, Section, Statement
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
 from tests.example import GENERATED
 
@@ -152,3 +155,49 @@ def test_out_is_written_once_and_an_edit_to_it_is_kept(storyc, tmp_path):
 def test_an_option_that_would_do_nothing_is_refused(storyc, options, way_out):
     run = storyc("export", MARA, *options)
     assert run.exit_code == 2 and way_out in run.stderr
+
+
+@pytest.mark.parametrize(("style", "version"), [("card", 2), ("card-v3", 3)])
+def test_a_card_has_its_specifications_fields_and_says_what_is_lost(
+    storyc, tmp_path, style, version
+):
+    gate = Branch(Question("Has Bo just left?"), (Statement("Ada sulks."),))
+    hums = Statement("Ada hums 🎵.", Quote("La la.", "One"))
+    run = storyc("export", module_of(tmp_path, hums, gate), "--format", style)
+    card = json.loads(run.stdout)
+    data = card.pop("data")
+    assert card == {"spec": f"chara_card_v{version}", "spec_version": f"{version}.0"}
+    notes = data.pop("creator_notes")
+    assert "(1 of 2)" in notes and "(1 of 2)" in run.stderr
+    assert str(tmp_path) not in notes
+    blank = "personality scenario first_mes system_prompt post_history_instructions"
+    assert data == {
+        "name": "Ada",
+        "description": "Temper\n- Ada hums 🎵.\nIf Bo has just left:\n  - Ada sulks.",
+        "mes_example": "<START>\n{{char}}: La la.",
+        **dict.fromkeys([*blank.split(), "creator", "character_version"], ""),
+        "alternate_greetings": [],
+        "tags": [],
+        "extensions": {},
+        **({"group_only_greetings": []} if version == 3 else {}),
+    }
+
+
+def test_a_card_says_that_code_is_left_out(storyc, tmp_path):
+    module = module_of(tmp_path, Statement("Ada hums."), Code("print('ran')"))
+    card = json.loads(storyc("export", module, "--format", "card").stdout)
+    assert "Hand-written code is left out" in card["data"]["creator_notes"]
+    assert "questions" not in card["data"]["creator_notes"]
+
+
+def test_no_story_text_becomes_a_macro_in_a_card(storyc, tmp_path):
+    pieces = [*"{{}}<>\n\x1b\x7f\u202e", "user", "<BOT>", "<START>", "{{roll:6}}"]
+    chance = random.Random(6)
+    texts = ["a" + "".join(chance.choices(pieces, k=12)) for _ in range(40)]
+    module = module_of(tmp_path, *(Statement(text, Quote(text)) for text in texts))
+    module.write_text(module.read_text().replace('= "Ada"', '= "{{user}}"'))
+    data = json.loads(storyc("export", module, "--format", "card").stdout)["data"]
+    examples = data["mes_example"].split("<START>\n{{char}}: ")[1:]
+    assert len(examples) == 12 and data["name"] == "{ {user} }"
+    for text in [data["description"], *examples]:
+        assert not re.search(r"\{\{|\}\}|<(user|bot|start)>", text, re.IGNORECASE)

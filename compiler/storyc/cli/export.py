@@ -19,12 +19,18 @@ from storyc.saving import save_new
 class _Format(StrEnum):
     TEXT = "text"
     WIKI = "wiki"
+    CARD = "card"
+    CARD_V3 = "card-v3"
 
 
 def export_command(
     module: Annotated[Path, typer.Argument(help="A character_<name>.py file.")],
     style: Annotated[
-        _Format, typer.Option("--format", help="If-then text, or a Markdown article.")
+        _Format,
+        typer.Option(
+            "--format",
+            help="If-then text, a Markdown article, or a Character Card (V2 or V3).",
+        ),
     ] = _Format.TEXT,
     out: Annotated[
         Path | None,
@@ -47,7 +53,7 @@ def export_command(
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
 ) -> None:
-    """Put a module into words, as a fixed profile or as a wiki article."""
+    """Put a module into words, as a profile, a wiki article or a Character Card."""
     from storyc.review.export.exporting import export_module
 
     server = options.server_from(

@@ -1,4 +1,4 @@
-"""From a module's file to its text or its article."""
+"""From a module's file to its text, its article or its card."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from storyc.models.chat import Chat, Server
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
 from storyc.review.export.article import as_markdown, plain_parts, written_parts
+from storyc.review.export.card import VERSIONS, as_card, lost_logic
 from storyc.review.export.verbalised import by_topic, verbalise, without_restatements
 from storyc.review.ranking import Rank, top_rules
 from storyc.story.readers.tidy import one_line
@@ -37,8 +38,10 @@ def export_module(
     progress: Progress = silent,
 ) -> Export:
     """Put a module's rules into words. The module is parsed, never run."""
-    if format not in ("text", "wiki"):
-        raise StorycError(f'There is no format "{format}". Use text or wiki.')
+    if format not in ("text", "wiki", *VERSIONS):
+        raise StorycError(
+            f'There is no format "{format}". Use text, wiki, card or card-v3.'
+        )
     if (server or language or notes) and not (server and format == "wiki"):
         raise StorycError(
             "--model, --language and --notes are for an article that a model writes. "
@@ -48,10 +51,17 @@ def export_module(
     name = one_line(parsed.character.name)
     rules = without_restatements(parsed.with_evidence(rules_of(parsed.character)))
     best = set(top_rules(rules, top_k, rank))
-    topics = by_topic([rule for rule in rules if rule in best])
+    rules = [rule for rule in rules if rule in best]
+    topics = by_topic(rules)
+    sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]
+    lost = []
+    if parsed.has_code:
+        lost.append("hand-written code is left out, with any guidance that it gives.")
 
-    if format == "text":
-        sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]
+    if format in VERSIONS:
+        lost += lost_logic(rules)
+        text = as_card(name, "\n\n".join(sections), rules, lost, VERSIONS[format])
+    elif format == "text":
         text = "\n\n".join([name, *sections]) + "\n"
     elif server:
         chat, language = Chat(server), language or "English"
@@ -61,11 +71,7 @@ def export_module(
     else:
         text = as_markdown(name, plain_parts(topics))
 
-    warnings = []
-    if parsed.has_code:
-        warnings.append(
-            f"{module}: hand-written code is left out, with any guidance that it gives."
-        )
+    warnings = [f"{module}: {each}" for each in lost]
     if top_k and parsed.compiled is None:
         warnings.append(f"{module}: no sidecar, so there is no evidence to rank by.")
     return Export(text, tuple(warnings))

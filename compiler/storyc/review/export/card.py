@@ -1,0 +1,73 @@
+"""The Character Card form, V2 or V3: the JSON that role-play chat apps import."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+
+from storyc.story.readers.tidy import one_line
+from storyc.tree import Rule
+
+VERSIONS = {"card": 2, "card-v3": 3}
+# Examples set the voice; more would crowd the chat out of a small model's context.
+_MOST_EXAMPLES = 12
+# Apps replace {{macros}} and <USER>, <BOT>, <CHAR>, <START> and tags of their own.
+# Neither specification has an escape, so a space goes in.
+_MACRO = re.compile(r"(\{(?=\{)|\}(?=\})|<(?=[A-Za-z]+>))")
+
+
+def as_card(
+    name: str, profile: str, rules: Sequence[Rule], notes: Sequence[str], version: int
+) -> str:
+    """Return the card, in which nothing from the module is a macro."""
+    quotes = (rule.statement.example for rule in rules)
+    examples = list(dict.fromkeys(_inert(one_line(q.text)) for q in quotes if q))
+    data: dict[str, object] = {
+        "name": _inert(name),
+        # The one field that every app puts in every prompt.
+        "description": _inert(profile),
+        "personality": "",
+        "scenario": "",
+        "first_mes": "",
+        "mes_example": "\n".join(
+            "<START>\n{{char}}: " + line for line in examples[:_MOST_EXAMPLES]
+        ),
+        "creator_notes": " ".join(["Made by storyc.", *map(_sentence, notes)]),
+        "system_prompt": "",
+        "post_history_instructions": "",
+        "alternate_greetings": [],
+        "tags": [],
+        "creator": "",
+        "character_version": "",
+        "extensions": {},
+    }
+    if version >= 3:
+        data["group_only_greetings"] = []
+    card = {
+        "spec": f"chara_card_v{version}",
+        "spec_version": f"{version}.0",
+        "data": data,
+    }
+    # ASCII, so that it is the same JSON through any console or pipe.
+    return json.dumps(card, indent=2) + "\n"
+
+
+def lost_logic(rules: Sequence[Rule]) -> list[str]:
+    """Say what becomes of the rules that hang on a question, if there are any."""
+    gated = sum(bool(rule.path) for rule in rules)
+    if not gated:
+        return []
+    return [
+        f"a card cannot ask questions about the scene. Its conditional rules ({gated} "
+        f'of {len(rules)}) are "If" text in every prompt, for the model to judge. '
+        "storyc serve keeps the logic."
+    ]
+
+
+def _sentence(note: str) -> str:
+    return note[:1].upper() + note[1:]
+
+
+def _inert(text: str) -> str:
+    return _MACRO.sub(r"\1 ", text)
