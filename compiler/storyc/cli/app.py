@@ -12,6 +12,7 @@ from storyc.cli.distill import distill_command
 from storyc.cli.explain import explain
 from storyc.cli.export import export_command
 from storyc.cli.extract import extract_command
+from storyc.cli.play import play
 from storyc.cli.test import test_command
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ app.command()(explain)
 app.command("diff")(diff_command)
 app.command("check")(check_command)
 app.command("test")(test_command)
+app.command()(play)
 app.command("export")(export_command)
 app.command("extract")(extract_command)
 app.command("distill")(distill_command)

@@ -1,0 +1,107 @@
+"""`storyc play`."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from storyc.cli import model_options as options
+from storyc.cli.terminal import printable, warn
+from storyc.errors import StorycError
+
+if TYPE_CHECKING:
+    from storyc.serve.playing import Play
+
+_ANSWERS = {True: "yes", False: "no", None: "unsure"}
+
+
+def play(
+    module: Annotated[Path, typer.Argument(help="A character_<name>.py file.")],
+    player: Annotated[
+        str, typer.Option("--as", metavar="NAME", help="Who speaks your lines.")
+    ] = "Player",
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    timeout: options.Timeout = None,
+    context: options.Context = None,
+    max_requests: options.MaxRequests = None,
+    max_tokens: options.MaxTokens = None,
+) -> None:
+    """Type lines and see which rules fire. With --model, the character answers."""
+    from storyc.serve.playing import LONGEST_LINE, Play
+
+    server = options.server_from(
+        model, base_url, None, timeout, context, max_requests, max_tokens
+    )
+    game = Play(module, player, server)
+    # A failure is shown with its turn. Python would print the runtime's log too.
+    logging.getLogger("storyc_runtime").addHandler(logging.NullHandler())
+    if game.always:
+        _show(f"{game.character}, in every scene")
+    for statement in game.always:
+        _show(f"  - {statement}")
+    at_keyboard = sys.stdin.isatty()
+    if at_keyboard:
+        print("\nType your words, Name: words, or [what happens]. Ctrl-D leaves.")
+    for number, typed in enumerate(_typed(at_keyboard, LONGEST_LINE), 1):
+        if len(typed) > LONGEST_LINE:
+            raise StorycError(
+                f"<stdin>:{number}: over {LONGEST_LINE:,} characters. Give one action "
+                "a line."
+            )
+        if not typed.strip():
+            continue
+        line = game.add(typed)
+        if not at_keyboard:
+            print()
+            _show(line)
+        try:
+            _take_turn(game)
+        except StorycError as error:
+            warn(f"{game.character} misses a turn. {error}")
+
+
+def _take_turn(game: "Play") -> None:
+    guidance = game.guidance()
+    for asked in guidance.trace:
+        _show(f"  {_ANSWERS[asked.answer]:<7}{asked.question}")
+    fired = [each for each in guidance.statements if each not in game.always]
+    for statement in fired:
+        _show(f"  - {statement}")
+    if not fired:
+        _show("  No rule fires.")
+    if guidance.failure:
+        warn(guidance.failure)
+    if answer := game.answer(guidance.statements):
+        _show(answer)
+
+
+def _typed(at_keyboard: bool, longest: int) -> Iterator[str]:
+    if at_keyboard:
+        with suppress(ImportError):
+            import readline  # noqa: F401 - gives input() its history and arrow keys
+    while True:
+        try:
+            if at_keyboard:
+                print()
+                yield input("> ")
+            elif line := sys.stdin.readline(longest + 2):
+                yield line.rstrip("\n")
+            else:
+                return
+        except EOFError:
+            print()
+            return
+        except UnicodeDecodeError as error:
+            raise StorycError(
+                f"<stdin>: not {error.encoding} text. Save it in that encoding."
+            ) from error
+
+
+def _show(line: str) -> None:
+    # Flushed, for a program that waits at the other end of a pipe.
+    print(printable(line.replace("\n", " ")), flush=True)

@@ -1,0 +1,100 @@
+"""A scene played a line at a time, against one character's module."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Sequence
+from itertools import takewhile
+from pathlib import Path
+
+from storyc.errors import StorycError
+from storyc.models.chat import Chat, Prompt, Server
+from storyc.models.chat.prompts import block
+from storyc.models.scene import is_name, read_line
+from storyc.review.evidenced import read_evidenced
+from storyc.serve.acting import with_guidance
+from storyc.serve.loading import crash_in, load_module
+from storyc.story.readers.tidy import one_line
+from storyc.story.storyline import SCENE_LENGTH
+from storyc.tree import rules_of
+from storyc_runtime import Guidance, guide
+
+# Longer than any speech: this is a file piped in by mistake.
+LONGEST_LINE = 10_000
+# A few sentences: a turn in a conversation, not a monologue.
+_REPLY_TOKENS = 120
+_QUOTATION_MARKS = '"“”'
+
+
+class Play:
+    """The scene so far, and the character who is to act in it."""
+
+    def __init__(self, module: Path, player: str, server: Server | None = None) -> None:
+        self.player = one_line(player)
+        if not read_line(f"{self.player}: Hello.").spoken or ":" in self.player:
+            raise StorycError("--as: not a speaker's name. Give one like Tib.")
+        self._path = module
+        self._module = load_module(module)
+        self._chat = Chat(server) if server else None
+        self._lines: deque[str] = deque(maxlen=SCENE_LENGTH)
+        self.character = one_line(self._module.CHARACTER)
+        self.always = _always(module)
+        """The statements that hang on no question."""
+
+    def add(self, typed: str) -> str:
+        """Add `Name: speech`, `[narration]` or the player's words. Return the line."""
+        line = one_line(typed)
+        cue = read_line(line)
+        if line.startswith("[") and line.endswith("]"):
+            line = line[1:-1].strip()
+        elif not (cue.spoken and is_name(cue.subject)):
+            # "Tell me: why?" is the player's, though it has a colon.
+            line = f"{self.player}: {line}"
+        self._lines.append(line)
+        return line
+
+    def guidance(self) -> Guidance:
+        """Run the module on the scene."""
+        try:
+            return guide(self._module, "\n".join(self._lines))
+        except (Exception, SystemExit) as error:
+            raise StorycError(f"{crash_in(self._path, error)}.") from error
+
+    def answer(self, statements: Sequence[str]) -> str | None:
+        """Add the model's line for the character and return it. None: no model."""
+        if self._chat is None:
+            return None
+        system = with_guidance([], self.character, statements)[0]["content"]
+        user = block(
+            "play", "user", {"character": self.character, "lines": self._lines}
+        )
+        words = self._chat.ask(Prompt(system, user, None, _REPLY_TOKENS), self._words)
+        self._lines.append(f"{self.character}: {words}")
+        return self._lines[-1]
+
+    def _words(self, reply: str) -> str:
+        rows = [_unquoted(row) for row in reply.splitlines() if row.strip()]
+        # Models go on to write the other side of the conversation.
+        others = {line.subject for line in map(read_line, self._lines) if line.spoken}
+        cues = tuple(f"{who}:" for who in {*others, self.player} - {self.character})
+        own = takewhile(lambda row: not row.startswith(cues), rows)
+        said = (_unquoted(row.removeprefix(f"{self.character}:")) for row in own)
+        if words := one_line(" ".join(said)):
+            return words
+        raise ValueError(f"it held no line of {self.character}'s")
+
+
+def _unquoted(row: str) -> str:
+    row = row.strip()
+    inner = row.strip(_QUOTATION_MARKS)
+    wrapped = len(inner) == len(row) - 2 and not set(inner) & set(_QUOTATION_MARKS)
+    return inner if wrapped else row
+
+
+def _always(module: Path) -> tuple[str, ...]:
+    try:
+        rules = rules_of(read_evidenced(module).character)
+    except StorycError:
+        # It runs, so it can be played: all its statements show at every turn.
+        return ()
+    return tuple(dict.fromkeys(rule.statement.text for rule in rules if not rule.path))
