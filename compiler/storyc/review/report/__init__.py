@@ -1,0 +1,1 @@
+"""One HTML page that shows a cast's rules to their writers."""

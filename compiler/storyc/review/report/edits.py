@@ -1,0 +1,53 @@
+"""What a writer has changed in a module since it was compiled."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from storyc.review.diff.clauses import Condition
+from storyc.review.diff.rules import RuleChange, compare_rules
+from storyc.review.diff.version import Version
+from storyc.tree import Character, Evidence, Rule, rules_of
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a rule comes from."""
+
+    edit: RuleChange | None = None
+    evidence: Evidence | None = None
+    """For an edited rule, that of the rule as it was compiled."""
+
+
+class HandEdits:
+    """A module against its last compile. With none, no edit can be known."""
+
+    def __init__(self, version: Version, compiled: Character | None) -> None:
+        changes, self.reorderings = compare_rules(
+            compiled or version.character, version.character
+        )
+        self._evidence = {
+            (_condition(rule), rule.statement.text): rule.statement.evidence
+            for rule in (rules_of(compiled) if compiled else ())
+        }
+        gone = [change for change in changes if change.kind == "removed"]
+        self._edits = {(c.when, c.statement): c for c in changes if c.kind != "removed"}
+        in_code = {text for piece in version.pieces for text in piece.texts}
+        self.deleted = [each for each in gone if each.statement not in in_code]
+        self.into_code = [each for each in gone if each.statement in in_code]
+        self.outside = [piece.source for piece in version.pieces if piece.topic is None]
+        """Hand-written code that is in no section."""
+        self.has_code = bool(version.pieces)
+        self.count = len(changes) + len(self.reorderings) + len(version.pieces)
+
+    def origin(self, rule: Rule) -> Origin:
+        """Return a rule's edit, if any, and its evidence."""
+        when, text = _condition(rule), rule.statement.text
+        if edit := self._edits.get((when, text)):
+            when = when if edit.old_when is None else edit.old_when
+            text = edit.old_statement or text
+        return Origin(edit, self._evidence.get((when, text)))
+
+
+def _condition(rule: Rule) -> Condition:
+    return tuple(dict.fromkeys((guard.text, answer) for guard, answer in rule.path))
