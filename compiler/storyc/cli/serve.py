@@ -1,0 +1,54 @@
+"""`storyc serve`."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from storyc.cli import model_options as options
+from storyc.cli.terminal import printable, warn
+
+
+def serve(
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The folder of character_*.py files.")
+    ],
+    host: Annotated[
+        str,
+        typer.Option(
+            metavar="ADDRESS", help="Where to listen. Past loopback, set STORYC_TOKEN."
+        ),
+    ] = "127.0.0.1",
+    port: Annotated[
+        int, typer.Option(metavar="N", help="The port. 0 takes any free one.")
+    ] = 8765,
+    deadline: Annotated[
+        float, typer.Option(metavar="SECONDS", help="Longest wait for the checker.")
+    ] = 20,
+    model: options.Model = None,
+    base_url: options.BaseUrl = None,
+    timeout: options.Timeout = None,
+) -> None:
+    """Serve characters over HTTP. With --model, chat clients can talk to them."""
+    from storyc.serve import running
+
+    server = options.server_from(model, base_url, timeout=timeout)
+    log = _Log()
+    logging.getLogger().addHandler(log)
+    logging.getLogger("storyc.serve").setLevel(logging.INFO)
+    try:
+        running.serve(folder, host, port, deadline, server, _announce)
+    finally:
+        logging.getLogger().removeHandler(log)
+
+
+def _announce(url: str, cast: Sequence[str]) -> None:
+    print(printable(f"Serving {', '.join(cast)} at {url}"))
+    print(f"{url}/docs lists the routes. Ctrl-C stops.", flush=True)
+
+
+class _Log(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        warn(self.format(record))

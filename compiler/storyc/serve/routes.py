@@ -1,0 +1,119 @@
+"""The server's routes. Their docstrings are shown on the OpenAPI page."""
+
+from __future__ import annotations
+
+from importlib.metadata import version
+from typing import Any
+
+from fastapi import Depends, FastAPI, HTTPException, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.security import HTTPBearer
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException as AnyHTTPException
+
+from storyc.models.chat.faults import one_line
+from storyc.serve import forms
+from storyc.serve.acting import scene_of, with_guidance
+from storyc.serve.answering import Answerer
+from storyc.serve.door import Door
+from storyc.serve.refusals import Json, explain
+from storyc.serve.troupe import Role, Troupe
+from storyc.serve.upstream import Upstream
+from storyc.story.storyline import SCENE_LENGTH
+
+_LINE_CHARS = forms.MAX_SCENE_CHARS // SCENE_LENGTH
+
+
+def application(
+    troupe: Troupe, answerer: Answerer, upstream: Upstream | None, token: str
+) -> FastAPI:
+    """Return the ASGI application."""
+    app = FastAPI(
+        title="storyc",
+        version=version("storyc"),
+        redoc_url=None,
+        default_response_class=Json,
+        responses={"default": {"model": forms.ErrorResponse, "description": "Error"}},
+        generate_unique_id_function=lambda route: route.name,
+        # Door checks the token. This gives the page its Authorize button.
+        dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],
+    )
+    app.add_middleware(Door, token=token)
+    for kind in AnyHTTPException, RequestValidationError, Exception:
+        app.add_exception_handler(kind, explain)
+
+    async def role_of(name: str) -> Role:
+        playbill = await run_in_threadpool(troupe.playbill)
+        if role := playbill.find(name):
+            return role
+        known = one_line(", ".join(each.name for each in playbill.cast)) or "nobody"
+        raise HTTPException(
+            404,
+            f'No character is called "{one_line(name)}". This server has {known}. '
+            "/characters also lists the files that do not load.",
+        )
+
+    @app.get("/characters", response_model=forms.CharactersResponse)
+    def characters() -> dict[str, Any]:
+        """List who can be played, and the files that do not load."""
+        playbill = troupe.playbill()
+        return {
+            "characters": [
+                {"name": role.name, "file": role.path.name} for role in playbill.cast
+            ],
+            "problems": [
+                {"file": path.name, "message": message}
+                for path, message in playbill.problems.items()
+            ],
+        }
+
+    @app.post("/check", response_model=forms.CheckResponse)
+    async def check(asked: forms.CheckRequest) -> dict[str, Any]:
+        """Answer yes-or-no questions about a scene."""
+        answers, chances = await answerer.check(
+            asked.scene, asked.questions, asked.chances
+        )
+        return {"answers": answers, "chances": chances}
+
+    @app.post("/guide", response_model=forms.GuideResponse)
+    async def guide(asked: forms.GuideRequest) -> dict[str, Any]:
+        """Say what guides a character's next action in a scene."""
+        role = await role_of(asked.character)
+        guidance = await answerer.guide(
+            role, asked.scene, asked.facts, asked.top_k, asked.max_chars, asked.deadline
+        )
+        return {
+            "character": role.name,
+            "statements": guidance.statements,
+            "text": guidance.text,
+            "trace": [each._asdict() for each in guidance.trace],
+            "failure": guidance.failure,
+        }
+
+    @app.get("/v1/models")
+    def models() -> dict[str, Any]:
+        """List the characters as OpenAI lists models."""
+        listed = [
+            {"id": role.name, "object": "model", "created": 0, "owned_by": "storyc"}
+            for role in troupe.playbill().cast
+        ]
+        return {"object": "list", "data": listed}
+
+    @app.post("/v1/chat/completions")
+    async def chat(asked: forms.ChatRequest, request: Request) -> Response:
+        """Add a character's guidance to a chat, and forward it to the model."""
+        role = await role_of(asked.model)
+        if upstream is None:
+            raise HTTPException(
+                400, "There is no model to answer. Start the server with --model."
+            )
+        body = await request.json()
+        lines = scene_of(body["messages"], role.name).split("\n")
+        # A chat client cannot be asked to send less, so only the checker sees less.
+        scene = "\n".join(line[:_LINE_CHARS] for line in lines)
+        guidance = await answerer.guide(role, scene)
+        messages = with_guidance(body["messages"], role.name, guidance.statements)
+        forwarded = {**body, "messages": messages}
+        return await upstream.forward(forwarded, role.name)
+
+    return app
