@@ -36,10 +36,11 @@ def within_budget(
     def worst_last(text: str) -> tuple[bool, bool, float]:
         return text in conditional, text in rates, -rates.get(text, 0.0)
 
-    kept = sorted(statements, key=worst_last)[:top_k]
-    while max_chars and len(as_text(kept)) > max_chars:
-        kept.pop()
-    return kept
+    kept: list[str] = []
+    for text in sorted(statements, key=worst_last):
+        if not max_chars or len(as_text([*kept, text])) <= max_chars:
+            kept.append(text)
+    return kept[:top_k]
 
 
 def _rates(

@@ -5,11 +5,15 @@ from __future__ import annotations
 import time
 from collections import namedtuple
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 
 from .budget import as_text, within_budget
 from .checkers import Checker
-from .choice import chosen_checker, use
+from .choice import Scope, chosen_checker
 from .inquiry import Asked, Inquiry
+
+# A game passes these to all its characters, whether or not each has a use for them.
+_OPTIONAL = ("state", "chapter", "rng")
 
 
 class Guidance(namedtuple("Guidance", "statements trace failure")):
@@ -53,27 +57,31 @@ def guide(
         chosen_checker() if checker is None else checker, facts or {}, end
     )
     keywords = _accepted(parse, keywords)
-    rewind = _bookmark(keywords)
 
     def run(answers: Checker) -> list[str]:
-        rewind()
-        with use(answers):
-            return list(dict.fromkeys(parse(scene, **keywords)))
+        # Not `use`, whose choice another thread could mistake for the process's.
+        with Scope(answers):
+            given = parse(scene, **keywords)
+        if not isinstance(given, (list, tuple)) or not all(
+            isinstance(each, str) for each in given
+        ):
+            raise TypeError(
+                f"parse_by_scene gave {given!r:.80}. Return a list of statements."
+            )
+        return list(dict.fromkeys(given))
 
-    statements = _settled(run, inquiry)
+    statements, rewind = _settled(run, inquiry, keywords)
     trace = list(inquiry.met.values())
-    conditional = {each for each in statements if each.startswith("If ")}
-    if conditional and any(asked.answer is None for asked in trace):
+    conditional: set[str] = set()
+    if any(asked.answer is None for asked in trace):
+        conditional = {each for each in statements if each.startswith("If ")}
+    if conditional:
         # A writer's own "If pressed, she lies." is there when no None arm is.
         resume = _bookmark(keywords)
-        try:
+        rewind()
+        with suppress(Exception):  # An arm that this scene does not take may be broken.
             conditional -= set(run(inquiry.unsure_as_no))
-        except Exception:  # An arm that this scene does not take may be broken.
-            pass
-        finally:
-            resume()
-    else:
-        conditional = set()
+        resume()
     if inquiry.failure:
         import logging
 
@@ -113,17 +121,24 @@ async def guide_async(
     )
 
 
-def _settled(run: Callable[[Checker], list[str]], inquiry: Inquiry) -> list[str]:
-    """Return the statements of the first run that leaves no question open."""
+def _settled(
+    run: Callable[[Checker], list[str]],
+    inquiry: Inquiry,
+    keywords: Mapping[str, object],
+) -> tuple[list[str], Callable[[], None]]:
+    """Return the statements of the first run with no question open, and its undoing."""
     while True:
+        rewind = _bookmark(keywords)
         try:
             statements = run(inquiry)
             if not inquiry.open:
-                return statements
+                return statements, rewind
         except Exception:
             # Hand-written code may trip on the None that stands in for an answer.
             if not inquiry.open:
                 raise
+        # Before the wait, so that what the game changes meanwhile stays changed.
+        rewind()
         inquiry.settle()
 
 
@@ -137,16 +152,17 @@ def _accepted(
     parameters = signature(parse).parameters
     if any(each.kind is each.VAR_KEYWORD for each in parameters.values()):
         return keywords
-    return {name: value for name, value in keywords.items() if name in parameters}
+    unused = set(_OPTIONAL) - set(parameters)
+    return {name: value for name, value in keywords.items() if name not in unused}
 
 
 def _bookmark(keywords: Mapping[str, object]) -> Callable[[], None]:
     """Return what puts dice and dicts back as they are now, so that one run counts."""
-    dice = [
-        (value.setstate, value.getstate())
-        for value in keywords.values()
-        if hasattr(value, "getstate") and hasattr(value, "setstate")
-    ]
+    dice = []
+    for value in keywords.values():
+        if hasattr(value, "getstate") and hasattr(value, "setstate"):
+            with suppress(NotImplementedError):  # SystemRandom has no state.
+                dice.append((value.setstate, value.getstate()))
     dicts = [(each, dict(each)) for each in keywords.values() if isinstance(each, dict)]
 
     def rewind() -> None:

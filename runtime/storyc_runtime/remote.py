@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .checkers import as_answers
+from .checkers import AS_CHANCE, as_answers, newest_lines
 from .transport import Endpoint, Transport, field
-
-_AS_CHANCE = {True: 1.0, False: 0.0, None: 0.5}
 
 
 class ServerChecker:
@@ -34,13 +32,11 @@ class ServerChecker:
         answers, reply = self._ask(scene, questions, chances=True)
         given = field(reply, "chances")
         if given is None:
-            return [_AS_CHANCE[answer] for answer in answers]
-        if (
-            isinstance(given, list)
-            and len(given) == len(questions)
-            and all(type(each) in (int, float) and 0 <= each <= 1 for each in given)
-        ):
-            return [float(each) for each in given]
+            given = [None] * len(answers)
+        if isinstance(given, list) and len(given) == len(answers):
+            given = [AS_CHANCE[a] if c is None else c for a, c in zip(answers, given)]
+            if all(type(each) in (int, float) and 0 <= each <= 1 for each in given):
+                return [float(each) for each in given]
         raise self._endpoint.refusal(200, reply)
 
     def _ask(
@@ -49,7 +45,11 @@ class ServerChecker:
         if not questions:
             return [], None
         status, reply = self._endpoint.post(
-            {"scene": scene, "questions": list(questions), "chances": chances}
+            {
+                "scene": newest_lines(scene),
+                "questions": list(questions),
+                "chances": chances,
+            }
         )
         if status != 200:
             raise self._endpoint.refusal(status, reply)

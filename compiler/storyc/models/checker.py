@@ -5,20 +5,22 @@ from __future__ import annotations
 import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 from storyc.models.claims import as_claim, as_prose
-from storyc.models.conditions import Recogniser
+from storyc.models.conditions import Condition, Kind, Recogniser
 from storyc.models.encoder import Encoder
 from storyc.models.entailment import Entailment
 from storyc.models.language import is_foreign
-from storyc.models.lexicon import load_lexicon
-from storyc.models.scene import Line, read_line, read_scene, scene_rows
+from storyc.models.lexicon import Lexicon, load_lexicon
+from storyc.models.scene import Line, read_line, scene_rows
 from storyc.models.tagger import Tagger
 from storyc.models.tags import Tagged
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Storyline
 from storyc.tree import Answer
+from storyc_runtime.checkers import AS_CHANCE
 
 # Between these chances of entailment the model cannot tell. Both are low because it
 # misses what a scene shows far more often than it sees what is not there.
@@ -26,6 +28,10 @@ YES = 0.35
 NO = 0.05
 # Hundreds of scenes at once, in a few megabytes.
 LINES_REMEMBERED = 4096
+# Longer than any speech. The rest of a pasted file would only cost time and memory.
+LONGEST_LINE = 10_000
+
+_T = TypeVar("_T")
 
 
 class LocalChecker:
@@ -57,18 +63,40 @@ class LocalChecker:
         return checker
 
     def __call__(self, scene: str, question: str) -> Answer:
-        lines = read_scene(scene)
-        if not lines:
-            return None
-        condition = self._recogniser.recognise(
-            question, [each.subject for each in lines]
-        )
-        with self._lock:
-            if condition:
-                return condition.answer(self._tagged(lines), self._lexicon)
-            text = as_prose(scene_rows(scene))
-            chance = self._entailment.chance(text, as_claim(question))
-        return True if chance >= YES else None if chance >= NO else False
+        return self.batch(scene, [question])[0]
+
+    def batch(self, scene: str, questions: Sequence[str]) -> list[Answer]:
+        """Return an answer for each question."""
+        return self._ask(scene, questions, Condition.answer, _verdict, None)
+
+    def chances(self, scene: str, questions: Sequence[str]) -> list[float]:
+        """Return the models' own chance of yes for each question, uncalibrated."""
+        return self._ask(scene, questions, _chance, float, AS_CHANCE[None])
+
+    def _ask(
+        self,
+        scene: str,
+        questions: Sequence[str],
+        from_tags: Callable[[Condition, Sequence[Tagged], Lexicon], _T],
+        from_entailment: Callable[[float], _T],
+        for_no_scene: _T,
+    ) -> list[_T]:
+        rows = [row[:LONGEST_LINE] for row in scene_rows(scene)]
+        if not rows:
+            return [for_no_scene] * len(questions)
+        lines = list(map(read_line, rows))
+        subjects = [line.subject for line in lines]
+        results = []
+        for question in questions:
+            condition = self._recogniser.recognise(question, subjects)
+            with self._lock:
+                if condition:
+                    result = from_tags(condition, self._tagged(lines), self._lexicon)
+                else:
+                    chance = self._entailment.chance(as_prose(rows), as_claim(question))
+                    result = from_entailment(chance)
+            results.append(result)
+        return results
 
     def _tagged(self, lines: Sequence[Line]) -> list[Tagged]:
         if new := [line for line in lines if line not in self._tags]:
@@ -84,3 +112,22 @@ class LocalChecker:
         while len(self._tags) > self._room:
             self._tags.popitem(last=False)
         return [self._tags[line] for line in lines]
+
+
+def _verdict(entailment: float) -> Answer:
+    return True if entailment >= YES else None if entailment >= NO else False
+
+
+def _chance(condition: Condition, scene: Sequence[Tagged], lexicon: Lexicon) -> float:
+    """Return the move's best chance in a line where it would make the answer yes."""
+    if not condition.entry or condition.kind is Kind.SITUATION:
+        return AS_CHANCE[condition.answer(scene, lexicon)]
+    move = condition.entry
+
+    def counts(row: int) -> Answer:
+        only = [Tagged(t.line, {move: float(i == row)}) for i, t in enumerate(scene)]
+        return condition.answer(only, lexicon)
+
+    chances = (each.chances[move] for row, each in enumerate(scene) if counts(row))
+    # Rounding can take a sum of chances past 1.
+    return min(1.0, max(chances, default=0.0))

@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 from storyc.models.checker import LocalChecker
 from storyc.models.checker_folder import read_heads
@@ -16,6 +19,7 @@ from storyc.models.statements import StatementJudge, Verdict
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Storyline
 from storyc.tree import Answer
+from storyc_runtime.checkers import AS_CHANCE
 
 
 def is_free_form(scene: str, question: str, recogniser: Recogniser) -> bool:
@@ -58,6 +62,23 @@ class DistilledChecker:
             return self._local(scene, question)
         row = self._features.of_scene(scene, question, self._on_disk)
         return ANSWERS[head.word(row)]
+
+    def batch(self, scene: str, questions: Sequence[str]) -> list[Answer]:
+        """Return an answer for each question."""
+        return [self(scene, question) for question in questions]
+
+    def chances(self, scene: str, questions: Sequence[str]) -> list[float]:
+        """Return each question's chance of yes, with "unknown" counted as half."""
+        return [self._chance(scene, question) for question in questions]
+
+    def _chance(self, scene: str, question: str) -> float:
+        head = self._heads.get(SCENES)
+        if head is None or not is_free_form(scene, question, self._recogniser):
+            return self._local.chances(scene, [question])[0]
+        row = self._features.of_scene(scene, question, self._on_disk)
+        scores = head.weights @ np.append(row, 1.0)
+        worth = [AS_CHANCE[ANSWERS[word]] for word in head.words]
+        return float(np.average(worth, weights=np.exp(scores - scores.max())))
 
     def verdict(self, name: str, action: str, statement: str) -> Verdict:
         """Judge an action, given as a line of scene text."""
