@@ -13,7 +13,10 @@ from storyc.cli.explain import explain
 from storyc.cli.export import export_command
 from storyc.cli.extract import extract_command
 from storyc.cli.play import play
+from storyc.cli.report import report
+from storyc.cli.serve import serve
 from storyc.cli.test import test_command
+from storyc.cli.vendor import vendor
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -30,6 +33,9 @@ app.command("diff")(diff_command)
 app.command("check")(check_command)
 app.command("test")(test_command)
 app.command()(play)
+app.command()(vendor)
+app.command()(serve)
+app.command()(report)
 app.command("export")(export_command)
 app.command("extract")(extract_command)
 app.command("distill")(distill_command)
