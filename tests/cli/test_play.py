@@ -93,13 +93,16 @@ def test_a_generated_module_can_be_played(play):
 
 
 def test_the_model_is_guided_and_only_its_own_line_joins_the_scene(play, scenes):
-    replies = in_turn('"Ada: The tide."\n"Player: I see."\nAda: Good.', "Hm.")
+    rambling = 'Player: Why?\n"Ada: The tide."\n"Player: I see."\nAda: Good.'
+    replies = in_turn(rambling, "Hm.")
     with scripted_server(replies) as server:
         run = play("Why?\nOh.\n", *model(server))
     first, second = (request["messages"][0]["content"] for request in server.requests)
     assert "Ada hums." in first and "Ada explains." in first
     assert "Ada explains." not in second
     assert scenes[-1] == "Player: Why?\nAda: The tide.\nPlayer: Oh."
+    told = server.requests[1]["messages"][1]["content"]
+    assert told.startswith('"Player" said "Why?"\nYou said "The tide."\n')
     assert run.stdout.endswith("Ada: Hm.\n")
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -65,19 +65,19 @@ class Play:
         if self._chat is None:
             return None
         system = with_guidance([], self.character, statements)[0]["content"]
-        user = block(
-            "play", "user", {"character": self.character, "lines": self._lines}
-        )
+        lines = [(row, read_line(row)) for row in self._lines]
+        user = block("play", "user", {"character": self.character, "lines": lines})
         words = self._chat.ask(Prompt(system, user, None, _REPLY_TOKENS), self._words)
         self._lines.append(f"{self.character}: {words}")
         return self._lines[-1]
 
     def _words(self, reply: str) -> str:
         rows = [_unquoted(row) for row in reply.splitlines() if row.strip()]
-        # Models go on to write the other side of the conversation.
+        # Small models first repeat the scene, and then go on to write both sides.
+        new = dropwhile(lambda row: row in self._lines, rows)
         others = {line.subject for line in map(read_line, self._lines) if line.spoken}
         cues = tuple(f"{who}:" for who in {*others, self.player} - {self.character})
-        own = takewhile(lambda row: not row.startswith(cues), rows)
+        own = takewhile(lambda row: not row.startswith(cues), new)
         said = (_unquoted(row.removeprefix(f"{self.character}:")) for row in own)
         if words := one_line(" ".join(said)):
             return words
