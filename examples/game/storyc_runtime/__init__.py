@@ -1,0 +1,37 @@
+"""What a character module needs while a game runs. Standard library only."""
+
+from __future__ import annotations
+
+from .cache import Cached
+from .chat import ChatChecker
+from .checkers import Checker, CheckerError, FixedAnswers, as_answer, ask_all
+from .choice import chosen_checker, use
+from .discovery import NoCheckerError, default_checker
+from .guidance import Guidance, guide, guide_async
+from .inquiry import Asked
+from .remote import ServerChecker
+
+__all__ = [
+    "Asked",
+    "Cached",
+    "ChatChecker",
+    "Checker",
+    "CheckerError",
+    "FixedAnswers",
+    "Guidance",
+    "NoCheckerError",
+    "ServerChecker",
+    "ask_all",
+    "check_scene",
+    "guide",
+    "guide_async",
+    "use",
+]
+
+
+def check_scene(scene: str, question: str) -> bool | None:
+    """Ask the current checker about a scene. None means that it cannot tell."""
+    checker = chosen_checker()
+    if checker is None:
+        checker = default_checker()
+    return as_answer(checker(scene, question), question)
