@@ -132,6 +132,16 @@ def test_a_changed_question_marks_the_rules_below_it(module, report):
     assert report().count("condition changed by hand") == 2
 
 
+def test_an_unsure_arm_is_marked_with_its_rule_or_called_stale(module, report):
+    shutil.copy(GENERATED / module.name, module)
+    shutil.copy(sidecar_path(GENERATED / module.name), module.parent)
+    edit(module, '"Mara tends to give orders."', '"Mara takes over."')
+    assert "still has the old words" in report("--no-story")
+    edit(module, ", Mara tends to give orders.", ", Mara takes over.")
+    html = report("--no-story")
+    assert "still has the old words" not in html and "edited by hand" in html
+
+
 def test_a_module_without_a_sidecar_says_what_is_missing(module, report):
     sidecar_path(module).unlink()
     alone = report()

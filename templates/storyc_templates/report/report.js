@@ -4,6 +4,8 @@
 const script = JSON.parse(document.getElementById("script").textContent);
 const articles = [...document.querySelectorAll("article")];
 const COLUMNS = 200;
+// One firing among many scenes must still be seen.
+const LOWEST_BAR = 0.3;
 const OUTCOMES = { y: "yes", n: "no", u: "unsure" };
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
@@ -39,7 +41,8 @@ function bars(lines, fires) {
   const space = "http://www.w3.org/2000/svg";
   const svg = document.createElementNS(space, "svg");
   const path = svg.appendChild(document.createElementNS(space, "path"));
-  const bar = (count, x) => (count ? `M${x} 1v${-count / scenes[x]}h1V1z` : "");
+  const bar = (count, x) =>
+    count ? `M${x} 1v${-Math.max(LOWEST_BAR, count / scenes[x])}h1V1z` : "";
   svg.setAttribute("viewBox", `0 0 ${COLUMNS} 1`);
   svg.setAttribute("preserveAspectRatio", "none");
   path.setAttribute("d", fired.map(bar).join(""));
@@ -56,7 +59,8 @@ function drawPlots(article, lines) {
   script.chapters.forEach(({ start, title, file }, at) => {
     const end = script.chapters[at + 1]?.start ?? script.lines.length;
     const share = (end - start) / script.lines.length;
-    const band = element("span", "chapter", share > 0.04 ? at + 1 : "");
+    const band = element("span", "chapter");
+    band.append(element("span", "", title.match(/\d+/)?.[0] ?? (title || file)));
     band.style.width = `${100 * share}%`;
     band.title = title || file;
     article.querySelector(".ruler").append(placed(band, start / script.lines.length));

@@ -14,8 +14,10 @@ from storyc.tree import Character, Evidence, Rule, rules_of
 class Origin:
     """Where a rule comes from."""
 
-    edit: RuleChange | None = None
-    evidence: Evidence | None = None
+    edited: bool
+    edit: RuleChange | None
+    """None too for a None arm that was edited along with its rule."""
+    evidence: Evidence | None
     """For an edited rule, that of the rule as it was compiled."""
 
 
@@ -26,6 +28,7 @@ class HandEdits:
         changes, self.reorderings = compare_rules(
             compiled or version.character, version.character
         )
+        self._compiled = compiled is not None
         self._evidence = {
             (_condition(rule), rule.statement.text): rule.statement.evidence
             for rule in (rules_of(compiled) if compiled else ())
@@ -43,10 +46,11 @@ class HandEdits:
     def origin(self, rule: Rule) -> Origin:
         """Return a rule's edit, if any, and its evidence."""
         when, text = _condition(rule), rule.statement.text
+        edited = self._compiled and (when, text) not in self._evidence
         if edit := self._edits.get((when, text)):
             when = when if edit.old_when is None else edit.old_when
             text = edit.old_statement or text
-        return Origin(edit, self._evidence.get((when, text)))
+        return Origin(edited or bool(edit), edit, self._evidence.get((when, text)))
 
 
 def _condition(rule: Rule) -> Condition:

@@ -53,7 +53,7 @@ def write_report(
 ) -> Written:
     """Write one page for these modules, or folders of them. They are never run.
 
-    With `story=True`, the story is the project's, or else the one last compiled.
+    With `story=True`, the story is that of `project`, or else the one last compiled.
     """
     check_replaceable(Path(out))
     given = [paths] if isinstance(paths, str | Path) else paths
@@ -66,6 +66,7 @@ def write_report(
     asks = any(r.path for each in modules for r in rules_of(each.version.character))
     with story_checker(script, progress) if script and asks else nullcontext():
         cast = [_outline(each, script, absent, progress) for each in modules]
+    cast.sort(key=lambda each: -len(each.scenes.pairs))
     save(Path(out), render(cast, script))
     return Written(
         tuple(each.name for each in cast),
