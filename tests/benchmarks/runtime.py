@@ -28,9 +28,9 @@ from tests.trees import random_tree
 
 IMPORT = """
 import time
-start = time.perf_counter()
+clock, cpu = time.perf_counter(), time.process_time()
 import storyc_runtime
-print(1000 * (time.perf_counter() - start))
+print([1000 * (time.perf_counter() - clock), 1000 * (time.process_time() - cpu)])
 """
 PLAY = """
 import asyncio, importlib, json, pathlib, sys
@@ -82,12 +82,17 @@ def vendored(runs=15):
             version, said = run(python, "-c", PLAY, server.url)
             later = [run(python, "-c", IMPORT) for _ in range(runs)]
             figures[version] = {
-                "import, ms": median(later),
-                "import with no bytecode yet, ms": median(first),
+                "import, ms": medians(later),
+                "import with no bytecode yet, ms": medians(first),
                 "modules": len(expected),
                 "guided as here": sum(said[n] == expected[n] for n in expected),
             }
     return figures
+
+
+def medians(runs):
+    clock, cpu = map(median, zip(*runs, strict=True))
+    return {"clock": clock, "CPU": cpu}
 
 
 def round_trips(trees=100):
