@@ -261,6 +261,18 @@ def test_the_lit_path_is_what_the_module_gives(module, opened):
     assert lit(page) == ["Mara is brief.", "Mara waits."]
 
 
+def test_a_scene_keeps_to_its_own_branch_of_a_choice(module, opened, tmp_path):
+    (tmp_path / "fork.ink").write_text(
+        "Mara: Which way?\n* [a]\n  Tib: Left.\n* [b]\n  Tib: Right.\n  Mara: Good.\n"
+    )
+    page = opened("--story", "fork.ink")
+    page.get_by_role("slider").press("Home")
+    assert lit(page) == ["Mara is brief.", "Mara waits."]
+    page.keyboard.press("End")
+    lines = page.locator(".lines span").all_inner_texts()
+    assert lines == ["Which way?", "Right.", "Good."]
+
+
 def test_the_keyboard_reaches_evidence_firings_and_search(module, opened):
     page = opened()
     page.locator("summary", has_text="Mara counts.").focus()

@@ -69,7 +69,8 @@ def _answers(character: Character, scene: str) -> dict[str, Answer]:
 
     def ask(question: str) -> Answer:
         if question not in answers:
-            answers[question] = check_scene(scene, question)
+            # No checker can answer for a story's first line, which has no scene.
+            answers[question] = check_scene(scene, question) if scene else None
         return answers[question]
 
     try:
