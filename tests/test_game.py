@@ -1,3 +1,4 @@
+import re
 import socket
 import subprocess
 import sys
@@ -52,3 +53,11 @@ def test_the_game_goes_on_when_its_server_is_down():
 def test_giving_up_is_quiet():
     run = play("Hello.\n")
     assert (run.returncode, run.stderr) == (0, "")
+
+
+def test_the_recipes_name_only_rules_and_questions_that_the_module_has():
+    module = (GAME / "character_odo.py").read_text("utf-8")
+    for recipe in "game/ferry.py", "renpy/game/script.rpy", "godot/demo.gd":
+        source = (ROOT / "examples" / recipe).read_text("utf-8")
+        named = re.findall(r'"Odo tends[^"]*"|"(?:Has|Are) [^"]*\?"', source)
+        assert named and [each for each in named if each not in module] == []

@@ -55,10 +55,11 @@ class EngineRoom:
     def reply(self, statements: list[str]) -> str:
         """Act on Odo's guidance, and return what he says."""
         end = "!" if "Odo tends to exclaim." in statements else "."
-        if "Odo tends to say no." in statements:
-            return f"No. I don't take suggestions, Skipper{end}"
+        # An order also says what should be done, so it is looked for first.
         if "Odo tends to say “Under protest”." in statements:
             return f"Under protest. {self._obey()}{end}"
+        if "Odo tends to say no." in statements:
+            return f"No. I don't take suggestions, Skipper{end}"
         if "Odo tends to answer with facts and reasons." in statements:
             self.fault_known = True
             if self.mended:

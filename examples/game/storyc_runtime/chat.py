@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .checkers import CheckerError
+from .checkers import CheckerError, newest_lines
 from .transport import Endpoint, Transport, field
 
 _WORDS = {"yes": True, "no": False, "unknown": None}
-# Rules are learned on scenes of ten lines.
-_LINES = 10
 # Ollama's 4k context silently loses the start of a longer prompt.
 _CHARACTERS = 8000
 _TOKENS_AN_ANSWER = 16
@@ -45,10 +43,9 @@ class ChatChecker:
 
     def batch(self, scene: str, questions: Sequence[str]) -> list[bool | None]:
         """Return an answer for each question."""
-        lines = [line for line in scene.splitlines() if line.strip()][-_LINES:]
-        if not lines or not questions:
+        scene = newest_lines(scene)[-_CHARACTERS:]
+        if not scene or not questions:
             return [None] * len(questions)
-        scene = "\n".join(lines)[-_CHARACTERS:]
         keys = [_plain(question) for question in questions]
         asked = list(dict.fromkeys(keys))
         text = self._complete(scene, asked)

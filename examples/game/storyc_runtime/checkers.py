@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping, Sequence
 Checker = Callable[[str, str], "bool | None"]
 # The chance of yes, where only the answer is known.
 AS_CHANCE = {True: 1.0, False: 0.0, None: 0.5}
+# Rules are learned on scenes of ten lines.
+_LINES = 10
 
 
 class CheckerError(RuntimeError):
@@ -47,6 +49,11 @@ def as_answers(values: object, questions: Sequence[str]) -> list[bool | None]:
             f"A checker must give a list of {len(questions)}, one for each question."
         )
     return list(map(as_answer, values, questions))
+
+
+def newest_lines(scene: str) -> str:
+    """Return what a checker reads of a scene, so that a game may pass its whole log."""
+    return "\n".join([line for line in scene.splitlines() if line.strip()][-_LINES:])
 
 
 class FixedAnswers:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .checkers import AS_CHANCE, as_answers
+from .checkers import AS_CHANCE, as_answers, newest_lines
 from .transport import Endpoint, Transport, field
 
 
@@ -45,7 +45,11 @@ class ServerChecker:
         if not questions:
             return [], None
         status, reply = self._endpoint.post(
-            {"scene": scene, "questions": list(questions), "chances": chances}
+            {
+                "scene": newest_lines(scene),
+                "questions": list(questions),
+                "chances": chances,
+            }
         )
         if status != 200:
             raise self._endpoint.refusal(status, reply)

@@ -1,0 +1,36 @@
+# Godot 3. A node that asks `storyc serve` what guides a character.
+extends Node
+
+export var url := "http://127.0.0.1:8765"
+export var token := ""
+export var deadline := 2.0
+
+
+# Gives the server's reply. With no server, it has no statements and a failure.
+func guide(character: String, lines: Array, facts := {}) -> Dictionary:
+	var http := HTTPRequest.new()
+	# The server answers by the deadline. The rest is for the network.
+	http.timeout = int(ceil(deadline)) + 2
+	add_child(http)
+	var headers := ["Content-Type: application/json"]
+	if token:
+		headers.append("Authorization: Bearer " + token)
+	var body := to_json({
+		"character": character,
+		"scene": PoolStringArray(lines).join("\n"),
+		"facts": facts,
+		"deadline": deadline,
+	})
+	var reply := {"statements": [], "text": "", "failure": "No reply from " + url}
+	if http.request(url + "/guide", headers, true, HTTPClient.METHOD_POST, body) == OK:
+		var response: Array = yield(http, "request_completed")
+		var text: String = response[3].get_string_from_utf8()
+		if response[1] == 200 and parse_json(text) is Dictionary:
+			reply = parse_json(text)
+		elif text:
+			reply.failure = text
+	else:
+		# The caller waits for "completed", so every path has to yield.
+		yield(get_tree(), "idle_frame")
+	http.queue_free()
+	return reply
