@@ -77,7 +77,7 @@ def test_each_line_shows_the_answers_and_the_rules_that_fire(play, scenes):
 
 
 def test_a_colon_in_the_players_words_makes_no_new_speaker(play, scenes):
-    play("Tell me: why?\nOld Gant: Why not?\n")
+    play("Tell me: why?\n[ ]\nOld Gant: Why not?\n")
     assert scenes[-1] == "Player: Tell me: why?\nOld Gant: Why not?"
 
 

@@ -53,7 +53,7 @@ def play(
                 f"<stdin>:{number}: over {LONGEST_LINE:,} characters. Give one action "
                 "a line."
             )
-        if not typed.strip():
+        if not typed.strip("[] \t"):
             continue
         line = game.add(typed)
         if not at_keyboard:
