@@ -270,7 +270,7 @@ def test_a_scene_keeps_to_its_own_branch_of_a_choice(module, opened, tmp_path):
     assert lit(page) == ["Mara is brief.", "Mara waits."]
     page.keyboard.press("End")
     lines = page.locator(".lines span").all_inner_texts()
-    assert lines == ["Which way?", "Right.", "Good."]
+    assert lines == ["Which way?", "b", "Right.", "Good."]
 
 
 def test_the_keyboard_reaches_evidence_firings_and_search(module, opened):
