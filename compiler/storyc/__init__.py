@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from storyc.review.diff.modules import diff_modules as diff_modules
     from storyc.review.explaining import explain_scene as explain_scene
     from storyc.review.export.exporting import export_module as export_module
+    from storyc.review.report.reporting import write_report as write_report
     from storyc.review.scene_tests.running import run_scene_tests as run_scene_tests
     from storyc.settings import Settings as Settings
     from storyc.story import ReadOptions as ReadOptions
@@ -37,6 +38,7 @@ _HOMES = {
     "extract_story": "learn.prose.extracting",
     "read_story": "story",
     "run_scene_tests": "review.scene_tests.running",
+    "write_report": "review.report.reporting",
 }
 __all__ = list(_HOMES)
 
