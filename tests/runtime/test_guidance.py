@@ -1,6 +1,8 @@
 import asyncio
 import random
 import runpy
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
@@ -105,6 +107,16 @@ def test_a_checker_that_hangs_does_not_gain_a_thread_on_every_turn(hung):
         assert guide(MARA, SCENE, checker=hung, deadline=0.01).statements == UNSURE
     assert len(hung.calls) <= inquiry._MOST_OVERDUE
     assert guide(MARA, SCENE, checker=Batches(), deadline=9).failure is None
+
+
+def test_a_game_that_quits_lets_a_late_checker_finish():
+    code = (
+        "import time, character_mara as mara, storyc_runtime as r\n"
+        "def slow(scene, question): time.sleep(0.4); print('finished')\n"
+        "r.guide(mara, 'Tib: Why?', checker=slow, deadline=0.1)"
+    )
+    said = subprocess.check_output([sys.executable, "-B", "-c", code], cwd=GENERATED)
+    assert b"finished" in said
 
 
 def test_a_deadline_works_where_there_are_no_threads(monkeypatch):
