@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from storyc.settings import Settings as Settings
     from storyc.story import ReadOptions as ReadOptions
     from storyc.story import read_story as read_story
+    from storyc.vendoring import vendor_runtime as vendor_runtime
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
@@ -38,6 +39,7 @@ _HOMES = {
     "extract_story": "learn.prose.extracting",
     "read_story": "story",
     "run_scene_tests": "review.scene_tests.running",
+    "vendor_runtime": "vendoring",
     "write_report": "review.report.reporting",
 }
 __all__ = list(_HOMES)

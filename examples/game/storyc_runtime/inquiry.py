@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import threading
 import time
 from collections import namedtuple
@@ -16,9 +17,19 @@ from .discovery import default_checker
 _MOST_LEVELS = 64
 # A thread cannot be stopped, so a checker that hangs would gain one on every turn.
 _MOST_OVERDUE = 16
+# Enough for a model to finish a batch, yet a dead server cannot keep a game open.
+_SECONDS_AT_EXIT = 5.0
 
 _overdue: dict[threading.Thread, Checker | None] = {}
 _overdue_lock = threading.Lock()
+
+
+@atexit.register
+def _let_overdue_finish() -> None:
+    """Wait a little: ending a thread inside a model's native code aborts Python."""
+    end = time.monotonic() + _SECONDS_AT_EXIT
+    for thread in list(_overdue):
+        thread.join(end - time.monotonic())
 
 
 # Importing typing or dataclasses takes longer than all of the runtime.
@@ -132,9 +143,10 @@ class Inquiry:
             # A browser has no threads. There the deadline holds between levels.
             ask()
             return True
-        thread.join(min(self._end - time.monotonic(), threading.TIMEOUT_MAX))
-        if not thread.is_alive():
-            return True
-        with _overdue_lock:
-            _overdue[thread] = self._checker
-        return False
+        try:
+            thread.join(min(self._end - time.monotonic(), threading.TIMEOUT_MAX))
+        finally:
+            if late := thread.is_alive():
+                with _overdue_lock:
+                    _overdue[thread] = self._checker
+        return not late
