@@ -1,6 +1,6 @@
 """How Ansell behaves. Edit freely: storyc never overwrites your edits."""
 
-# ruff: noqa: E501, RUF100, SIM114
+# ruff: noqa: E501, RUF100, SIM102, SIM114
 
 FORMAT = 1
 CHARACTER = "Ansell"

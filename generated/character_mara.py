@@ -1,6 +1,6 @@
 """How Mara behaves. Edit freely: storyc never overwrites your edits."""
 
-# ruff: noqa: E501, RUF100, SIM114
+# ruff: noqa: E501, RUF100, SIM102, SIM114
 
 from storyc_runtime import check_scene
 

@@ -7,14 +7,19 @@ import sys
 from storyc.tree import (
     ANSWERS,
     Branch,
+    Chance,
     Character,
     Evidence,
+    InChapters,
+    InState,
+    Machine,
     Question,
     Quote,
     Section,
     SourceLine,
     Statement,
     Tally,
+    Transition,
 )
 
 # Every mix of answers gets run, and there are 3 to this power of them.
@@ -91,3 +96,38 @@ def every_mix(character):
     questions = sorted({branch.guard.text for branch in branches_of(nodes)})
     for answers in itertools.product(ANSWERS, repeat=len(questions)):
         yield dict(zip(questions, answers, strict=True))
+
+
+def random_full_tree(seed, text=random_text):
+    """Return a character with chances, states, chapters and a machine, or some."""
+    rng = random.Random(seed)
+    states = [f"is {text(rng)}" for _ in range(3)]
+    questions = [Question(text(rng), text(rng)) for _ in range(3)]
+    guards = [
+        *questions,
+        *(Chance(rng.choice([0.1, 0.5, 1 / 3, 1.0]), text(rng)) for _ in range(2)),
+        *map(InState, states[: rng.randrange(3)]),
+        *[InChapters(1, 3), InChapters(4, 4), InChapters(5)][: rng.randrange(4)],
+    ]
+
+    def block(depth, guards, leaf, asks):
+        nodes = []
+        for _ in range(rng.randrange(3 if depth else 4)):
+            if rng.random() > 0.7 / (depth + 1):
+                nodes.append(leaf())
+                continue
+            guard = rng.choice(guards)
+            arms = 3 if asks and isinstance(guard, Question) else 2
+            inner = [block(depth + 1, guards, leaf, asks) for _ in range(arms)]
+            nodes.append(Branch(guard, *inner))
+        return tuple(nodes)
+
+    sections = [
+        Section(f"Topic {n}", block(0, guards, lambda: Statement(text(rng)), True))
+        for n in rng.sample(range(4), rng.randrange(4))
+    ]
+    if rng.random() < 0.6:
+        tests = [*questions, *map(InState, states)]
+        body = block(0, tests, lambda: Transition(rng.choice(states)), False)
+        sections.append(Machine("Moods", body))
+    return Character("Mara", tuple(sections), rng.choice([0, 6, 9]))

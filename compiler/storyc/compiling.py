@@ -12,11 +12,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from storyc.casting import chosen_cast, read_profiles
 from storyc.codegen.names import module_filename
 from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.learn.model.wording import is_from_model
-from storyc.learn.prune import without_unknowns
+from storyc.learn.material import Material
+from storyc.learn.origins import Origin, part_of
 from storyc.models.chat import Chat, Server, Usage
 from storyc.models.language import is_foreign
 from storyc.progress import Progress, silent
@@ -29,7 +30,7 @@ from storyc.review.recompile import (
     write_plans,
 )
 from storyc.settings import JUDGES, Settings
-from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
+from storyc.story import Pair, ReadOptions, Storyline, read_story
 from storyc.tree import Character
 
 if TYPE_CHECKING:
@@ -38,8 +39,6 @@ if TYPE_CHECKING:
     from storyc.learn.model.estimate import Estimate
     from storyc.learn.model.learner import Learned, ModelLearner
 
-# With fewer lines than this, not even a trait can be told from chance.
-ENOUGH_LINES = 20
 _LOG = logging.getLogger("storyc")
 
 
@@ -61,6 +60,8 @@ class Compiled:
     """What was asked of the model, up to and including this character."""
     standing: Character | None = None
     """The sections that a model had learned in earlier compiles."""
+    notes: tuple[str, ...] = ()
+    """What the profile, the states and the arcs came to."""
 
     @property
     def module(self) -> Path:
@@ -97,62 +98,61 @@ def compile_story(
     server: Server | None = None,
     reading: ReadOptions | None = None,
     warn: Callable[[str], None] = _LOG.warning,
+    profiles: str | Path | Sequence[str | Path] = (),
 ) -> list[Compiled]:
     """Compile these characters, or everyone with enough lines, into `out`.
 
     `server` says where the model is and what it may cost, and replaces the settings'.
+    With `profiles`, `stories` may be empty.
     """
-    from storyc.evaluate.holdout import Holdout
-    from storyc.evaluate.trial import held_up
+    from storyc.learning import learn_character
 
     settings, chat = _with_model(settings or Settings(), server)
-    folder = Path(out)
-    story = _located_from(folder, read_story(stories, aliases, reading))
+    folder, story = Path(out), Storyline(())
+    if stories or not profiles:
+        story = _located_from(folder, read_story(stories, aliases, reading))
+    written = read_profiles(profiles, reading)
     for note in (*story.notes, *_language_notes(story, settings)):
         warn(note)
-    names = _chosen(story, characters, aliases or {})
-    check_writable(folder, names)
+    cast = chosen_cast(story, characters, aliases or {}, written, warn)
+    check_writable(folder, list(cast))
     learning = learning_pairs(story, settings.learn_fraction)
-    learner = keyless_learner(story, learning, progress, settings.encoder)
-    proposer = chat and _model_learner(story, settings, chat, progress)
+    learner = proposer = None
+    if story.actions:
+        learner = keyless_learner(story, learning, progress, settings.encoder)
+        proposer = _model_learner(story, settings, chat, progress) if chat else None
     files = list(dict.fromkeys(action.file for action in story.actions))
 
     sidecars, results = [], []
-    for done, name in enumerate(names):
-        progress("Learning rules", done, len(names))
-        pairs, last = learning[name], _last_compile(folder, name)
-        keyless, modelled = _apart(last.character if last else Character(name))
-        stands = last is not None and not fresh and not _saw_more(last, settings)
-        tree, holdout = Character(name), Holdout()
-        if not (chat and settings.preset == "paper") or (stands and keyless.sections):
-            tree = learner.learn(name, pairs, keyless if stands else None)
-            unseen = story.pairs_for(name)[len(pairs) :]
-            holdout = held_up(learner, tree, pairs, unseen, settings.seed)
-
+    for done, (name, profile) in enumerate(cast.items()):
+        progress("Learning rules", done, len(cast))
+        pairs, last = learning.get(name, ()), _last_compile(folder, name)
         recorded: dict[str, Any] = {**settings.recorded(), "stories": files}
-        learned = None
-        if proposer:
-            learned = proposer.learn(name, len(pairs), modelled if stands else None)
-            tree = Character(name, tree.sections + learned.character.sections)
-        elif last and stands and modelled.sections:
-            # Only a model's compile can judge these rules, so they stay as they are.
-            tree = Character(name, tree.sections + modelled.sections)
-            recorded = {**last.settings, **recorded}
-        tree = without_unknowns(tree) if settings.unknown == "silent" else tree
-        sidecars.append(Sidecar(tree, recorded))
+        if profile:
+            profile = replace(profile, file=_seen_from(folder, profile.file))
+            recorded["profile"] = profile.file
+        material = Material(
+            name, story, pairs, learner, profile, chat, settings, progress
+        )
+        outcome = learn_character(material, last, fresh, proposer)
+        if last and (outcome.keeps_model or not (files or fresh)):
+            stories_before = last.settings.get("stories", [])
+            recorded = {**last.settings, **recorded, "stories": files or stories_before}
+        sidecars.append(Sidecar(outcome.character, recorded))
         results.append(
             partial(
                 Compiled,
-                tree,
+                outcome.character,
                 lines=len(pairs),
-                holdout=holdout,
+                holdout=outcome.holdout,
                 trial=settings.learn_fraction == 1,
-                learned=learned,
+                learned=outcome.learned,
                 usage=chat.usage if chat else None,
-                standing=modelled,
+                standing=part_of(last.character, Origin.MODEL) if last else None,
+                notes=outcome.notes,
             )
         )
-    progress("Learning rules", len(names), len(names))
+    progress("Learning rules", len(cast), len(cast))
 
     with locked(folder) if write else nullcontext():
         plans = plan_modules(folder, sidecars, prefer or {})
@@ -177,7 +177,7 @@ def estimate_story(
     learner = _model_learner(story, settings, Chat(Server(settings.model)), progress)
     return [
         estimate(learner, name, learning[name], settings.judged_by == "model")
-        for name in _chosen(story, characters, aliases or {})
+        for name in chosen_cast(story, characters, aliases or {})
     ]
 
 
@@ -206,6 +206,8 @@ def keyless_learner(
 
 
 def _language_notes(story: Storyline, settings: Settings) -> list[str]:
+    if not story.actions:
+        return []
     if settings.encoder != "english":
         if encoder_in_use() == settings.encoder:
             return []
@@ -247,49 +249,17 @@ def _last_compile(folder: Path, name: str) -> Sidecar | None:
     return read_sidecar(path) if path.exists() else None
 
 
-def _saw_more(last: Sidecar, settings: Settings) -> bool:
-    """Whether its rules come from lines now held out, and would spoil that test."""
-    before = last.settings.get("learn_fraction")
-    return isinstance(before, int | float) and before > settings.learn_fraction
-
-
-def _apart(character: Character) -> tuple[Character, Character]:
-    """Return the keyless sections, and a model's."""
-    modelled = tuple(filter(is_from_model, character.sections))
-    keyless = tuple(each for each in character.sections if each not in modelled)
-    return replace(character, sections=keyless), replace(character, sections=modelled)
-
-
-def _chosen(
-    story: Storyline, characters: Sequence[str], aliases: Mapping[str, str]
-) -> list[str]:
-    wanted = [characters] if isinstance(characters, str) else characters
-    if wanted:
-        return list(
-            dict.fromkeys(
-                find_character(story, aliases.get(name, name)) for name in wanted
-            )
-        )
-    cast = story.cast()
-    names = [name for name, count in cast.items() if count >= ENOUGH_LINES]
-    if not names:
-        name, count = next(iter(cast.items()))
-        raise StorycError(
-            f"{Path(story.actions[0].file).name}: nobody has {ENOUGH_LINES} lines "
-            f"({name} has the most, {count}). Add more of the story, or name someone "
-            "with --character."
-        )
-    return names
-
-
 def _located_from(folder: Path, story: Storyline) -> Storyline:
-    """Name files as seen from the modules, so that every checkout gives one sidecar."""
-    names = {}
-    for file in {action.file for action in story.actions}:
-        path = Path(file).resolve()
-        # Windows has no relative path between two drives.
-        reachable = path.drive == folder.resolve().drive
-        name = os.path.relpath(path, folder.resolve()) if reachable else path
-        names[file] = Path(name).as_posix()
+    names = {f: _seen_from(folder, f) for f in {each.file for each in story.actions}}
     actions = tuple(replace(each, file=names[each.file]) for each in story.actions)
     return replace(story, actions=actions)
+
+
+def _seen_from(folder: Path, file: str) -> str:
+    """Name a file as seen from the modules, so every checkout gives one sidecar."""
+    path = Path(file).resolve()
+    # Windows has no relative path between two drives.
+    reachable = path.drive == folder.resolve().drive
+    return Path(
+        os.path.relpath(path, folder.resolve()) if reachable else path
+    ).as_posix()

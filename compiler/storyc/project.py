@@ -20,12 +20,14 @@ from storyc.story.source import ReadOptions
 DEFAULT_OUT = "generated"
 _SHAPES = {
     "stories": (list, 'a list of files, such as ["script.txt"]'),
+    "profiles": (list, 'a list of files, such as ["mara.md"]'),
     "cast": (list, 'a list of names, such as ["Mara"]'),
     "aliases": (dict, 'a table of names, such as { Skipper = "Mara" }'),
     "out": (str, 'a folder, such as "generated"'),
 }
 _SETTING_SHAPES = {
     float: ((int, float), "a number"),
+    bool: (bool, "true or false"),
     int: (int, "a whole number"),
     str: (str, "text in quotes"),
     tuple: (list, "a list of texts in quotes"),
@@ -42,6 +44,7 @@ class Project:
     out: Path = Path(DEFAULT_OUT)
     settings: Settings = Settings()
     reading: ReadOptions = ReadOptions()
+    profiles: tuple[Path, ...] = ()
 
 
 def encoder_in_use(name: str = "") -> str:
@@ -95,18 +98,19 @@ def _read(path: Path) -> Project | None:
         settings, reading = _filled(Settings, values), _filled(ReadOptions, values)
     except StorycError as error:
         raise StorycError(f"{path}: {error}") from None
-    stories = [
-        story
-        for pattern in values.get("stories", ())
-        for story in _matching(path.parent, pattern, where("stories"))
-    ]
+
+    def files(key: str) -> tuple[Path, ...]:
+        found = (_matching(path.parent, x, where(key)) for x in values.get(key, ()))
+        return tuple(dict.fromkeys(file for each in found for file in each))
+
     return Project(
-        tuple(dict.fromkeys(stories)),
+        files("stories"),
         values.get("cast", ()),
         values.get("aliases", {}),
         path.parent / values.get("out", DEFAULT_OUT),
         settings,
         reading,
+        files("profiles"),
     )
 
 
@@ -136,7 +140,7 @@ def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
     items = value.values() if isinstance(value, dict) else value
     if (
         not isinstance(value, kind)
-        or isinstance(value, bool)
+        or isinstance(value, bool) != (kind is bool)
         or (kind in (list, dict) and not all(isinstance(i, str) and i for i in items))
     ):
         raise StorycError(f"{where}: {key} must be {wanted}.")

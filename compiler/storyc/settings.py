@@ -24,6 +24,10 @@ class Settings:
     """What None arms hold: the rule as a "conditional" sentence, or "silent"."""
     encoder: str = "english"
     """Which model tags lines: "multilingual" for a story in another language."""
+    states: bool = False
+    """Whether to add a state machine, from the profile or else from the story."""
+    arcs: bool = False
+    """Whether to find how the character changes over the chapters."""
     model: str = ""
     """The language model that proposes rules. The fields below need one."""
     preset: str = "default"
@@ -70,6 +74,7 @@ class Settings:
         }
         if self.encoder != "english":
             keyless["encoder"] = self.encoder
+        keyless |= {name: True for name in ("states", "arcs") if getattr(self, name)}
         if not self.model:
             return keyless
         # A local server may know its model by the path of the file.

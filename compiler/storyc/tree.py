@@ -8,6 +8,11 @@ from dataclasses import dataclass, field
 Answer = bool | None
 ANSWERS: tuple[Answer, ...] = (True, False, None)
 
+UNACTIVATED = "unactivated"
+"""The state that every character starts in."""
+OTHER = "other"
+"""The state for whatever the named ones do not cover."""
+
 
 @dataclass(frozen=True)
 class Quote:
@@ -62,6 +67,11 @@ class Statement:
 
 
 @dataclass(frozen=True)
+class Transition(Statement):
+    """In a machine: the character goes into the state that `text` names."""
+
+
+@dataclass(frozen=True)
 class Question:
     """A guard that a checker answers about the scene."""
 
@@ -71,10 +81,51 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Chance:
+    """A guard that holds by luck. Within a turn, one name is one throw."""
+
+    probability: float
+    name: str
+
+    @property
+    def text(self) -> str:
+        return f"Does the {self.probability * 100:.12g}% chance “{self.name}” come up?"
+
+
+@dataclass(frozen=True)
+class InState:
+    """A guard that holds in one state of the character's machine."""
+
+    state: str
+
+    @property
+    def text(self) -> str:
+        return f"Is the state “{self.state}”?"
+
+
+@dataclass(frozen=True)
+class InChapters:
+    """A guard that holds in one phase of an arc. Chapters count from 1."""
+
+    first: int
+    last: int | None = None
+
+    @property
+    def text(self) -> str:
+        end = "or later" if self.last is None else f"to {self.last}"
+        return f"Is it chapter {self.first} {end}?"
+
+
+Certain = Chance | InState | InChapters
+"""The guards that need no checker. They have no None arm."""
+Guard = Question | Certain
+
+
+@dataclass(frozen=True)
 class Branch:
     """A guard, with one block for each of its outcomes."""
 
-    guard: Question
+    guard: Guard
     yes: Block = ()
     no: Block = ()
     unknown: Block = ()
@@ -104,14 +155,34 @@ class Section:
 
 
 @dataclass(frozen=True)
+class Machine(Section):
+    """`next_state`: the first transition reached wins, and with none the state stays.
+
+    It is a character's last section. Its guards are states, and questions about the
+    action, to which None counts as no.
+    """
+
+
+@dataclass(frozen=True)
 class Character:
     """All that is known of how one character behaves."""
 
     name: str
     sections: tuple[Section, ...] = ()
+    chapters: int = 0
+    """How many chapters the story has, if any rule depends on the chapter."""
+
+    @property
+    def guidance(self) -> tuple[Section, ...]:
+        """The sections that give statements."""
+        return tuple(each for each in self.sections if not isinstance(each, Machine))
+
+    @property
+    def machine(self) -> Machine | None:
+        return next((each for each in self.sections if isinstance(each, Machine)), None)
 
 
-Path = tuple[tuple[Question, Answer], ...]
+Path = tuple[tuple[Guard, Answer], ...]
 
 
 @dataclass(frozen=True)
@@ -128,23 +199,57 @@ class Rule:
         return bool(self.path) and all(answer is not None for _, answer in self.path)
 
 
-def rules_of(character: Character) -> Iterator[Rule]:
-    """Yield every statement of the tree, in the module's order."""
+def nodes_of(block: Block) -> Iterator[Node]:
+    """Yield every node of a block, at any depth."""
+    for node in block:
+        yield node
+        if isinstance(node, Branch):
+            yield from nodes_of(node.yes + node.no + node.unknown)
 
-    def within(topic: str, block: Block, path: Path) -> Iterator[Rule]:
+
+def rules_in(section: Section) -> Iterator[Rule]:
+    """Yield every statement of a section, or every transition of a machine."""
+
+    def within(block: Block, path: Path) -> Iterator[Rule]:
         for node in block:
             if isinstance(node, Statement):
-                yield Rule(topic, path, node)
+                yield Rule(section.topic, path, node)
             elif isinstance(node, Branch):
                 for answer in ANSWERS:
-                    step = (node.guard, answer)
-                    yield from within(topic, node.arm(answer), (*path, step))
+                    yield from within(node.arm(answer), (*path, (node.guard, answer)))
 
-    for section in character.sections:
-        yield from within(section.topic, section.body, ())
+    return within(section.body, ())
 
 
-def reach(character: Character, ask: Callable[[str], Answer]) -> list[Rule]:
+def rules_of(character: Character) -> Iterator[Rule]:
+    """Yield every statement of the tree, in the module's order."""
+    for section in character.guidance:
+        yield from rules_in(section)
+
+
+def states_of(character: Character) -> tuple[str, ...]:
+    """Return every state that the tree names, between the two reserved ones."""
+    named = []
+    for node in nodes_of(tuple(n for each in character.sections for n in each.body)):
+        if isinstance(node, Transition):
+            named.append(node.text)
+        elif isinstance(node, Branch) and isinstance(node.guard, InState):
+            named.append(node.guard.state)
+    if not (named or character.machine):
+        return ()
+    return (*dict.fromkeys([UNACTIVATED, *(s for s in named if s != OTHER)]), OTHER)
+
+
+def at_rest(guard: Certain) -> bool:
+    """Whether a guard holds at the start, with no chapter given and no luck."""
+    return guard == InState(UNACTIVATED)
+
+
+def reach(
+    character: Character,
+    ask: Callable[[str], Answer],
+    holds: Callable[[Certain], bool] = at_rest,
+) -> list[Rule]:
     """Return the rules reached when `ask` answers each question on the way."""
 
     def within(topic: str, block: Block, path: Path) -> Iterator[Rule]:
@@ -152,12 +257,14 @@ def reach(character: Character, ask: Callable[[str], Answer]) -> list[Rule]:
             if isinstance(node, Statement):
                 yield Rule(topic, path, node)
             elif isinstance(node, Branch):
-                answer = ask(node.guard.text)
-                step = (node.guard, answer)
-                yield from within(topic, node.arm(answer), (*path, step))
+                guard = node.guard
+                answer = (
+                    ask(guard.text) if isinstance(guard, Question) else holds(guard)
+                )
+                yield from within(topic, node.arm(answer), (*path, (guard, answer)))
 
     return [
         rule
-        for section in character.sections
+        for section in character.guidance
         for rule in within(section.topic, section.body, ())
     ]

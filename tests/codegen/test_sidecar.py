@@ -3,9 +3,21 @@ from pathlib import Path
 
 import pytest
 
+from storyc.codegen.emit import emit
 from storyc.codegen.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.tree import Character, Code, Section
+from storyc.serve.loading import load_module
+from storyc.tree import (
+    Branch,
+    Character,
+    Code,
+    Evidence,
+    Question,
+    Section,
+    Statement,
+    Tally,
+)
+from storyc_runtime import FixedAnswers, guide
 from tests.trees import random_tree
 
 
@@ -60,3 +72,18 @@ def test_a_broken_or_newer_sidecar_gets_a_clear_error(tmp_path, kind):
 def test_a_missing_sidecar_gets_a_clear_error(tmp_path):
     with pytest.raises(StorycError, match="cannot read the sidecar"):
         read_sidecar(tmp_path / "lock.json")
+
+
+def test_the_runtime_ranks_a_statement_by_the_arm_that_gave_it(tmp_path):
+    def said(text, shown):
+        return Statement(text, evidence=Evidence("b", Tally(shown, 10), Tally()))
+
+    gate = Branch(Question("Late?"), (said("Runs.", 1),), (said("Runs.", 9),))
+    tree = Character("Mara", (Section("Pace", (said("Walks.", 5), gate)),))
+    module = tmp_path / "character_mara.py"
+    module.write_text(emit(tree))
+    sidecar_path(module).write_text(dump_sidecar(Sidecar(tree, {})))
+    for late, best in ((True, "Walks."), (False, "Runs.")):
+        checker = FixedAnswers({"Late?": late})
+        kept = guide(load_module(module), "", checker=checker, top_k=1).statements
+        assert kept == [best]

@@ -28,6 +28,16 @@ def compile_command(
     out: Annotated[
         Path | None, _option("--out", "DIR", "Where modules go. Default: generated.")
     ] = None,
+    profiles: Annotated[
+        list[Path] | None,
+        _option("--profile", "FILE", "A written profile or a card; repeat for more."),
+    ] = None,
+    states: Annotated[
+        bool, _option("--states", None, "Add a state machine, next_state.")
+    ] = False,
+    arcs: Annotated[
+        bool, _option("--arcs", None, "Find how each one changes over the chapters.")
+    ] = False,
     learn_fraction: Annotated[
         float | None,
         _option(
@@ -98,6 +108,7 @@ def compile_command(
     project = project_for(
         stories,
         aliases,
+        profiles,
         encoding=encoding,
         speaker_column=speaker_column,
         text_column=text_column,
@@ -109,6 +120,8 @@ def compile_command(
         "seed": seed,
         "unknown": unknown,
         "encoder": encoder,
+        "states": states or None,
+        "arcs": arcs or None,
         "model": model,
         "judge": judge,
         "preset": preset,
@@ -155,6 +168,7 @@ def compile_command(
             server=server,
             reading=project.reading,
             warn=warn,
+            profiles=project.profiles,
         )
     spent = [usage_line(usage)] if results and (usage := results[-1].usage) else []
     if not (dry_run or check):

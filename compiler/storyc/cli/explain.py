@@ -27,13 +27,24 @@ def explain(
     ],
     top_k: TopK = None,
     rank: RankBy = None,
+    state: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The character's state.")
+    ] = None,
+    chapter: Annotated[
+        int | None, typer.Option(metavar="N", help="The chapter, from 1.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Seed for rules of chance.")
+    ] = None,
 ) -> None:
     """Show the questions a scene raises, the statements reached, and their evidence."""
     from storyc.review.explaining import explain_scene
 
     by = rank_from(top_k, rank)
     text = sys.stdin.read() if scene == "-" else scene.replace("\\n", "\n")
-    explanation = explain_scene(module, text, top_k=top_k, rank=by)
+    explanation = explain_scene(
+        module, text, top_k=top_k, rank=by, state=state, chapter=chapter, seed=seed
+    )
     print("Questions" if explanation.answers else "This module asks no questions.")
     for question, answer in explanation.answers.items():
         print(printable(f"  {_ANSWERS[answer]:<7}{question}"))
@@ -68,6 +79,7 @@ def _describe(rule: Rule, folder: Path) -> Iterator[str]:
     seen = f"Seen in {support.shown} of {support.scenes} lines ({support.rate:.0%})"
     if evidence.baseline.scenes:
         seen += f", against {evidence.baseline.rate:.0%} {against}"
-    yield f"      {seen}."
+    if support.scenes:
+        yield f"      {seen}."
     for line in evidence.lines[: _LINES_SHOWN if rule.path else 1]:
         yield f"      {os.path.normpath(folder / line.file)}:{line.line}: {line.text}"

@@ -44,7 +44,10 @@ Sheet = Annotated[
 
 
 def project_for(
-    stories: list[str] | None, aliases: list[str] | None = None, **reading: str | None
+    stories: list[str] | None,
+    aliases: list[str] | None = None,
+    profiles: list[Path] | None = None,
+    **reading: str | None,
 ) -> Project:
     """Return the project, with what the command line says laid over it."""
     project = find_project() or Project()
@@ -53,9 +56,10 @@ def project_for(
         aliases={**project.aliases, **dict(map(_alias, aliases or ()))},
         reading=replace(project.reading, **{k: v for k, v in reading.items() if v}),
     )
-    if stories:
-        return replace(project, stories=tuple(map(Path, stories)), cast=())
-    if not project.stories:
+    if stories or profiles:
+        given = tuple(map(Path, stories or ()))
+        return replace(project, stories=given, profiles=tuple(profiles or ()), cast=())
+    if not (project.stories or project.profiles):
         raise StorycError(
             "No story was given. Name its files, or list them in storyc.toml: "
             'stories = ["script.txt"].'

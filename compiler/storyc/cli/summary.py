@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from storyc.learn.model.wording import is_from_model
+from storyc.learn.origins import Origin, part_of
 from storyc.tree import Character, rules_of
 
 if TYPE_CHECKING:
@@ -24,18 +24,16 @@ def summary(result: Compiled) -> str:
     rules = list(rules_of(result.character))
     gated = sum(rule.gated for rule in rules)
     lasting = sum(not rule.path for rule in rules)
+    sources = [_count(result.lines, "line")] if result.lines else []
+    sources += ["a profile"] * bool(part_of(result.character, Origin.PROFILE).sections)
     lines = [
         f"{name}: {result.module} ({_state(result)})",
         f"  {_count(gated, 'rule')} and {_count(lasting, 'trait')}, "
-        f"from {_count(result.lines, 'line')}.",
+        f"from {' and '.join(sources) or '0 lines'}.",
     ]
-    sections = result.character.sections
-    modelled = _rules_in(Character(name, tuple(filter(is_from_model, sections))))
-    keyless = any(
-        rule.gated
-        for rule in rules_of(
-            Character(name, tuple(s for s in sections if not is_from_model(s)))
-        )
+    modelled = _rules_in(part_of(result.character, Origin.MODEL))
+    keyless = result.lines and any(
+        rule.gated for rule in rules_of(part_of(result.character, Origin.KEYLESS))
     )
     which = "keyless rules" if modelled else "rules"
     if keyless and holdout.fired >= _FEWEST_FIRINGS:
@@ -51,7 +49,8 @@ def summary(result: Compiled) -> str:
             "they hold."
         )
     lines += _of_the_model(result, modelled)
-    if gated < _FEW_RULES:
+    lines += (f"  {note}" for note in result.notes)
+    if gated < _FEW_RULES and "a profile" not in sources:
         lines.append(
             f"  Little evidence of when {name} does what. It would help to have more "
             f"scenes in which {name} reacts to others, or to add rules by hand."

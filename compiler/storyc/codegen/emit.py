@@ -11,6 +11,8 @@ import jinja2
 import libcst as cst
 
 from storyc.codegen import literals, names
+from storyc.codegen.frame import Frame, frame_of, import_source, states_source
+from storyc.codegen.guards import certain_source, machine_source
 from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH, MAX_MODULE_BYTES
 from storyc.errors import StorycError
 from storyc.tree import (
@@ -19,6 +21,8 @@ from storyc.tree import (
     Branch,
     Character,
     Code,
+    Guard,
+    Machine,
     Node,
     Question,
     Section,
@@ -35,12 +39,15 @@ _TEMPLATES.filters.update(
     literal=literals.string_literal,
     docstring=literals.docstring,
     comment=literals.example_comment,
+    imported=import_source,
+    states=states_source,
     # Hand-written code goes in after black, which would reformat it.
     placeholder=lambda code: f"CODE_{code.source.encode().hex()}",
 )
 _TEMPLATES.tests.update(
     statement=lambda node: isinstance(node, Statement),
     branch=lambda node: isinstance(node, Branch),
+    question=lambda guard: isinstance(guard, Question),
 )
 _PLACEHOLDER = re.compile(r"^( +)CODE_([0-9a-f]*)\n", re.MULTILINE)
 _RESULT = re.compile(r"^( *)statements(?=\.append\()", re.MULTILINE)
@@ -58,6 +65,14 @@ class Scope:
     result: str
     taken: set[str]
     """What new variables may not be called. Each one is added."""
+    is_machine: bool = False
+    """If so, `scene` is what it calls the action, and `result` the state."""
+
+    def condition(self, guard: Guard) -> str:
+        """Return the test of a guard that has only an `if` and an `else`."""
+        if self.is_machine or isinstance(guard, Question):
+            return machine_source(guard, self.result, self.scene)
+        return certain_source(guard)
 
 
 @dataclass(frozen=True)
@@ -68,6 +83,15 @@ class _Function:
     section: Section
     character: str
     taken: set[str]
+    scope: Scope | None = None
+
+    @property
+    def is_machine(self) -> bool:
+        return isinstance(self.section, Machine)
+
+    def condition(self, guard: Guard) -> str:
+        usual = Scope(self.character, "action", "state", set(), self.is_machine)
+        return (self.scope or usual).condition(guard)
 
     def name_answer(self, question: Question) -> str:
         name = names.variable_name(question, self.character, self.taken)
@@ -82,9 +106,9 @@ def emit(character: Character) -> str:
     code = " ".join(node.source for node in nodes if isinstance(node, Code))
     in_code = set(re.findall(r"\w+", names.as_python_reads(code)))
 
-    asks = names.CHECK in in_code or any(isinstance(n, Branch) for n in nodes)
+    frame = frame_of(character, re.findall(r"(\w+)\(", names.as_python_reads(code)))
     source = _formatted(
-        str(_module(character.name, _functions(character, in_code), asks))
+        str(_module(character.name, _functions(character, in_code), frame))
     )
     if len(source.encode()) > MAX_MODULE_BYTES:
         raise StorycError(
@@ -111,18 +135,26 @@ def emit_entry(functions: Sequence[str], character: str) -> str:
 
 def emit_node(node: Node, scope: Scope, depth: int) -> str:
     """Return a node's lines, indented once and wrapped as at `depth` indents."""
-    function = _Function("", Section(""), scope.character, scope.taken)
+    section = Machine("") if scope.is_machine else Section("")
+    function = _Function("", section, scope.character, scope.taken, scope)
     block = vars(_module(scope.character, []))["block"]
-    draft = block([node], function.name_answer).strip()
+    draft = block([node], function).strip()
     draft = _RESULT.sub(lambda found: found[1] + scope.result, draft)
     draft = _SCENE.sub(lambda found: found[1] + scope.scene, draft)
     draft = "if True:\n" + "".join(f"{INDENT}{line}\n" for line in draft.split("\n"))
     return _formatted(draft, len(INDENT) * (depth - 1)).partition("\n")[2]
 
 
-def _module(name: str, functions: Sequence[_Function], asks: bool = False) -> object:
+def _module(
+    name: str, functions: Sequence[_Function], frame: Frame | None = None
+) -> object:
     return _TEMPLATES.get_template("module.py.jinja").make_module(
-        {"name": name, "format": FORMAT, "asks": asks, "functions": functions}
+        {
+            "name": name,
+            "format": FORMAT,
+            "frame": frame or Frame(),
+            "functions": functions,
+        }
     )
 
 
@@ -133,8 +165,10 @@ def _formatted(draft: str, margin: int = 0) -> str:
 
 def _functions(character: Character, in_code: set[str]) -> list[_Function]:
     sections: dict[str, Section] = {}
-    for section in character.sections:
+    for section in character.guidance:
         sections[names.function_name(section.topic, sections)] = section
+    if character.machine:
+        sections[names.NEXT_STATE] = character.machine
     return [
         _Function(name, section, character.name, {*sections, *in_code})
         for name, section in sections.items()

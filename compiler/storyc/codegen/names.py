@@ -12,7 +12,13 @@ from collections.abc import Container
 from storyc.tree import Question
 
 ENTRY = "parse_by_scene"
+NEXT_STATE = "next_state"
 CHECK = "check_scene"
+CHANCE = "chance"
+IN_STATE = "in_state"
+IN_CHAPTERS = "in_chapters"
+TAKES_TURN = "takes_turn"
+RUNTIME_NAMES = (CHECK, CHANCE, IN_STATE, IN_CHAPTERS, TAKES_TURN)
 
 # Four bytes a letter still leaves a file name well under the usual 255 bytes.
 MAX_NAME_LENGTH = 40
@@ -20,7 +26,8 @@ MAX_NAME_LENGTH = 40
 QUESTION_WORDS = 3
 
 _RESERVED = frozenset(
-    {ENTRY, CHECK, "scene", "statements", *keyword.kwlist, *dir(builtins)}
+    {ENTRY, NEXT_STATE, *RUNTIME_NAMES, "scene", "statements"}
+    | {*keyword.kwlist, *dir(builtins)}
     # Builtins only when `site` is loaded; names must not depend on that.
     | {"copyright", "credits", "exit", "help", "license", "quit"}
     # ruff refuses the first as ambiguous, and mypy acts on calls of the others.

@@ -9,7 +9,8 @@ from collections.abc import Container, Sequence
 import libcst as cst
 
 from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH
-from storyc.codegen.names import ENTRY, as_python_reads
+from storyc.codegen.machine import read_machine
+from storyc.codegen.names import ENTRY, NEXT_STATE, as_python_reads
 from storyc.codegen.parsed import ParsedModule, ParsedNode, ParsedSection
 from storyc.codegen.sections import as_code, read_section
 from storyc.codegen.syntax import (
@@ -50,8 +51,7 @@ def parse_module(source: bytes, filename: str = "<module>") -> ParsedModule:
     return module
 
 
-def _character_name(python: ast.Module, filename: str) -> str:
-    """Return whose module this is, if it is of a format that we know."""
+def _constants(python: ast.Module) -> dict[str, ast.Constant]:
     constants: dict[str, ast.Constant] = {}
     for statement in python.body:
         match statement:
@@ -61,7 +61,12 @@ def _character_name(python: ast.Module, filename: str) -> str:
                 target=ast.Name(id=name), value=ast.Constant() as constant
             ):
                 constants[name] = constant
+    return constants
 
+
+def _character_name(python: ast.Module, filename: str) -> str:
+    """Return whose module this is, if it is of a format that we know."""
+    constants = _constants(python)
     match constants.get("FORMAT"), constants.get("CHARACTER"):
         case ast.Constant(value=int(number), lineno=line), _ if number > FORMAT:
             raise StorycError(
@@ -95,6 +100,7 @@ def _read_module(
     if entry is None:
         raise _no_module(filename, f"a function `{ENTRY}`")
 
+    machine = functions.pop(NEXT_STATE, None)
     called = _joined_sections(entry, functions)
     own_code = []
     if called is None:
@@ -102,13 +108,16 @@ def _read_module(
         own_code = [ParsedSection(ENTRY, entry, (as_code(entry),))]
     read = {each: read_section(functions[each], twins[each]) for each in set(called)}
 
-    understood = {entry, *(section.function for section in read.values())}
+    chapters = getattr(_constants(python).get("CHAPTERS"), "value", 0)
+    machines = [read_machine(machine)] if machine else []
+    understood = {entry, machine, *(section.function for section in read.values())}
     return ParsedModule(
         name=name,
         syntax=syntax,
-        sections=(*(read[each] for each in called), *own_code),
+        sections=(*(read[each] for each in called), *own_code, *machines),
         entry=entry,
         rest=tuple(node for node in syntax.body if node not in understood),
+        chapters=chapters if type(chapters) is int else 0,
     )
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
-from storyc.tree import Answer, Character, Node, Section
+from storyc.tree import Answer, Character, Machine, Node, Section
 
 Line = cst.BaseStatement | cst.SimpleStatementSuite
 """A statement, or what follows the colon in `if x: y`."""
@@ -24,7 +24,8 @@ class ParsedNode:
     """A branch has its assignment, if any, and its `if`. Statements from one list
     share a line."""
     literal: cst.BaseExpression | None = None
-    """The string that holds a statement's or a question's text."""
+    """The string that holds a statement's or a question's text. A branch with only
+    an `if` and an `else` has none."""
     arms: tuple[ParsedArm, ...] = ()
     """The arms that are written out, in the module's order."""
 
@@ -45,10 +46,12 @@ class ParsedSection:
     topic: str
     function: cst.FunctionDef
     body: tuple[ParsedNode, ...]
+    is_machine: bool = False
 
     @property
     def section(self) -> Section:
-        return Section(self.topic, tuple(parsed.node for parsed in self.body))
+        kind = Machine if self.is_machine else Section
+        return kind(self.topic, tuple(parsed.node for parsed in self.body))
 
 
 @dataclass(frozen=True)
@@ -61,10 +64,12 @@ class ParsedModule:
     entry: cst.FunctionDef
     rest: tuple[cst.BaseStatement, ...]
     """Docstring, imports, constants and the user's own definitions, in order."""
+    chapters: int = 0
 
     @property
     def character(self) -> Character:
-        return Character(self.name, tuple(parsed.section for parsed in self.sections))
+        sections = tuple(parsed.section for parsed in self.sections)
+        return Character(self.name, sections, self.chapters)
 
     @cached_property
     def positions(self) -> Mapping[cst.CSTNode, CodeRange]:

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import ast
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 import libcst as cst
 
+from storyc.codegen.guards import read_certain
 from storyc.codegen.literals import read_example
 from storyc.codegen.names import CHECK, as_python_reads, words_of
 from storyc.codegen.parsed import Line, ParsedArm, ParsedNode, ParsedSection
@@ -22,17 +23,14 @@ from storyc.codegen.syntax import (
     split_docstring,
     text_of,
 )
-from storyc.tree import ANSWERS, Answer, Branch, Code, Question, Quote, Statement
+from storyc.tree import ANSWERS, Answer, Branch, Code, Guard, Question, Quote, Statement
 
 _ANSWER_NAMED: dict[str | None, Answer] = {str(answer): answer for answer in ANSWERS}
 
 
 def read_section(function: cst.FunctionDef, python: ast.AST) -> ParsedSection:
     """Read a function, given as libcst has it and as Python's parser has it."""
-    topic, lines = split_docstring(function)
-    if topic is None:
-        words = words_of(as_python_reads(function.name.value))
-        topic = words[:1].upper() + words[1:]
+    topic, lines = topic_of(function), split_docstring(function)[1]
     scene = scene_parameter(function)
     if scene is None:
         return ParsedSection(topic, function, (as_code(function),))
@@ -40,6 +38,13 @@ def read_section(function: cst.FunctionDef, python: ast.AST) -> ParsedSection:
     if body is None:
         body = tuple(as_code(line) for line in lines)
     return ParsedSection(topic, function, body)
+
+
+def topic_of(function: cst.FunctionDef) -> str:
+    """Return a function's docstring, or else its name in words."""
+    topic = split_docstring(function)[0]
+    words = words_of(as_python_reads(function.name.value))
+    return words[:1].upper() + words[1:] if topic is None else topic
 
 
 def as_code(line: Line) -> ParsedNode:
@@ -125,7 +130,7 @@ class _Reader:
             ):
                 text = text_of(value)
                 if method.value == "append" and text is not None:
-                    statement = Statement(text, _example(line))
+                    statement = Statement(text, example_above(line))
                     return (ParsedNode(statement, (line,), value),)
                 if method.value == "extend":
                     return _listed(value, line)
@@ -135,13 +140,15 @@ class _Reader:
         """Read a branch from the first of two lines, or from both."""
         variable: str | None = None
         match lines:
+            case [cst.If() as gate, *_] if guard := read_certain(gate.test):
+                return two_armed(gate, guard, self.block)
             case [cst.If() as gate, *_]:
-                lines, literal = [gate], self._question(_tested(gate.test)[0])
+                lines, literal = [gate], question_in(tested(gate.test)[0], self.scene)
             case [line, cst.If() as gate]:
                 variable, call = assignment(line)
                 if variable is None or variable in self.shared:
                     return None
-                literal = self._question(call)
+                literal = question_in(call, self.scene)
             case _:
                 return None
         text = text_of(literal)
@@ -169,11 +176,11 @@ class _Reader:
         clauses: dict[Answer, cst.If | cst.Else] = {}
         clause: cst.If | cst.Else | None = gate
         while isinstance(clause, cst.If):
-            subject, answer = _tested(clause.test)
+            subject, answer = tested(clause.test)
             if variable:
                 same = name_of(subject) == variable
             else:
-                same = text_of(self._question(subject)) == question
+                same = text_of(question_in(subject, self.scene)) == question
             if not same or answer in clauses:
                 return None
             clauses[answer] = clause
@@ -185,25 +192,42 @@ class _Reader:
             clauses[left[0]] = clause
         return clauses
 
-    def _question(self, call: cst.BaseExpression | None) -> cst.BaseExpression | None:
-        """Return the question of `check_scene(scene, question)`."""
-        match call:
-            case cst.Call(
-                func=function,
-                args=[
-                    cst.Arg(
-                        value=scene, keyword=None | cst.Name(value="scene"), star=""
-                    ),
-                    cst.Arg(
-                        value=text, keyword=None | cst.Name(value="question"), star=""
-                    ),
-                ],
-            ) if (name_of(function), name_of(scene)) == (CHECK, self.scene):
-                return text
+
+def two_armed(
+    gate: cst.If,
+    guard: Guard,
+    block: Callable[[Sequence[Line]], tuple[ParsedNode, ...]],
+) -> ParsedNode | None:
+    """Read an `if` that has at most an `else`."""
+    if isinstance(gate.orelse, cst.If):
         return None
+    clauses = {True: gate, False: gate.orelse}
+    arms = tuple(
+        ParsedArm(answer, clause, block(lines_of(clause.body)))
+        for answer, clause in clauses.items()
+        if clause
+    )
+    blocks = (tuple(each.node for each in arm.body) for arm in arms)
+    return ParsedNode(Branch(guard, *blocks), (gate,), None, arms)
 
 
-def _tested(test: cst.BaseExpression) -> tuple[cst.BaseExpression, Answer]:
+def question_in(
+    call: cst.BaseExpression | None, about: str
+) -> cst.BaseExpression | None:
+    """Return the question of `check_scene(about, question)`."""
+    match call:
+        case cst.Call(
+            func=function,
+            args=[
+                cst.Arg(value=scene, keyword=None | cst.Name(value="scene"), star=""),
+                cst.Arg(value=text, keyword=None | cst.Name(value="question"), star=""),
+            ],
+        ) if (name_of(function), name_of(scene)) == (CHECK, about):
+            return text
+    return None
+
+
+def tested(test: cst.BaseExpression) -> tuple[cst.BaseExpression, Answer]:
     """Return what a condition tests, and the one answer that passes it."""
     match test:
         case cst.Comparison(
@@ -230,14 +254,14 @@ def _listed(
         text = text_of(element.value)
         if text is None or not isinstance(element, cst.Element):
             return None
-        example = _example(gap) or (None if nodes else _example(line))
+        example = example_above(gap) or (None if nodes else example_above(line))
         nodes.append(ParsedNode(Statement(text, example), (line,), element.value))
         if isinstance(element.comma, cst.Comma):
             gap = element.comma.whitespace_after
     return tuple(nodes)
 
 
-def _example(holder: cst.CSTNode) -> Quote | None:
+def example_above(holder: cst.CSTNode) -> Quote | None:
     """Return the nearest quote among the comments right above a statement."""
     match holder:
         case cst.SimpleStatementLine(leading_lines=above) | cst.ParenthesizedWhitespace(

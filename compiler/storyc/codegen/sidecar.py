@@ -16,9 +16,14 @@ from storyc.tree import (
     Answer,
     Block,
     Branch,
+    Chance,
     Character,
     Code,
     Evidence,
+    Guard,
+    InChapters,
+    InState,
+    Machine,
     Node,
     Question,
     Quote,
@@ -26,6 +31,7 @@ from storyc.tree import (
     SourceLine,
     Statement,
     Tally,
+    Transition,
 )
 
 Json: TypeAlias = (
@@ -83,9 +89,16 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         "settings": dict(sidecar.settings),
         "sections": [
             {"topic": section.topic, "body": _dump_block(section.body)}
-            for section in sidecar.character.sections
+            for section in sidecar.character.guidance
         ],
     }
+    if machine := sidecar.character.machine:
+        document["machine"] = {
+            "topic": machine.topic,
+            "body": _dump_block(machine.body),
+        }
+    if sidecar.character.chapters:
+        document["chapters"] = sidecar.character.chapters
     if sidecar.edits != Edits():
         document["edits"] = asdict(sidecar.edits)
     text = json.dumps(
@@ -108,11 +121,13 @@ def read_sidecar(path: Path) -> Sidecar:
             )
         if number < 1:
             raise ValueError(f"there is no format {number}")
-        sections = tuple(
-            Section(_get(section, "topic", str), _block(_get(section, "body", list)))
-            for section in _get(document, "sections", list)
+        sections = [_section(Section, x) for x in _get(document, "sections", list)]
+        if "machine" in document:
+            sections.append(_section(Machine, document["machine"]))
+        chapters = _get(document, "chapters", int) if "chapters" in document else 0
+        character = Character(
+            _get(document, "character", str), tuple(sections), chapters
         )
-        character = Character(_get(document, "character", str), sections)
         edits = _edits(document["edits"]) if "edits" in document else Edits()
         return Sidecar(character, _get(document, "settings", dict), edits)
     except OSError as error:
@@ -137,13 +152,13 @@ def _dump_node(node: Node) -> Json:
         return {"code": node.source}
     if isinstance(node, Branch):
         return {
-            "question": node.guard.text,
-            "label": node.guard.label,
+            **_dump_guard(node.guard),
             "when_true": _dump_block(node.yes),
             "when_false": _dump_block(node.no),
             "when_none": _dump_block(node.unknown),
         }
-    statement: dict[str, Json] = {"statement": node.text}
+    kind = "next_state" if isinstance(node, Transition) else "statement"
+    statement: dict[str, Json] = {kind: node.text}
     if node.example:
         statement["example"] = asdict(node.example)
     if node.evidence:
@@ -151,11 +166,37 @@ def _dump_node(node: Node) -> Json:
     return statement
 
 
+def _dump_guard(guard: Guard) -> dict[str, Json]:
+    match guard:
+        case Chance(probability, name):
+            return {"chance": float(probability), "name": name}
+        case InState(state):
+            return {"state": state}
+        case InChapters(first, last):
+            return {"chapters": [first, last]}
+    return {"question": guard.text, "label": guard.label}
+
+
 def _get(record: object, key: str, kind: type[_T]) -> _T:
     value = record.get(key) if isinstance(record, dict) else None
     if not isinstance(value, kind) or isinstance(value, bool):
         raise ValueError(f'"{key}" is missing, or is no {kind.__name__}')
     return value
+
+
+def _section(kind: type[Section], record: object) -> Section:
+    return kind(_get(record, "topic", str), _block(_get(record, "body", list)))
+
+
+def _guard(record: object) -> Guard:
+    match record:
+        case {"chance": _}:
+            return Chance(_get(record, "chance", float), _get(record, "name", str))
+        case {"state": _}:
+            return InState(_get(record, "state", str))
+        case {"chapters": [int(first), int() | None as last]}:
+            return InChapters(first, last)
+    return Question(_get(record, "question", str), _get(record, "label", str))
 
 
 def _block(records: list[Any], depth: int = 0) -> Block:
@@ -168,16 +209,17 @@ def _node(record: object, depth: int) -> Node:
     match record:
         case {"code": _}:
             return Code(_get(record, "code", str))
-        case {"question": _}:
+        case {"question": _} | {"when_true": _}:
             return Branch(
-                Question(_get(record, "question", str), _get(record, "label", str)),
+                _guard(record),
                 _block(_get(record, "when_true", list), depth + 1),
                 _block(_get(record, "when_false", list), depth + 1),
                 _block(_get(record, "when_none", list), depth + 1),
             )
-        case {"statement": _, **others}:
-            return Statement(
-                _get(record, "statement", str),
+        case {"statement": _, **others} | {"next_state": _, **others}:
+            moves = isinstance(record, dict) and "next_state" in record
+            return (Transition if moves else Statement)(
+                _get(record, "next_state" if moves else "statement", str),
                 _quote(others["example"]) if "example" in others else None,
                 _evidence(others["evidence"]) if "evidence" in others else None,
             )

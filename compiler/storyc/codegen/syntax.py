@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import libcst as cst
 
 from storyc.codegen.limits import MAX_MODULE_BYTES, MAX_SYNTAX_DEPTH
-from storyc.codegen.names import as_python_reads
+from storyc.codegen.names import ENTRY, TAKES_TURN, as_python_reads
 from storyc.codegen.parsed import Line
 from storyc.errors import StorycError
 
@@ -133,7 +133,9 @@ def scene_parameter(function: cst.FunctionDef) -> str | None:
     parameters = function.params
     positional = [*parameters.posonly_params, *parameters.params]
     others = [*positional[1:], *parameters.kwonly_params]
-    if function.decorators or function.asynchronous or not positional:
+    usual = [TAKES_TURN] if name_of(function.name) == ENTRY else []
+    decorators = [name_of(each.decorator) for each in function.decorators]
+    if decorators not in ([], usual) or function.asynchronous or not positional:
         return None
     return name_of(positional[0].name) if all(p.default for p in others) else None
 

@@ -5,15 +5,27 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import replace
 
-from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Node, Statement
+from storyc.tree import (
+    ANSWERS,
+    Answer,
+    Block,
+    Branch,
+    Character,
+    Machine,
+    Node,
+    Section,
+    Statement,
+)
 
 
 def prune(character: Character) -> Character:
     """Return the tree with the same guidance for every scene, and nothing idle."""
-    sections = []
+    sections: list[Section] = []
     said: set[str] = set()
     for section in character.sections:
-        if body := _prune(section.body, said, {}):
+        if isinstance(section, Machine):
+            sections.append(section)
+        elif body := _prune(section.body, said, {}):
             sections.append(replace(section, body=body))
     return replace(character, sections=tuple(sections))
 

@@ -11,8 +11,8 @@ from storyc.tree import (
     Block,
     Branch,
     Character,
+    Guard,
     Node,
-    Question,
     Rule,
     Section,
     Statement,
@@ -32,7 +32,7 @@ class Reviewer(Protocol):
     def crowds(self, kept: Sequence[Rule], new: Rule) -> bool:
         """Whether a new rule would add nothing to those that stay."""
 
-    def clause(self, question: Question) -> str:
+    def clause(self, question: Guard) -> str:
         """Return the question as it reads after "If"."""
 
 

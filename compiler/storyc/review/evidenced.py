@@ -9,7 +9,7 @@ from pathlib import Path
 from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import read_sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.tree import Block, Branch, Character, Code, Rule, rules_of
+from storyc.tree import Character, Code, Rule, nodes_of, rules_in
 
 
 @dataclass(frozen=True)
@@ -23,13 +23,18 @@ class Evidenced:
     @property
     def has_code(self) -> bool:
         """Whether the module holds hand-written code, which no tree walk runs."""
-        return any(_has_code(section.body) for section in self.character.sections)
+        return any(
+            isinstance(node, Code)
+            for section in self.character.guidance
+            for node in nodes_of(section.body)
+        )
 
     def with_evidence(self, rules: Iterable[Rule]) -> list[Rule]:
         """Attach the evidence of each rule whose words and questions are unedited."""
         learned = {
             (rule.path, rule.statement.text): rule.statement
-            for rule in (rules_of(self.compiled) if self.compiled else ())
+            for section in (self.compiled.sections if self.compiled else ())
+            for rule in rules_in(section)
         }
         return [
             replace(
@@ -49,12 +54,4 @@ def read_evidenced(module: str | Path) -> Evidenced:
     sidecar = sidecar_path(path)
     return Evidenced(
         character, read_sidecar(sidecar).character if sidecar.exists() else None
-    )
-
-
-def _has_code(block: Block) -> bool:
-    return any(
-        isinstance(node, Code)
-        or (isinstance(node, Branch) and _has_code(node.yes + node.no + node.unknown))
-        for node in block
     )

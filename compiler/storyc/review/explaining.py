@@ -9,6 +9,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.review.evidenced import read_evidenced
 from storyc.review.ranking import Rank, top_rules
+from storyc.review.turns import holding
 from storyc.tree import Answer, Rule, reach
 from storyc_runtime import NoCheckerError, check_scene
 
@@ -33,6 +34,9 @@ def explain_scene(
     *,
     top_k: int | None = None,
     rank: str = Rank.USABILITY,
+    state: str | None = None,
+    chapter: int | None = None,
+    seed: int | None = None,
 ) -> Explanation:
     """Walk the module with the current checker. The module is parsed, never run."""
     parsed = read_evidenced(module)
@@ -45,7 +49,8 @@ def explain_scene(
         except NoCheckerError as error:
             raise StorycError(str(error)) from error
 
-    rules = parsed.with_evidence(reach(parsed.character, ask))
+    holds = holding(parsed.character, scene, state, chapter, seed)
+    rules = parsed.with_evidence(reach(parsed.character, ask, holds))
     return Explanation(
         answers, top_rules(rules, top_k, rank), parsed.has_code, len(rules)
     )

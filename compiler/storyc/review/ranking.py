@@ -30,9 +30,10 @@ def top_rules(rules: Sequence[Rule], top_k: int | None, rank: str) -> list[Rule]
     if top_k < 1:
         raise StorycError(f"Cannot keep the best {top_k} rules. Ask for 1 or more.")
 
-    # A writer's rule has no counts, yet it is the one that they surely want.
+    # A rule by hand or from a profile has no counts, yet the writer surely wants it.
     def worst_last(rule: Rule) -> tuple[bool, bool, float]:
-        learned = rule.statement.evidence is not None
+        evidence = rule.statement.evidence
+        learned = evidence is not None and evidence.support.scenes > 0
         return is_conditional(rule), learned, -_merit(rule, rank)
 
     return sorted(rules, key=worst_last)[:top_k]

@@ -16,7 +16,7 @@ from storyc.models.conditions import Condition, Recogniser
 from storyc.models.lexicon import Lexicon
 from storyc.models.tags import SURE, Tagged
 from storyc.story.storyline import SCENE_LENGTH, Pair
-from storyc.tree import Path, Question
+from storyc.tree import Guard, Path
 
 Mask = NDArray[np.bool_]
 # A subject that opens this share of a character's own lines is another name for them.
@@ -69,7 +69,7 @@ class Record:
             )
         return self._answers[condition][answer]
 
-    def condition(self, question: Question) -> Condition | None:
+    def condition(self, question: Guard) -> Condition | None:
         """Return what the question means, if it is one of the lexicon's."""
         return self._recogniser.recognise(question.text, self._speakers)
 

@@ -11,7 +11,7 @@ from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import supported, tally
 from storyc.learn.keyless.propose import FEWEST_SHOWN
 from storyc.learn.keyless.record import Mask, Record
-from storyc.tree import Question, Quote, Rule, Statement, Tally
+from storyc.tree import Guard, Quote, Rule, Statement, Tally
 
 # A rule needs twice the base rate to get in, and goes only when it falls below this.
 STAYING_LIFT = 1.25
@@ -56,7 +56,7 @@ class TagReviewer:
                 covered |= record.reaching(rule.path)
         return bool(covered[record.reaching(new.path)].mean() > SAME_SCENES)
 
-    def clause(self, question: Question) -> str:
+    def clause(self, question: Guard) -> str:
         """Return the question as it reads after "If"."""
         condition = self._record.condition(question)
         return condition.wording(self._record.lexicon).clause if condition else ""

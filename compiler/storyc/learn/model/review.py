@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from storyc.learn.model.checks import Checks
 from storyc.learn.model.settle import REJECT, SURE, above
 from storyc.models.statements import Verdict
-from storyc.tree import Question, Quote, Rule, SourceLine, Statement
+from storyc.tree import Guard, Quote, Rule, SourceLine, Statement
 
 # Enough pairs to see a rule turn, and no more than finding one costs.
 REVIEWED = 48
@@ -45,7 +45,7 @@ class ModelReviewer:
             for old in kept
         )
 
-    def clause(self, question: Question) -> str:
+    def clause(self, question: Guard) -> str:
         """Return the question as it reads after "If"."""
         return self.checks.clause(question.text)
 

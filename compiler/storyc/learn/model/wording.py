@@ -6,9 +6,8 @@ import hashlib
 import re
 from collections.abc import Collection
 
-from storyc.tree import Character, Section, rules_of
+from storyc.learn.origins import Origin
 
-_MARK = "model:"
 _SUBJECTS = ("someone", "anyone", "somebody", "something", "there", "the scene")
 # Verbs that are common in such questions, and take a plain "s".
 _VERBS = re.compile(
@@ -19,15 +18,7 @@ _VERBS = re.compile(
 
 def behaviour_key(statement: str) -> str:
     """Return a statement's name in a sidecar."""
-    return _MARK + hashlib.sha256(statement.encode()).hexdigest()[:12]
-
-
-def is_from_model(section: Section) -> bool:
-    """Whether a compiled section was learned with a model."""
-    return all(
-        rule.statement.evidence and rule.statement.evidence.behaviour.startswith(_MARK)
-        for rule in rules_of(Character("", (section,)))
-    )
+    return f"{Origin.MODEL}:{hashlib.sha256(statement.encode()).hexdigest()[:12]}"
 
 
 def acted_last(person: str) -> str:

@@ -12,6 +12,8 @@ Condition = tuple[tuple[str, Answer], ...]
 # Only forms where the subject's end is certain. "Is Mara's old boat sinking?" is not.
 _REWRITES = (
     (r"Has (.+?) ((?:just|recently) .+)\?", r"\1 has \2"),
+    (r"Is the state (“.+”)\?", r"the state is \1"),
+    (r"Does (the .+% chance “.+”) come up\?", r"\1 comes up"),
     (r"Did (.+) act last\?", r"\1 acted last"),
     (
         r"Has (.+) taken part in the scene yet\?",

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
+from storyc.codegen.frame import import_source
 from storyc.review.diff.clauses import Condition
-from storyc.review.diff.python import CHECK_IMPORT
 from storyc.review.diff.version import Piece, Version
-from storyc.tree import rules_of
+from storyc.tree import rules_in
 
 _Kind = Literal["added", "removed", "edited", "moved", "rebound", "surroundings"]
 
@@ -34,7 +34,8 @@ def compare_code(old: Version, new: Version) -> list[CodeChange]:
                 frozenset((q.text, answer) for q, answer in rule.path),
                 rule.statement.text,
             )
-            for rule in rules_of(version.character)
+            for section in version.character.sections
+            for rule in rules_in(section)
         }
         for version in (old, new)
     ]
@@ -65,13 +66,14 @@ def compare_code(old: Version, new: Version) -> list[CodeChange]:
 
 
 def _import_changes(old: Version, new: Version) -> Iterator[CodeChange]:
-    """storyc itself adds its import with the first question, and drops it after."""
-    by_storyc = old.imports_check == old.needs_check != new.needs_check
-    if old.imports_check != new.imports_check and not by_storyc:
-        if new.imports_check:
-            yield CodeChange("added", new=CHECK_IMPORT)
+    """storyc itself adds an import with its first use, and drops it after the last."""
+    for name in sorted(old.imports ^ new.imports):
+        if (name in old.imports) == (name in old.needs) != (name in new.needs):
+            continue
+        if name in new.imports:
+            yield CodeChange("added", new=import_source([name]))
         else:
-            yield CodeChange("removed", old=CHECK_IMPORT)
+            yield CodeChange("removed", old=import_source([name]))
 
 
 def _take_pairs(

@@ -6,11 +6,9 @@ import ast
 import copy
 from collections.abc import Iterable
 
-from storyc.codegen.names import CHECK
 from storyc.errors import StorycError
 
-CHECK_IMPORT = f"from storyc_runtime import {CHECK}"
-CONSTANTS = ("FORMAT", "CHARACTER")
+CONSTANTS = ("FORMAT", "CHARACTER", "CHAPTERS")
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 # Annotations on a function are run. These can neither fail nor do anything.
@@ -94,11 +92,6 @@ def is_text(node: ast.AST) -> bool:
         case ast.Expr(value=ast.Constant(value=str())):
             return True
     return False
-
-
-def imports_check(node: ast.AST) -> bool:
-    """Whether it is the import that storyc writes."""
-    return isinstance(node, ast.ImportFrom) and ast.unparse(node) == CHECK_IMPORT
 
 
 def constant_set_by(node: ast.AST) -> str | None:

@@ -48,7 +48,7 @@ def replay(
 ) -> Replay:
     """Count the scenes that change. A statement now `in_code` is not counted lost."""
     before, after = (
-        tuple(node for each in version.character.sections for node in bare(each.body))
+        tuple(node for each in version.character.guidance for node in bare(each.body))
         for version in (old, new)
     )
     edits = SequenceMatcher(None, before, after).get_opcodes()
@@ -83,7 +83,8 @@ def _ask(scene: str, question: str) -> Answer:
 def _said(
     block: Block, ask: Callable[[str], Answer], skip: Container[str]
 ) -> list[str]:
-    rules = reach(Character("", (Section("", block),)), ask)
+    # A scene has changed if it would in any state, in any chapter, with any luck.
+    rules = reach(Character("", (Section("", block),)), ask, lambda guard: True)
     return [rule.statement.text for rule in rules if rule.statement.text not in skip]
 
 

@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import Literal
 
 from storyc.review.diff.clauses import Condition, clause_of
-from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Statement
+from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Statement, Transition
 
 # Learned statements share "Mara tends to", so a rewording must share far more.
 _SIMILAR = 0.8
@@ -111,7 +111,9 @@ def _rules(character: Character) -> list[_Rule]:
     def within(block: Block, when: Condition, leads: dict[str, _Rule]) -> list[_Rule]:
         rules: list[_Rule] = []
         for node in block:
-            if isinstance(node, Statement):
+            if isinstance(node, Transition):
+                rules.append(_Rule(f"Next state: {node.text}", when, None))
+            elif isinstance(node, Statement):
                 rules.append(_Rule(node.text, when, leads.pop(node.text, None)))
             elif isinstance(node, Branch):
                 arms: dict[Answer, list[_Rule]] = {}

@@ -8,15 +8,25 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import decode_source
 
-from storyc.codegen.names import CHECK, ENTRY, as_python_reads
+from storyc.codegen.frame import frame_of, imported_by, states_set_by
+from storyc.codegen.names import ENTRY, RUNTIME_NAMES, TAKES_TURN, as_python_reads
 from storyc.codegen.parse import parse_module
 from storyc.review.diff import python as py
 from storyc.review.diff.clauses import Condition
 from storyc.review.diff.rules import RuleKey
-from storyc.tree import ANSWERS, Block, Branch, Character, Code, Section, Statement
+from storyc.tree import (
+    ANSWERS,
+    Block,
+    Branch,
+    Character,
+    Code,
+    Machine,
+    Section,
+    Statement,
+)
 
 # The rules mean what they say only while these names mean what they usually do.
-_RELIED_ON = {CHECK, "list", "str", "int"}
+_RELIED_ON = {*RUNTIME_NAMES, "list", "str", "int"}
 
 
 @dataclass(frozen=True)
@@ -44,8 +54,9 @@ class Version:
 
     character: Character
     pieces: tuple[Piece, ...] = ()
-    imports_check: bool = False
-    needs_check: bool = False
+    imports: frozenset[str] = frozenset()
+    needs: frozenset[str] = frozenset()
+    """Of the runtime's names, those that it imports and those that it uses."""
     setting: object = None
     """All that hand-written code could notice. None if there is no such code."""
 
@@ -86,15 +97,20 @@ def read_version(source: bytes, filename: str) -> Version:
     entry = defined[ENTRY]
     read = {entry, *(each.node for each in functions.values())}
     lines = decode_source(source).split("\n")
+    frame = frame_of(module.character)
     own = {
         node: _piece(node, _source_of(node, lines))
         for node in python.body
         if node not in read
-        and not (py.is_text(node) or py.imports_check(node) or py.constant_set_by(node))
+        and not (py.is_text(node) or imported_by(node) or py.constant_set_by(node))
+        and set(states_set_by(node) or [None]) != set(frame.states)
     }
     pieces = [*own.values(), *(piece for each in inside.values() for piece in each)]
     if ENTRY not in functions:
         pieces += _signature(entry, None)
+        if frame.takes_turn and not entry.decorator_list:
+            line = f"def {ENTRY}(scene):  # with no @{TAKES_TURN}"
+            pieces.append(Piece(line, line))
 
     nodes = list(ast.walk(python))
     named = {name for piece in pieces for name in piece.names}
@@ -113,8 +129,8 @@ def read_version(source: bytes, filename: str) -> Version:
     return Version(
         module.character,
         tuple(_with_sections(piece, functions) for piece in pieces),
-        any(map(py.imports_check, python.body)),
-        any(isinstance(node, ast.Name) and node.id == CHECK for node in nodes),
+        frozenset(name for node in python.body for name in imported_by(node)),
+        frozenset(n.id for n in nodes if isinstance(n, ast.Name)) & {*RUNTIME_NAMES},
         setting,
     )
 
@@ -177,7 +193,8 @@ def _pieces_of(function: _Function) -> Iterator[Piece]:
         yield replace(
             piece, topic=topic, when=when, refers=refers, above=frozenset(above)
         )
-    yield from _signature(function.node, topic)
+    if not isinstance(function.section, Machine):
+        yield from _signature(function.node, topic)
 
 
 def _with_sections(piece: Piece, functions: Mapping[str, _Function]) -> Piece:
@@ -203,7 +220,7 @@ def _bends_rules(
     """Whether a name is used so that the lines read as rules may do something else."""
     usual = {
         alias
-        for node in filter(py.imports_check, python.body)
+        for node in filter(imported_by, python.body)
         for alias in ast.iter_child_nodes(node)
     }
     special = [name for name in functions if name.startswith("__")]
@@ -242,7 +259,7 @@ def _top_level(
     for node in python.body:
         if node in own:
             yield own[node].syntax
-        elif py.imports_check(node) or py.constant_set_by(node) in named:
+        elif imported_by(node) or py.constant_set_by(node) in named:
             yield py.syntax_of(node)
         elif (name := py.bound_by(node)) in functions and {name, ENTRY} & named:
             yield str(name)

@@ -8,7 +8,7 @@ from itertools import takewhile
 from storyc.review.diff.clauses import clause_of
 from storyc.review.ranking import is_conditional
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Answer, Path, Question, Rule
+from storyc.tree import Answer, Guard, Path, Rule
 
 _INDENT = "  "
 _ANSWERS = {True: "yes", False: "no", None: "unclear"}
@@ -39,7 +39,7 @@ def by_topic(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
     return topics
 
 
-def condition(question: Question, answer: Answer) -> str:
+def condition(question: Guard, answer: Answer) -> str:
     """Return the words that follow "If" for this answer."""
     text = one_line(question.text)
     clause = clause_of(text)

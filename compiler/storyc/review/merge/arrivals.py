@@ -6,7 +6,7 @@ import ast
 from collections.abc import Iterator, Sequence
 
 from storyc.codegen.literals import string_literal
-from storyc.codegen.names import ENTRY
+from storyc.codegen.names import ENTRY, NEXT_STATE
 from storyc.codegen.sidecar import Claim
 from storyc.review.merge.changes import Merge, Place
 from storyc.review.merge.conflicts import ANSWER_WORDS, described, sentence
@@ -68,11 +68,16 @@ def _stays_away(merge: Merge, place: Place, new: Item) -> bool:
 def _obstacle(merge: Merge, place: Place, new: Item) -> str:
     """Say what the module has in the way of something new, if anything."""
     (holder, answer), name = place, string_literal(new.text)
-    if new.is_section and merge.join is None:
+    if new.is_machine and any(x.is_machine for x in holder.arms[BODY]):
+        return f"your own {NEXT_STATE}, which taking the story's side replaces"
+    if new.is_section and not new.is_machine and merge.join is None:
         return f"your own {ENTRY}, which taking the story's side replaces"
     if new in merge.matching.story.back:
         return f"no section {name}" if new.is_section else f"no question {name} here"
-    if answer not in holder.arms and holder in merge.matching.edits.back:
+    # storyc itself leaves out an `else` that would be empty.
+    old = merge.matching.edits.back.get(holder)
+    unwritten = old and merge.layout.spots[holder].test and not old.arms[answer]
+    if answer not in holder.arms and old and not unwritten:
         return (
             f"no arm for when {string_literal(holder.text)} is {ANSWER_WORDS[answer]}"
         )
@@ -84,7 +89,7 @@ def _overrules(
 ) -> bool:
     holder, layout = place[0], merge.layout
     spot = layout.spots[holder]
-    replaces = new.is_section and merge.join is None
+    replaces = new.is_section and not new.is_machine and merge.join is None
     entry = layout.source.text[spot.span[0] : spot.span[1]] if replaces else ""
     wins = merge.choices.story_wins(
         new,
@@ -93,6 +98,10 @@ def _overrules(
         [f"You have {obstacle}.", *entry.expandtabs(4).splitlines()],
         described([_with_only(new, rules)]),
     )
+    own = [x for x in holder.arms.get(BODY, ()) if x.is_machine and new.is_machine]
+    if wins and own:
+        merge.changes.rewritten[own[0]] = new
+        return False
     if wins and replaces:
         merge.changes.rewritten[holder] = new
     elif not wins and new.is_section:
@@ -182,7 +191,7 @@ def note_deleted_sections(merge: Merge) -> None:
     matching, claims = merge.matching, merge.claims
     sections = merge.layout.root.arms[BODY]
     # A hand-written section may be a learned one, renamed and reworded throughout.
-    sure = all(section in matching.edits.back for section in sections)
+    sure = all(x in matching.edits.back or x.is_machine for x in sections)
     for old in matching.base.arms[BODY]:
         if old in matching.edits.forth:
             claims.topics.pop(old.text, None)

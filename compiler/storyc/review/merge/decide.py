@@ -200,7 +200,7 @@ def _follow_order(merge: Merge, place: Place, learned: Sequence[Item]) -> None:
     spots, source = merge.layout.spots, merge.layout.source
     if holder is merge.layout.root:
         join = merge.join
-        names = [spots[item].name for item in arm]
+        names = [spots[item].name for item in arm if not item.is_machine]
         free = join and join.names == names and not source.comments(*join.span)
     else:
         comments = source.comments(spots[arm[0]].span[0], spots[arm[-1]].span[1])

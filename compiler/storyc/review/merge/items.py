@@ -13,6 +13,7 @@ from storyc.tree import (
     Branch,
     Character,
     Code,
+    Machine,
     Node,
     Quote,
     Section,
@@ -67,6 +68,10 @@ class Item:
     @property
     def is_section(self) -> bool:
         return isinstance(self.node, Section)
+
+    @property
+    def is_machine(self) -> bool:
+        return isinstance(self.node, Machine)
 
     def children(self) -> Iterator[Item]:
         for arm in self.arms.values():

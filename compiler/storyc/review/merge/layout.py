@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import libcst as cst
 
+from storyc.codegen.machine import machine_parameters
 from storyc.codegen.names import as_python_reads
 from storyc.codegen.parsed import ParsedArm, ParsedModule, ParsedNode, ParsedSection
 from storyc.codegen.sidecar import Conditions
@@ -46,6 +47,8 @@ class Spot:
     """A section's function, or a gate's variable."""
     mentions: tuple[Span, ...] = ()
     """Where a gate's variable is written."""
+    test: Span | None = None
+    """The whole condition of a gate that has only an `if` and an `else`."""
 
 
 @dataclass(frozen=True)
@@ -88,7 +91,10 @@ class Layout:
         module = self.module
         sections = {each.function: each for each in module.sections}
         sections.pop(module.entry, None)
-        body = tuple(self._section(section) for section in sections.values())
+        body = tuple(
+            self._machine(section) if section.is_machine else self._section(section)
+            for section in sections.values()
+        )
         self.root = Item(module.character, arms={BODY: body})
         self.spots[self.root] = self._function_spot(module.entry)
 
@@ -121,6 +127,21 @@ class Layout:
             first -= 1
         line, name = self.source.line_of(start), as_python_reads(function.name.value)
         return Spot(line, (self.source.offset(first), end), end, name=name)
+
+    def _machine(self, section: ParsedSection) -> Item:
+        function = section.function
+        body = self._block(section.body, section.topic, ())
+        item = Item(section.section, section.topic, (), {BODY: body})
+        self.spots[item] = self._function_spot(function)
+        state, action = machine_parameters(function) or ("", "")
+        top, lines = lines_of(function.body)[0], split_docstring(function)[1]
+        documented = top not in lines and len(set(self._lines(top))) > 1
+        self.functions[item] = Function(action, state, documented)
+        if state:
+            first = self._lines(lines[0])[0]
+            start = self.source.with_comments_above(first)
+            self.rooms[item, BODY] = Room(start, self.source.indent(first), padded=True)
+        return item
 
     def _section(self, section: ParsedSection) -> Item:
         function = section.function
@@ -183,9 +204,11 @@ class Layout:
 
     def _gate_spot(self, parsed: ParsedNode, line: int, span: Span) -> Spot:
         tests = [a.clause.test for a in parsed.arms if isinstance(a.clause, cst.If)]
+        if parsed.literal is None:
+            return Spot(line, span, span[1], test=self._span(tests[0]))
         subjects = [t.left if isinstance(t, cst.Comparison) else t for t in tests]
         name = assignment(parsed.lines[0])[0]
-        if name is None or parsed.literal is None:
+        if name is None:
             calls = (cst.ensure_type(subject, cst.Call) for subject in subjects)
             literals = tuple(self._span(call.args[1].value) for call in calls)
             return Spot(line, span, span[1], literals=literals)
@@ -236,5 +259,7 @@ class Layout:
 def _is_appended(parsed: ParsedNode) -> bool:
     match sole(parsed.lines[0]):
         case cst.Expr(value=cst.Call(args=[cst.Arg(value=value)])):
+            return text_of(value) is not None
+        case cst.Return(value=value):
             return text_of(value) is not None
     return False

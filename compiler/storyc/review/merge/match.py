@@ -16,7 +16,7 @@ from itertools import pairwise
 from storyc.codegen.names import CHECK, function_name, variable_name
 from storyc.review.merge.items import Item
 from storyc.review.merge.layout import Layout
-from storyc.tree import Answer, Branch
+from storyc.tree import Answer, Branch, Chance, Guard, InChapters, InState, Question
 
 # A section or a question under a wholly new name is known by half of what it holds.
 TELLING_SHARE = 0.5
@@ -54,7 +54,7 @@ class Pairs:
             for left in lefts
             if left not in self.forth
             for right in free
-            if type(left.node) is type(right.node) and (points := score(left, right))
+            if _kind(left) == _kind(right) and (points := score(left, right))
         ]
         for _, left, right in sorted(scored, key=lambda each: -each[0]):
             if left not in self.forth and right not in self.back:
@@ -88,7 +88,11 @@ class Matching:
 
     def has_given_name(self, old: Item, mine: Item) -> bool:
         """Whether a function or variable is called what storyc would call it."""
+        if old.is_machine:
+            return True
         if isinstance(old.node, Branch):
+            if not isinstance(old.node.guard, Question):
+                return False
             name = variable_name(old.node.guard, self.base.text, ())
         else:
             name = function_name(old.text, ())
@@ -123,7 +127,7 @@ class Matching:
                 mine
                 for mine in gates
                 if mine not in self.edits.back
-                and mine.text == old.text
+                and (mine.text, _kind(mine)) == (old.text, _kind(old))
                 and _by_arm(old) & _by_arm(mine)
             ]
             if len(found) == 1:
@@ -166,6 +170,10 @@ def _whole(pieces: list[Item], arm: tuple[Item, ...]) -> list[Item]:
     return [item for item in arm if item in held]
 
 
+def _kind(item: Item) -> type:
+    return type(item.node.guard if isinstance(item.node, Branch) else item.node)
+
+
 def _same_text(left: Item, right: Item) -> float:
     if left.text != right.text:
         return 0
@@ -175,16 +183,30 @@ def _same_text(left: Item, right: Item) -> float:
 
 def _relearned(old: Item, new: Item) -> float:
     """Know a rule by its behaviour, and a question by its label or its rules."""
+    if old.is_machine:
+        return 1
     if isinstance(old.node, Branch) and isinstance(new.node, Branch):
-        label = old.node.guard.label
+        if isinstance(old.node.guard, InState):
+            return 0
+        label = _label(old.node.guard)
         before, now = (
             {(x.when[len(g.when)][1], x.behaviour or x.text) for x in g.rules()}
             for g in (old, new)
         )
         share = len(before & now) / max(len(before | now), 1)
-        labelled = bool(label) and label == new.node.guard.label
+        labelled = bool(label) and label == _label(new.node.guard)
         return labelled + share if labelled or share >= TELLING_SHARE else 0
     return bool(old.behaviour) and old.behaviour == new.behaviour
+
+
+def _label(guard: Guard) -> str:
+    """Return what stays of a guard when its words or numbers change."""
+    match guard:
+        case Question(label=label) | Chance(name=label):
+            return label
+        case InChapters(first=first):
+            return str(first)
+    return ""
 
 
 def _share(left: Item, right: Item) -> float:

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import ast
 import codecs
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyc.codegen.emit import emit
+from storyc.codegen.frame import Frame, frame_of
 from storyc.codegen.parse import parse, parse_module
 from storyc.codegen.sidecar import Edits, Sidecar
 from storyc.errors import StorycError
@@ -16,7 +18,7 @@ from storyc.review.merge.changes import Changes, Merge
 from storyc.review.merge.claims import Claims
 from storyc.review.merge.conflicts import Choices, Conflict, Side, described
 from storyc.review.merge.decide import decide
-from storyc.review.merge.imports import with_import_mended
+from storyc.review.merge.frame import with_frame_mended
 from storyc.review.merge.items import BODY, Item, only, outline
 from storyc.review.merge.join import find_join
 from storyc.review.merge.layout import Layout
@@ -61,7 +63,11 @@ def merge_module(
         layout, new = _layout(module, file), outline(learned)
         base = outline(last.character) if last else _guessed(layout, new, choices)
         merge = _decided(Matching(base, layout, new), edits, choices, known=bool(last))
-        source = _written(merge, module, file)
+        # A number of chapters that the writer has set is theirs.
+        chapters = layout.module.chapters
+        if not chapters or (last and chapters == last.character.chapters):
+            chapters = learned.chapters
+        source = _written(merge, module, file, chapters)
     if untouched and parse(source, file) == learned:
         source = _styled_as(module, emit(learned).encode())
     remembered = merge.claims.edits() if last else Edits()
@@ -114,16 +120,24 @@ def _decided(matching: Matching, edits: Edits, choices: Choices, known: bool) ->
     return merge
 
 
-def _written(merge: Merge, module: bytes, file: str) -> bytes:
-    if merge.changes == Changes():
+def _written(merge: Merge, module: bytes, file: str, chapters: int) -> bytes:
+    before, parsed = merge.layout.source, merge.layout.module
+    if merge.changes == Changes() and chapters == parsed.chapters:
         return module
-    before = merge.layout.source
+
+    def encoded(text: str) -> bytes:
+        # An escape stands for the same text in a string and in an example.
+        return text.encode(parsed.syntax.encoding, "backslashreplace")
+
     try:
-        text = with_import_mended(before, Source(patched(merge), before.newline))
+        after = Source(patched(merge), before.newline)
+        tree = replace(parse(encoded(after.text), file), chapters=chapters)
+        text = with_frame_mended(
+            before, after, _frame(parsed.character, before), _frame(tree, after)
+        )
         if not module.endswith((b"\n", b"\r")):
             text = text.removesuffix(before.newline)
-        # An escape stands for the same text in a string and in an example.
-        source = text.encode(merge.layout.module.syntax.encoding, "backslashreplace")
+        source = encoded(text)
         parse(source, file)
     except (SyntaxError, StorycError) as error:
         raise StorycError(
@@ -132,3 +146,11 @@ def _written(merge: Merge, module: bytes, file: str) -> bytes:
             "to compile afresh."
         ) from error
     return source
+
+
+def _frame(character: Character, source: Source) -> Frame:
+    """Return what the module needs, for its rules and for the writer's code."""
+    nodes = list(ast.walk(source.python))
+    calls = (node.func for node in nodes if isinstance(node, ast.Call))
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    return frame_of(character, {f.id for f in calls if isinstance(f, ast.Name)} - own)

@@ -6,15 +6,15 @@ import ast
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyc.codegen.emit import INDENT, Scope, emit_entry, emit_function, emit_node
 from storyc.codegen.literals import example_comment, read_example, string_literal
-from storyc.codegen.names import CHECK, function_name, variable_name
+from storyc.codegen.names import CHECK, NEXT_STATE, function_name, variable_name
 from storyc.review.merge.changes import Merge, Place
 from storyc.review.merge.items import BODY, Item
 from storyc.review.merge.source import Source, Splice, identifiers
-from storyc.tree import Answer, Branch, Character, Section
+from storyc.tree import Answer, Branch, Character, Question, Section
 
 _INDENTS = re.compile(rf"^(?:{INDENT})+", re.MULTILINE)
 
@@ -57,6 +57,12 @@ class _Module(_Text):
         new: list[tuple[Item | None, str, Section]] = []
         for after, items in changes.added.get((layout.root, BODY), {}).items():
             for item in items:
+                if item.is_machine:
+                    last = max(
+                        sections, key=lambda x: layout.spots[x].span, default=None
+                    )
+                    new.append((last, NEXT_STATE, _section(item)))
+                    continue
                 name = function_name(item.text, taken)
                 taken.add(name)
                 follows = layout.spots[after].name if after else None
@@ -74,23 +80,28 @@ class _Module(_Text):
             elif section in changes.dropped or section in changes.rewritten:
                 # Hand-written code calls a dropped function, so it is only emptied.
                 learned = changes.rewritten.get(section)
-                body = _section(learned) if learned else Section(section.text)
+                emptied = replace(_section(section), body=())
+                body = _section(learned) if learned else emptied
                 yield Splice(*spot.span, self._function(body, spot.name, outer))
             else:
                 body_names = self._inner_names(section) | outer
                 function = layout.functions[section]
                 scope = Scope(
-                    layout.root.text, function.scene, function.result, body_names
+                    layout.root.text,
+                    function.scene,
+                    function.result,
+                    body_names,
+                    section.is_machine,
                 )
                 yield from _Body(self.merge, source, scope).within(section)
 
         first = min(layout.spots[item].span[0] for item in (*sections, layout.root))
         gap = source.newline * 2
-        for after, name, body in new:
+        for after, name, body in sorted(new, key=lambda each: each[1] == NEXT_STATE):
             text = self._function(body, name, outer)
             at = layout.spots[after].after if after else source.with_blanks_above(first)
             yield Splice(at, at, gap + text)
-        yield from self._entry(dropped, added)
+        yield from self._entry(dropped - {NEXT_STATE}, added)
 
     def _function(self, section: Section, name: str, taken: set[str]) -> str:
         character = self.merge.layout.root.text
@@ -102,7 +113,11 @@ class _Module(_Text):
         merge, layout = self.merge, self.merge.layout
         moved = merge.changes.order.get((layout.root, BODY), [])
         if merge.join and (moved or dropped or added):
-            order = [layout.spots[section].name for section in moved]
+            order = [
+                layout.spots[section].name
+                for section in moved
+                if not section.is_machine
+            ]
             return merge.join.splices(order, dropped, added, self.unit)
         if layout.root not in merge.changes.rewritten:
             return []
@@ -110,7 +125,8 @@ class _Module(_Text):
         for section in layout.root.arms[BODY]:
             name = layout.spots[section].name
             says = any(not rule.is_code for rule in section.rules())
-            if says or section in merge.matching.edits.back:
+            kept = says or section in merge.matching.edits.back
+            if kept and not section.is_machine:
                 names.append(name)
             names += added.get(name, ())
         text = self.styled(emit_entry(names, layout.root.text))
@@ -169,7 +185,9 @@ class _Body(_Text):
                     start, end = source.offset(line), source.offset(line + 1)
             comment = f"{INDENT}{example_comment(new.example)}\n" if new.example else ""
             yield Splice(start, end, self.styled(comment, source.indent(spot.line)))
-        if new.text != old.text:
+        if new.text != old.text and spot.test and isinstance(new.node, Branch):
+            yield Splice(*spot.test, self.scope.condition(new.node.guard))
+        elif new.text != old.text:
             yield from (Splice(*at, string_literal(new.text)) for at in spot.literals)
 
     def _variable(self, gate: Item) -> str:
@@ -178,7 +196,9 @@ class _Body(_Text):
         new = self.merge.changes.updated.get(gate)
         if (
             new
+            and name
             and isinstance(new.node, Branch)
+            and isinstance(new.node.guard, Question)
             and matching.has_given_name(matching.edits.back[gate], gate)
         ):
             taken = self.scope.taken - {name}
@@ -237,7 +257,8 @@ class _Body(_Text):
         indent = self.source.indent(spot.line)
         question = string_literal(merge.changes.updated.get(gate, gate).text)
         subject = variable or f"{CHECK}({self.scope.scene}, {question})"
-        text = f"{indent}elif {subject} is {answer}:{self.source.newline}"
+        clause = "else" if spot.test else f"elif {subject} is {answer}"
+        text = f"{indent}{clause}:{self.source.newline}"
         for new in merge.changes.added[gate, answer][None]:
             text += self._lines(new, gate, indent + self.unit)
         return Splice(spot.after, spot.after, text)

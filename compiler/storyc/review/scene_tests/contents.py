@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import ast
 import warnings
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from storyc.codegen.parse import parse
-from storyc.tree import Block, Branch, Character, Code, Node, Rule, rules_of
+from storyc.tree import Branch, Character, Code, Question, Rule, nodes_of, rules_of
 
 
 @dataclass(frozen=True)
@@ -28,22 +27,16 @@ class Contents:
 def read_contents(source: bytes, filename: str) -> Contents:
     """Return the contents of a module."""
     character = parse(source, filename)
-    nodes = [node for each in character.sections for node in _nodes(each.body)]
+    nodes = [node for each in character.guidance for node in nodes_of(each.body)]
     rules = tuple(rules_of(character))
     statements = [rule.statement.text for rule in rules]
-    questions = [node.guard.text for node in nodes if isinstance(node, Branch)]
+    guards = (node.guard for node in nodes if isinstance(node, Branch))
+    questions = [guard.text for guard in guards if isinstance(guard, Question)]
     has_code = any(isinstance(node, Code) for node in nodes)
     others = sorted(_strings(source) - {*statements, *questions}) if has_code else []
     return Contents(
         character, rules, (*statements, *others), (*questions, *others), has_code
     )
-
-
-def _nodes(block: Block) -> Iterator[Node]:
-    for node in block:
-        yield node
-        if isinstance(node, Branch):
-            yield from _nodes(node.yes + node.no + node.unknown)
 
 
 def _strings(source: bytes) -> set[str]:
