@@ -10,6 +10,7 @@ from .discovery import NoCheckerError, default_checker
 from .guidance import Guidance, guide, guide_async
 from .inquiry import Asked
 from .remote import ServerChecker
+from .turns import TurnError, chance, in_chapters, in_state, takes_turn
 
 __all__ = [
     "Asked",
@@ -21,10 +22,15 @@ __all__ = [
     "Guidance",
     "NoCheckerError",
     "ServerChecker",
+    "TurnError",
     "ask_all",
+    "chance",
     "check_scene",
     "guide",
     "guide_async",
+    "in_chapters",
+    "in_state",
+    "takes_turn",
     "use",
 ]
 

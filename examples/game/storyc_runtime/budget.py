@@ -9,7 +9,7 @@ from functools import lru_cache
 from .inquiry import Asked
 from .transport import field
 
-_ARMS = {"yes": True, "no": False, "unknown": None}
+_ARMS = {"when_true": True, "when_false": False, "when_none": None}
 
 
 def as_text(statements: Sequence[str]) -> str:
@@ -54,7 +54,8 @@ def _rates(
         shown = field(node, "evidence", "support", "shown")
         scenes = field(node, "evidence", "support", "scenes")
         if isinstance(shown, int) and isinstance(scenes, int):
-            yield str(node.get("statement")), shown / scenes if scenes else 0.0
+            if scenes:
+                yield str(node.get("statement")), shown / scenes
             return
         question = str(node.get("question"))
         for key, child in node.items():
