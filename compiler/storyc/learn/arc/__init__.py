@@ -1,1 +1,1 @@
-"""TODO."""
+"""Arcs: how a character changes in the course of a story."""

@@ -1,0 +1,163 @@
+"""An arc, and the section of a module that holds it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from storyc.learn.origins import Origin
+from storyc.story.storyline import Storyline
+from storyc.tree import (
+    Branch,
+    Character,
+    Evidence,
+    InChapters,
+    Quote,
+    Section,
+    SourceLine,
+    Statement,
+    Tally,
+    nodes_of,
+)
+
+DIRECTIONS = ("positive", "negative", "flat", "disillusionment", "ambivalent")
+_TOPIC = re.compile(
+    r"Arc of (?P<axis>.+?)(?: towards (?P<target>.+?))?"
+    r"(?:: from “(?P<start>.*)” to “(?P<end>.*)”)?"
+    rf"(?: \((?P<direction>{'|'.join(DIRECTIONS)})\))?\.?",
+    re.DOTALL,
+)
+
+
+@dataclass(frozen=True)
+class Phase:
+    """Where a character stands in a run of chapters."""
+
+    label: str
+    first: int
+    last: int | None
+    """None for the last phase, which lasts as long as the story does."""
+    description: str
+    """It says nothing of what comes later."""
+    moments: tuple[SourceLine, ...] = ()
+    support: Tally = Tally()
+    """In how many of the phase's actions it shows, if that was counted."""
+
+    def covers(self, chapter: int) -> bool:
+        """Whether this chapter lies in the phase."""
+        return self.first <= chapter and (self.last is None or chapter <= self.last)
+
+
+@dataclass(frozen=True)
+class Arc:
+    """How a character changes along one axis."""
+
+    axis: str
+    poles: tuple[str, str]
+    """Where the character starts, and where they end."""
+    direction: str
+    phases: tuple[Phase, ...]
+    target: str = ""
+    """The other person of a relational arc. An inner arc has none."""
+
+    @property
+    def kind(self) -> str:
+        """Either "inner" or "relational"."""
+        return "relational" if self.target else "inner"
+
+    @property
+    def title(self) -> str:
+        """The axis, with its target."""
+        return f"{self.axis} towards {self.target}" if self.target else self.axis
+
+
+def chapters_of(story: Storyline) -> dict[str, int]:
+    """Return each chapter's number by its name: from 1, as they first appear."""
+    names = dict.fromkeys(action.chapter for action in story.actions)
+    return {name: number for number, name in enumerate(names, start=1)}
+
+
+def as_section(arc: Arc) -> Section:
+    """Return the arc as a module holds it: one branch for each phase."""
+    start, end = arc.poles
+    return Section(
+        f"Arc of {arc.title}: from “{start}” to “{end}” ({arc.direction})",
+        tuple(_as_branch(arc, place) for place in range(len(arc.phases))),
+    )
+
+
+def arcs_in(character: Character, compiled: Character | None = None) -> tuple[Arc, ...]:
+    """Return the arcs of a tree, hand edits included.
+
+    A parsed module has no evidence. Labels and key moments then come from `compiled`,
+    the tree in its sidecar.
+    """
+    learned = [
+        (section.topic, branch.guard, statement)
+        for section in (compiled or character).guidance
+        for branch in _phases_in(section)
+        for statement in _statements_in(branch)
+        if statement.evidence and statement.evidence.behaviour.startswith(Origin.ARCS)
+    ]
+
+    def evidence(topic: str, branch: Branch) -> Evidence | None:
+        said = _statements_in(branch)
+        same_words = (s for _, _, s in learned if s in said)
+        same_place = (s for t, g, s in learned if (t, g) == (topic, branch.guard))
+        return next((s.evidence for s in (*same_place, *same_words)), None)
+
+    arcs = []
+    for section in character.guidance:
+        named, branches = _TOPIC.fullmatch(section.topic.strip()), _phases_in(section)
+        if named and branches:
+            phases = tuple(
+                _as_phase(branch, place, evidence(section.topic, branch))
+                for place, branch in enumerate(branches)
+            )
+            poles = named["start"] or phases[0].label, named["end"] or phases[-1].label
+            direction = named["direction"] or "ambivalent"
+            arcs.append(
+                Arc(named["axis"], poles, direction, phases, named["target"] or "")
+            )
+    return tuple(arcs)
+
+
+def _as_branch(arc: Arc, place: int) -> Branch:
+    phase = arc.phases[place]
+    counts = [each.support for each in arc.phases]
+    overall = Tally(sum(c.shown for c in counts), sum(c.scenes for c in counts))
+    behaviour = f"{Origin.ARCS}:{arc.title.replace(':', '')}:{place + 1}:{phase.label}"
+    quotes = (Quote(line.text, line.chapter) for line in phase.moments)
+    statement = Statement(
+        phase.description,
+        next(quotes, None),
+        Evidence(behaviour, phase.support, overall, phase.moments),
+    )
+    return Branch(InChapters(phase.first, phase.last), (statement,))
+
+
+def _as_phase(branch: Branch, place: int, evidence: Evidence | None) -> Phase:
+    assert isinstance(branch.guard, InChapters)
+    return Phase(
+        evidence.behaviour.split(":", 3)[-1] if evidence else f"phase {place + 1}",
+        branch.guard.first,
+        branch.guard.last,
+        " ".join(statement.text for statement in _statements_in(branch)),
+        evidence.lines if evidence else (),
+        evidence.support if evidence else Tally(),
+    )
+
+
+def _phases_in(section: Section) -> list[Branch]:
+    by_start = [
+        (node.guard.first, node)
+        for node in nodes_of(section.body)
+        if isinstance(node, Branch)
+        and isinstance(node.guard, InChapters)
+        and _statements_in(node)
+    ]
+    return [branch for _, branch in sorted(by_start, key=lambda each: each[0])]
+
+
+def _statements_in(branch: Branch) -> list[Statement]:
+    return [node for node in branch.yes if isinstance(node, Statement)]
