@@ -22,8 +22,10 @@ _FILES = (
 
 
 @contextmanager
-def model_folder(model: str = MODEL, revision: str = REVISION) -> Iterator[str]:
-    """Give the model's folder to a block that loads it, downloading it if need be."""
+def model_folder(
+    model: str = MODEL, revision: str = REVISION, variable: str = ""
+) -> Iterator[str]:
+    """Give a block the model's folder: the one that `variable` names, or a download."""
     import transformers
     from huggingface_hub import hf_hub_download
 
@@ -31,7 +33,8 @@ def model_folder(model: str = MODEL, revision: str = REVISION) -> Iterator[str]:
     # Loading only some layers is intended, and needs no report.
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    variable = "STORYC_MODEL_DIR" if model == MODEL else "STORYC_ENCODER_DIR"
+    if not variable:
+        variable = "STORYC_MODEL_DIR" if model == MODEL else "STORYC_ENCODER_DIR"
     chosen = os.environ.get(variable)
     try:
         if chosen and not os.path.isdir(chosen):
