@@ -1,1 +1,1 @@
-"""TODO."""
+"""State machines, from a written profile or from the story itself."""
