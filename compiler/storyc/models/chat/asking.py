@@ -6,10 +6,10 @@ import json
 import logging
 import threading
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import astuple, replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from storyc.errors import StorycError
 from storyc.models.cache import Cache
@@ -36,6 +36,10 @@ _THINKING_TOKENS = 4096
 _CUT_PROMPT_SHARE = 0.5
 # No server's context is shorter.
 _SHORTEST_CONTEXT = 512
+
+
+class UnusableReply(StorycError):
+    """The server answers, but not in a way that can be read."""
 
 
 class Chat:
@@ -72,6 +76,25 @@ class Chat:
         progress: Progress = silent,
     ) -> list[T]:
         """Answer every prompt, in order, or raise. Each reply is kept as it comes."""
+        answers = self._answers(prompts, read, progress, lenient=False)
+        return cast(list[T], answers)
+
+    def ask_each(
+        self,
+        prompts: Iterable[Prompt],
+        read: Callable[[Any], T],
+        progress: Progress = silent,
+    ) -> list[T | None]:
+        """As `ask_all`, but give None for a prompt that gets no usable reply."""
+        return self._answers(prompts, read, progress, lenient=True)
+
+    def _answers(
+        self,
+        prompts: Iterable[Prompt],
+        read: Callable[[Any], T],
+        progress: Progress,
+        lenient: bool,
+    ) -> list[T | None]:
         keyed = [(_key(prompt), prompt) for prompt in prompts]
         distinct = dict(keyed)
         answers = self._recall(list(distinct), read)
@@ -80,7 +103,8 @@ class Chat:
             self._check_fit(prompt)
 
         def fetch(connection: Connection, key: str, stop: threading.Event) -> None:
-            answers[key] = self._fetch(connection, missing[key], read, stop)
+            with suppress(UnusableReply) if lenient else nullcontext():
+                answers[key] = self._fetch(connection, missing[key], read, stop)
 
         def report() -> None:
             progress(f"Asking {self.server.model}", len(answers), len(distinct))
@@ -89,7 +113,7 @@ class Chat:
             jobs = [partial(fetch, self._connection, key) for key in missing]
             report()
             run_all(jobs, self.server.concurrency, report)
-        return [answers[key] for key, _ in keyed]
+        return [answers.get(key) for key, _ in keyed]
 
     @cached_property
     def _connection(self) -> Connection:
@@ -156,7 +180,7 @@ class Chat:
                 cache = self._half_read
             cache.put({_key(prompt): kept})
             return answer
-        raise StorycError(
+        raise UnusableReply(
             f"{self.server.model} at {connection.address.url}: no usable reply, even "
             f"when asked again: {reason.rstrip('.')}. Run the same command again to "
             "go on from here, or name an abler model."

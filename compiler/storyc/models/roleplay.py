@@ -1,0 +1,91 @@
+"""Having a model play a character's next action, and judge it against the real one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from enum import StrEnum
+from typing import Any
+
+from storyc.models.chat import Chat, Prompt, render
+from storyc.models.chat.prompts import block
+from storyc.models.scene import read_line, scene_rows
+from storyc.progress import Progress, silent
+from storyc.story.readers.tidy import one_line
+
+# One sentence is asked for. The rest is room for a model that runs on.
+_ACTION_TOKENS = 120
+_VERDICT_TOKENS = 30
+
+
+class Verdict(StrEnum):
+    """How a predicted action stands to the real one."""
+
+    ENTAIL = "entail"
+    NEUTRAL = "neutral"
+    CONTRADICT = "contradict"
+    UNREADABLE = "unreadable"
+    """The judge gave no verdict. It is counted apart, and has no score."""
+
+
+SCORES = {Verdict.ENTAIL: 100, Verdict.NEUTRAL: 50, Verdict.CONTRADICT: 0}
+"""The papers' NLI score."""
+
+_VERDICT = {
+    "type": "object",
+    "properties": {"verdict": {"type": "string", "enum": [str(v) for v in SCORES]}},
+    "required": ["verdict"],
+    "additionalProperties": False,
+}
+
+
+def acting_prompt(name: str, scene: str, statements: Iterable[str]) -> Prompt:
+    """Return the request for the character's next action, under this guidance."""
+    values: dict[str, object] = {
+        "own": [],
+        "character": name,
+        "statements": [one_line(each) for each in statements],
+        "lines": [(row, read_line(row)) for row in scene_rows(scene)],
+    }
+    system, user = block("act", "system", values), block("next_action", "user", values)
+    return Prompt(system, user, None, _ACTION_TOKENS)
+
+
+def judging_prompt(name: str, real: str, predicted: str) -> Prompt:
+    """Return the request for a verdict. The judge is not told the guidance."""
+    values = {"name": name, "real": real, "predicted": predicted}
+    return render("judge_action", _VERDICT, _VERDICT_TOKENS, **values)
+
+
+def act(
+    chat: Chat, prompts: Sequence[Prompt], progress: Progress = silent
+) -> list[str | None]:
+    """Return the action for each acting prompt, or None where the model gave none."""
+    return chat.ask_each(prompts, _action, progress)
+
+
+def judge(
+    chat: Chat, prompts: Sequence[Prompt], progress: Progress = silent
+) -> list[Verdict]:
+    """Return the verdict for each judging prompt."""
+    verdicts = chat.ask_each(prompts, _verdict, progress)
+    return [verdict or Verdict.UNREADABLE for verdict in verdicts]
+
+
+def mean_score(verdicts: Iterable[Verdict]) -> float | None:
+    """Return the NLI score of the readable verdicts, from 0 to 100, if there are any."""
+    scores = [SCORES[verdict] for verdict in verdicts if verdict in SCORES]
+    return sum(scores) / len(scores) if scores else None
+
+
+def _action(reply: str) -> str:
+    if action := one_line(reply):
+        return action
+    raise ValueError("it was empty")
+
+
+def _verdict(reply: dict[str, Any]) -> Verdict:
+    word = str(reply.get("verdict")).strip().lower()
+    for verdict in SCORES:
+        if word in (verdict, *(verdict + end for end in ("s", "ed", "ment", "ion"))):
+            return verdict
+    raise ValueError('its "verdict" was not entail, neutral or contradict')
