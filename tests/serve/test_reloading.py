@@ -44,8 +44,8 @@ def test_characters_come_and_go_with_their_files(client, folder):
     windows = "\ufeff" + module_of("Zoë").replace("\n", "\r\n")
     (folder / "character_zoe.py").write_bytes(windows.encode())
     assert client.get("/characters").json()["characters"] == [
-        {"name": "Odo", "file": "character_odo.py"},
-        {"name": "Zoë", "file": "character_zoe.py"},
+        {"name": "Odo", "file": "character_odo.py", "states": [], "chapters": 0},
+        {"name": "Zoë", "file": "character_zoe.py", "states": [], "chapters": 0},
     ]
 
 

@@ -27,6 +27,7 @@ def test_guidance_comes_with_its_trace(client):
             {"question": ROPE, "answer": False, "source": "checker", "level": 2},
         ],
         "failure": None,
+        "state": None,
     }
 
 

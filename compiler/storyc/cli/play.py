@@ -24,6 +24,12 @@ def play(
     player: Annotated[
         str, typer.Option("--as", metavar="NAME", help="Who speaks your lines.")
     ] = "Player",
+    chapter: Annotated[
+        int | None, typer.Option(metavar="N", help="The chapter, from 1.")
+    ] = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="Seed for rules of chance.")
+    ] = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     timeout: options.Timeout = None,
@@ -37,7 +43,7 @@ def play(
     server = options.server_from(
         model, base_url, None, timeout, context, max_requests, max_tokens
     )
-    game = Play(module, player, server)
+    game = Play(module, player, server, chapter=chapter, seed=seed)
     # A failure is shown with its turn. Python would print the runtime's log too.
     logging.getLogger("storyc_runtime").addHandler(logging.NullHandler())
     if game.always:
@@ -66,6 +72,11 @@ def play(
 
 
 def _take_turn(game: "Play") -> None:
+    before = game.state
+    if failure := game.catch_up():
+        warn(failure)
+    if game.state is not None:
+        _show(f"  state  {game.state}{f' (was {before})' * (before != game.state)}")
     guidance = game.guidance()
     for asked in guidance.trace:
         _show(f"  {_ANSWERS[asked.answer]:<7}{asked.question}")

@@ -6,15 +6,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from storyc.models.chat.prompts import block
-from storyc.story.storyline import SCENE_LENGTH
 
 Message = Mapping[str, Any]
 # OpenAI's newer name for the system role is "developer".
 _INSTRUCTING = ("system", "developer")
 
 
-def scene_of(messages: Iterable[Message], character: str, user: str = "User") -> str:
-    """Write the newest messages as a scene: one `Name: text` line for each."""
+def actions_of(
+    messages: Iterable[Message], character: str, user: str = "User"
+) -> list[str]:
+    """Write one `Name: text` line for each message."""
     speakers = {"user": user, "assistant": character}
     lines = []
     for message in messages:
@@ -22,7 +23,7 @@ def scene_of(messages: Iterable[Message], character: str, user: str = "User") ->
         if text and message.get("role") in speakers:
             who = " ".join((message.get("name") or speakers[message["role"]]).split())
             lines.append(f"{who}: {text.removeprefix(f'{who}: ')}")
-    return "\n".join(lines[-SCENE_LENGTH:])
+    return lines
 
 
 def with_guidance(

@@ -5,15 +5,16 @@ from __future__ import annotations
 import logging
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import anyio
 from fastapi import HTTPException
 
 from storyc.models.chat.faults import one_line
-from storyc.serve.loading import crash_in
+from storyc.review.scene_tests.importing import crash_in
 from storyc.serve.troupe import Role
-from storyc_runtime import Cached, Checker, Guidance, ask_all, guide
+from storyc.serve.turns import Saved, Turn, take_turn
+from storyc_runtime import Cached, Checker, Guidance, TurnError, ask_all
 
 # A thread cannot be stopped, so this is also all that a checker that hangs can hold.
 _AT_ONCE = 64
@@ -61,33 +62,18 @@ class Answerer:
             "once, or raise --deadline.",
         )
 
-    async def guide(
-        self,
-        role: Role,
-        scene: str,
-        facts: Mapping[str, bool | None] | None = None,
-        top_k: int | None = None,
-        max_chars: int | None = None,
-        deadline: float | None = None,
-    ) -> Guidance:
-        """Run a module. Waiting for a free thread counts against the deadline."""
-        seconds = self._deadline if deadline is None else min(deadline, self._deadline)
+    async def guide(self, role: Role, turn: Turn) -> tuple[Guidance, Saved | None]:
+        """Move the state on and run the module. Waiting for a thread counts as time."""
+        seconds = self._deadline
+        if turn.deadline is not None:
+            seconds = min(turn.deadline, seconds)
         end = time.monotonic() + seconds
 
-        def run() -> Guidance:
+        def run() -> tuple[Guidance, Saved | None]:
             try:
-                guidance = guide(
-                    role.module,
-                    scene,
-                    checker=self._checker,
-                    facts=facts,
-                    top_k=top_k,
-                    max_chars=max_chars,
-                    deadline=max(0, end - time.monotonic()),
-                )
-                if not all(isinstance(each, str) for each in guidance.statements):
-                    raise TypeError("parse_by_scene must return a list of strings")
-                return guidance
+                return take_turn(role.module, turn, self._checker, end)
+            except TurnError as error:
+                raise HTTPException(422, f"{role.name}: {error}") from error
             except (Exception, SystemExit) as error:
                 said = f"{crash_in(role.path, error)}. Mend the module."
                 raise _failure(500, said) from error

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, StrictBool
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 # Many times the ten lines that a checker reads, and still quick to encode.
 MAX_SCENE_CHARS = 20_000
 # Wider than a level of any tree that a person can read.
 MAX_QUESTIONS = 1024
 _MAX_QUESTION_CHARS = 2_000
+# More than happens between two turns of one character.
+_MAX_ACTIONS = 256
 
 Scene = Annotated[
     str,
@@ -21,6 +23,10 @@ Scene = Annotated[
     ),
 ]
 Question = Annotated[str, Field(min_length=1, max_length=_MAX_QUESTION_CHARS)]
+Action = Annotated[str, Field(min_length=1, max_length=MAX_SCENE_CHARS)]
+Chapter = Annotated[
+    StrictInt | None, Field(ge=1, description="From 1. With none, no arc applies.")
+]
 
 
 class _Request(BaseModel):
@@ -58,6 +64,23 @@ class GuideRequest(_Request):
         description="Seconds after which open questions are null.",
         examples=[2],
     )
+    state: dict[str, Any] | str | None = Field(
+        None,
+        description="The last reply's `state`, or a state's name. null: the start.",
+        examples=[None],
+    )
+    actions: list[Action] = Field(
+        [],
+        max_length=_MAX_ACTIONS,
+        description="What has happened since `state`, oldest first.",
+        examples=[[]],
+    )
+    probabilistic: StrictBool = Field(False, description="Keep a chance a state.")
+    sample: StrictBool = Field(
+        False, description="Draw the state by its chance, not the likeliest."
+    )
+    chapter: Chapter = None
+    seed: StrictInt | None = Field(None, description="Seeds this turn's chances.")
 
 
 class Asked(BaseModel):
@@ -73,11 +96,16 @@ class GuideResponse(BaseModel):
     text: str
     trace: list[Asked]
     failure: str | None = Field(description="Why some questions went unanswered.")
+    state: dict[str, Any] | None = Field(
+        description="To save, and to send next time. null: the character has none."
+    )
 
 
 class Character(BaseModel):
     name: str
     file: str
+    states: list[str]
+    chapters: int = Field(description="0 if no rule depends on the chapter.")
 
 
 class Problem(BaseModel):
@@ -105,7 +133,11 @@ class ChatMessage(_Forwarded):
 
 
 class ChatRequest(_Forwarded):
-    model: str = Field(description="A character's name.", examples=["Mara"])
+    model: str = Field(
+        description="A character's name. `Mara@3` is Mara in chapter 3.",
+        examples=["Mara"],
+    )
+    chapter: Chapter = None
     messages: list[ChatMessage] = Field(min_length=1)
     stream: StrictBool | None = None
 

@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 import threading
-import traceback
 from pathlib import Path
 from types import ModuleType
 
-from storyc.codegen.names import ENTRY
+from storyc.codegen.names import ENTRY, NEXT_STATE
 from storyc.errors import StorycError
-from storyc.review.scene_tests.importing import imported
+from storyc.review.scene_tests.importing import crash_in, imported
 
 # An import changes the process's own search path while it lasts.
 _importing = threading.Lock()
+
+
+def has_states(module: ModuleType) -> bool:
+    """Whether there is a state to keep track of."""
+    return hasattr(module, "STATES") or hasattr(module, NEXT_STATE)
 
 
 def load_module(path: Path | str) -> ModuleType:
@@ -34,16 +38,3 @@ def load_module(path: Path | str) -> ModuleType:
             f"function {ENTRY}."
         )
     return module
-
-
-def crash_in(path: Path, error: BaseException) -> str:
-    """Describe an exception, with the last line of this module that led to it."""
-    source = str(path.resolve())
-    if isinstance(error, SyntaxError) and error.filename == source:
-        return f"{path}:{error.lineno or 1}: {type(error).__name__}: {error.msg}"
-    lines = [
-        f":{line}"
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == source
-    ]
-    return f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}"

@@ -6,18 +6,22 @@ from collections import deque
 from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 from pathlib import Path
+from random import Random
+from typing import Any
 
 from storyc.errors import StorycError
 from storyc.models.chat import Chat, Prompt, Server
 from storyc.models.chat.prompts import block
 from storyc.models.scene import is_name, read_line
 from storyc.review.evidenced import read_evidenced
+from storyc.review.scene_tests.importing import crash_in
 from storyc.serve.acting import with_guidance
-from storyc.serve.loading import crash_in, load_module
+from storyc.serve.loading import has_states, load_module
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import SCENE_LENGTH
-from storyc.tree import rules_of
-from storyc_runtime import Guidance, guide
+from storyc.tree import UNACTIVATED, rules_of
+from storyc_runtime import Guidance, TurnError, advance, guide
+from storyc_runtime.turns import turn_of
 
 # Longer than any speech: this is a file piped in by mistake.
 LONGEST_LINE = 10_000
@@ -29,7 +33,15 @@ _QUOTATION_MARKS = '"“”'
 class Play:
     """The scene so far, and the character who is to act in it."""
 
-    def __init__(self, module: Path, player: str, server: Server | None = None) -> None:
+    def __init__(
+        self,
+        module: Path,
+        player: str,
+        server: Server | None = None,
+        *,
+        chapter: int | None = None,
+        seed: int | None = None,
+    ) -> None:
         self.player = one_line(player)
         if not read_line(f"{self.player}: Hello.").spoken or ":" in self.player:
             raise StorycError("--as: not a speaker's name. Give one like Tib.")
@@ -40,6 +52,15 @@ class Play:
         self.character = one_line(self._module.CHARACTER)
         self.always = _always(module)
         """The statements that hang on no question."""
+        self.state = UNACTIVATED if has_states(self._module) else None
+        self._unseen: list[tuple[str, str]] = []
+        self._keywords: dict[str, Any] = {"rng": Random(seed)}
+        if chapter is not None:
+            self._keywords["chapter"] = chapter
+        try:
+            turn_of("", None, chapter, None, (), getattr(self._module, "CHAPTERS", 0))
+        except TurnError as error:
+            raise StorycError(f"{module}: {error}") from error
 
     def add(self, typed: str) -> str:
         """Add `Name: speech`, `[narration]` or the player's words. Return the line."""
@@ -50,13 +71,33 @@ class Play:
         elif not (cue.spoken and is_name(cue.subject)):
             # "Tell me: why?" is the player's, though it has a colon.
             line = f"{self.player}: {line}"
-        self._lines.append(line)
+        self._happen(line)
         return line
+
+    def catch_up(self) -> str | None:
+        """Move the state on by each new line. Return why the checker could not."""
+        while self._unseen:
+            scene, action = self._unseen.pop(0)
+            try:
+                step = advance(self._module, self.state, action, scene=scene)
+            except (Exception, SystemExit) as error:
+                raise StorycError(f"{crash_in(self._path, error)}.") from error
+            self.state = step.state
+            if step.failure:
+                return f"The state stays as it was. {step.failure}"
+        return None
+
+    def _happen(self, line: str) -> None:
+        if self.state is not None:
+            self._unseen.append(("\n".join(self._lines), line))
+        self._lines.append(line)
 
     def guidance(self) -> Guidance:
         """Run the module on the scene."""
+        if self.state is not None:
+            self._keywords["state"] = self.state
         try:
-            return guide(self._module, "\n".join(self._lines))
+            return guide(self._module, "\n".join(self._lines), **self._keywords)
         except (Exception, SystemExit) as error:
             raise StorycError(f"{crash_in(self._path, error)}.") from error
 
@@ -68,7 +109,7 @@ class Play:
         lines = [(row, read_line(row)) for row in self._lines]
         user = block("play", "user", {"character": self.character, "lines": lines})
         words = self._chat.ask(Prompt(system, user, None, _REPLY_TOKENS), self._words)
-        self._lines.append(f"{self.character}: {words}")
+        self._happen(f"{self.character}: {words}")
         return self._lines[-1]
 
     def _words(self, reply: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from importlib.metadata import version
 from typing import Any
 
@@ -13,11 +14,12 @@ from starlette.exceptions import HTTPException as AnyHTTPException
 
 from storyc.models.chat.faults import one_line
 from storyc.serve import forms
-from storyc.serve.acting import scene_of, with_guidance
+from storyc.serve.acting import actions_of, with_guidance
 from storyc.serve.answering import Answerer
 from storyc.serve.door import Door
 from storyc.serve.refusals import Json, explain
 from storyc.serve.troupe import Role, Troupe
+from storyc.serve.turns import Turn
 from storyc.serve.upstream import Upstream
 from storyc.story.storyline import SCENE_LENGTH
 
@@ -59,7 +61,13 @@ def application(
         playbill = troupe.playbill()
         return {
             "characters": [
-                {"name": role.name, "file": role.path.name} for role in playbill.cast
+                {
+                    "name": role.name,
+                    "file": role.path.name,
+                    "states": list(getattr(role.module, "STATES", ())),
+                    "chapters": getattr(role.module, "CHAPTERS", 0),
+                }
+                for role in playbill.cast
             ],
             "problems": [
                 {"file": path.name, "message": message}
@@ -79,15 +87,15 @@ def application(
     async def guide(asked: forms.GuideRequest) -> dict[str, Any]:
         """Say what guides a character's next action in a scene."""
         role = await role_of(asked.character)
-        guidance = await answerer.guide(
-            role, asked.scene, asked.facts, asked.top_k, asked.max_chars, asked.deadline
-        )
+        turn = Turn(**asked.model_dump(exclude={"character"}))
+        guidance, saved = await answerer.guide(role, turn)
         return {
             "character": role.name,
             "statements": guidance.statements,
             "text": guidance.text,
             "trace": [each._asdict() for each in guidance.trace],
             "failure": guidance.failure,
+            "state": saved,
         }
 
     @app.get("/v1/models")
@@ -102,16 +110,21 @@ def application(
     @app.post("/v1/chat/completions")
     async def chat(asked: forms.ChatRequest, request: Request) -> Response:
         """Add a character's guidance to a chat, and forward it to the model."""
-        role = await role_of(asked.model)
+        name, chapter = asked.model, asked.chapter
+        # Most chat apps let their user type a model's name, and add no field.
+        if found := re.fullmatch(r"(.+)@([0-9]{1,9})", name):
+            name, chapter = found[1], chapter or int(found[2])
+        role = await role_of(name)
         if upstream is None:
             raise HTTPException(
                 400, "There is no model to answer. Start the server with --model."
             )
         body = await request.json()
-        lines = scene_of(body["messages"], role.name).split("\n")
+        body.pop("chapter", None)
         # A chat client cannot be asked to send less, so only the checker sees less.
-        scene = "\n".join(line[:_LINE_CHARS] for line in lines)
-        guidance = await answerer.guide(role, scene)
+        lines = [line[:_LINE_CHARS] for line in actions_of(body["messages"], role.name)]
+        turn = Turn("\n".join(lines[-SCENE_LENGTH:]), actions=lines, chapter=chapter)
+        guidance, _ = await answerer.guide(role, turn)
         messages = with_guidance(body["messages"], role.name, guidance.statements)
         forwarded = {**body, "messages": messages}
         return await upstream.forward(forwarded, role.name)

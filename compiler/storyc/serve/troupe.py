@@ -14,8 +14,9 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from storyc.errors import StorycError
-from storyc.serve.loading import crash_in, load_module
-from storyc_runtime import FixedAnswers, use
+from storyc.review.scene_tests.importing import crash_in
+from storyc.serve.loading import load_module
+from storyc_runtime import FixedAnswers, advance, use
 
 REHEARSAL = "Someone: Hello."
 # A reload takes milliseconds. One that hangs must not hold up the other requests.
@@ -123,10 +124,21 @@ def _rehearse(path: Path) -> None:
         try:
             with use(FixedAnswers({}, default=answer)):
                 said = module.parse_by_scene(REHEARSAL)
+                _rehearse_states(module)
             if isinstance(said, str) or not all(isinstance(s, str) for s in said):
                 raise TypeError("parse_by_scene must return a list of strings")
         except (Exception, SystemExit) as error:
             raise StorycError(f"{crash_in(path, error)}. Mend the module.") from error
+
+
+def _rehearse_states(module: ModuleType) -> None:
+    states, chapters = getattr(module, "STATES", ()), getattr(module, "CHAPTERS", 0)
+    if isinstance(states, str) or not all(isinstance(each, str) for each in states):
+        raise TypeError("STATES must be a tuple of strings")
+    if not isinstance(chapters, int):
+        raise TypeError("CHAPTERS must be a whole number")
+    for state in states or [None]:
+        advance(module, state, REHEARSAL)
 
 
 @contextmanager

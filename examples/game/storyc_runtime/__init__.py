@@ -10,6 +10,7 @@ from .discovery import NoCheckerError, default_checker
 from .guidance import Guidance, guide, guide_async
 from .inquiry import Asked
 from .remote import ServerChecker
+from .states import Step, advance, load_state
 from .turns import TurnError, chance, in_chapters, in_state, takes_turn
 
 __all__ = [
@@ -22,7 +23,9 @@ __all__ = [
     "Guidance",
     "NoCheckerError",
     "ServerChecker",
+    "Step",
     "TurnError",
+    "advance",
     "ask_all",
     "chance",
     "check_scene",
@@ -30,6 +33,7 @@ __all__ = [
     "guide_async",
     "in_chapters",
     "in_state",
+    "load_state",
     "takes_turn",
     "use",
 ]

@@ -12,6 +12,12 @@ from .checkers import Checker
 from .choice import Scope, chosen_checker
 from .inquiry import Asked, Inquiry
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import TypeVar
+
+    _T = TypeVar("_T")
+
 # A game passes these to all its characters, whether or not each has a use for them.
 _OPTIONAL = ("state", "chapter", "rng")
 
@@ -70,7 +76,7 @@ def guide(
             )
         return list(dict.fromkeys(given))
 
-    statements, rewind = _settled(run, inquiry, keywords)
+    statements, rewind = settled(run, inquiry, keywords)
     trace = list(inquiry.met.values())
     conditional: set[str] = set()
     if any(asked.answer is None for asked in trace):
@@ -121,18 +127,18 @@ async def guide_async(
     )
 
 
-def _settled(
-    run: Callable[[Checker], list[str]],
+def settled(
+    run: Callable[[Checker], _T],
     inquiry: Inquiry,
     keywords: Mapping[str, object],
-) -> tuple[list[str], Callable[[], None]]:
-    """Return the statements of the first run with no question open, and its undoing."""
+) -> tuple[_T, Callable[[], None]]:
+    """Return the result of the first run with no question open, and its undoing."""
     while True:
         rewind = _bookmark(keywords)
         try:
-            statements = run(inquiry)
+            result = run(inquiry)
             if not inquiry.open:
-                return statements, rewind
+                return result, rewind
         except Exception:
             # Hand-written code may trip on the None that stands in for an answer.
             if not inquiry.open:

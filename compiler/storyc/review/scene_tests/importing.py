@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -72,3 +73,16 @@ def imported(path: Path) -> Iterator[ModuleType]:
                 del sys.modules[each]
         if name in before:
             sys.modules[name] = before[name]
+
+
+def crash_in(path: Path, error: BaseException) -> str:
+    """Describe an exception, with the last line of this module that led to it."""
+    source = str(path.resolve())
+    if isinstance(error, SyntaxError) and error.filename == source:
+        return f"{path}:{error.lineno or 1}: {type(error).__name__}: {error.msg}"
+    lines = [
+        f":{line}"
+        for frame, line in traceback.walk_tb(error.__traceback__)
+        if frame.f_code.co_filename == source
+    ]
+    return f"{path}{''.join(lines[-1:])}: {type(error).__name__}: {error}"

@@ -8,7 +8,8 @@ from storyc.review.scene_tests.contents import Contents
 from storyc.review.scene_tests.playing import Played
 from storyc.review.scene_tests.reading import ANSWER_WORDS, EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import folded, holds, nearest, sentence
-from storyc.tree import reach
+from storyc.review.turns import holding
+from storyc.tree import Character, reach
 
 
 def failures(test: SceneTest, played: Played, contents: Contents) -> Iterator[str]:
@@ -17,7 +18,7 @@ def failures(test: SceneTest, played: Played, contents: Contents) -> Iterator[st
         yield f"{test.file}:{test.line}: the module broke."
         yield f"    {played.crash}"
         return
-    unsure = _unsure_statements(played, contents)
+    unsure = _unsure_statements(test, played, contents)
     for entry in test.must:
         found = [each for each in played.statements if holds(each, entry.text)]
         if any(each not in unsure or _is_meant(each, entry.text) for each in found):
@@ -70,13 +71,15 @@ def _way_out(near: str | None) -> str:
     return f"Delete the line, or reword it. Nearest: {near}" if near else "Delete it."
 
 
-def _unsure_statements(played: Played, contents: Contents) -> set[str]:
+def _unsure_statements(test: SceneTest, played: Played, contents: Contents) -> set[str]:
     """Return the statements that came out only because an answer was None."""
     answers = {each.question: each.answer for each in played.asked}
     if None not in answers.values():
         return set()
     sure, unsure = set[str](), set[str]()
-    for rule in reach(contents.character, answers.get):
+    # The running module has accepted the state, which only its code may name.
+    turn = holding(Character(""), test.scene, test.state, test.chapter, test.seed)
+    for rule in reach(contents.character, answers.get, turn):
         known = rule.gated or not rule.path
         (sure if known else unsure).add(rule.statement.text)
     # Hand-written code has no arms to go by, only its wording.

@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import traceback
+from collections.abc import Callable
 from contextvars import copy_context
 from dataclasses import dataclass
+from inspect import signature
 from pathlib import Path
+from random import Random
 
 from storyc.codegen.names import ENTRY
 from storyc.errors import StorycError
-from storyc.review.scene_tests.importing import imported
+from storyc.review.scene_tests.importing import crash_in, imported
 from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence
 from storyc.tree import Answer
-from storyc_runtime import NoCheckerError, check_scene, use
+from storyc_runtime import NoCheckerError, TurnError, check_scene, use
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,12 @@ def play(test: SceneTest, module: Path) -> Played:
     crash = None
     try:
         with use(checker), imported(module) as loaded:
-            result = getattr(loaded, ENTRY)(test.scene)
+            parse = getattr(loaded, ENTRY)
+            result = parse(test.scene, **_keywords(test, parse))
+    except TurnError as error:
+        raise StorycError(f"{test.file}:{test.line}: {error}") from error
     except (Exception, SystemExit) as error:
-        crash = _described(error, module)
+        crash = crash_in(module, error)
     # Not the module's fault, even if its own code caught it.
     for problem in checker_errors:
         ours = isinstance(problem, NoCheckerError | StorycError)
@@ -74,11 +79,15 @@ def play(test: SceneTest, module: Path) -> Played:
     return Played(tuple(asked), crash=crash)
 
 
-def _described(error: BaseException, module: Path) -> str:
-    """Return the exception, and the last line of the module that led to it."""
-    lines = [
-        f":{line}"
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == str(module.resolve())
-    ]
-    return f"{module}{''.join(lines[-1:])}: {type(error).__name__}: {error}"
+def _keywords(test: SceneTest, parse: Callable[..., object]) -> dict[str, object]:
+    rng = None if test.seed is None else Random(test.seed)
+    given = {"state": test.state, "chapter": test.chapter, "rng": rng}
+    keywords = {name: value for name, value in given.items() if value is not None}
+    try:
+        signature(parse).bind_partial(**keywords)
+    except TypeError:
+        raise TurnError(
+            "the module takes no state, chapter or seed. Delete those lines, or put "
+            f"@takes_turn above its {ENTRY}."
+        ) from None
+    return keywords

@@ -21,7 +21,8 @@ EVERYTHING_ELSE = "everything else"
 
 _TITLE, _SCENE = "==", ">"
 _ANSWER_KEYS = {f"answer {word}": answer for answer, word in ANSWER_WORDS.items()}
-_KEYS = {"modules", "character", "must", "must not", *_ANSWER_KEYS}
+_TURN_KEYS = ("state", "chapter", "seed")
+_KEYS = {"modules", "character", "must", "must not", *_ANSWER_KEYS, *_TURN_KEYS}
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,9 @@ class SceneTest:
     must_not: tuple[Entry, ...]
     fixed: Mapping[str, tuple[Entry, Answer]]
     """Fixed answers, by the `sentence` of the question or EVERYTHING_ELSE."""
+    state: str | None = None
+    chapter: int | None = None
+    seed: int | None = None
 
 
 Problem = tuple[int, str]
@@ -108,11 +112,14 @@ def _mistake_in(entry: Entry) -> str | None:
         return (
             'this line is not understood. Start a line of the scene with ">", a title '
             'with "==", and any other with "Character:", "Must:", "Must not:", '
-            '"Answer yes:", "Answer no:", "Answer unsure:" or "Modules:".'
+            '"Answer yes:", "Answer no:", "Answer unsure:", "State:", "Chapter:", '
+            '"Seed:" or "Modules:".'
         )
     if not entry.text and entry.key != _SCENE:
         start = entry.key if entry.key == _TITLE else f"{entry.key.capitalize()}:"
         return f'nothing follows "{start}". Write the rest on the same line.'
+    if entry.key in ("chapter", "seed") and not re.fullmatch("[0-9]{1,18}", entry.text):
+        return f'write a whole number after "{entry.key.capitalize()}:".'
     return None
 
 
@@ -141,7 +148,10 @@ def _test_problems(title: Entry, body: list[Entry]) -> Iterator[Problem]:
     answers = _having(body, *_ANSWER_KEYS)
     if not expected:
         yield title.line, 'this test expects nothing. Add "Must:" or "Must not:".'
-    if not answers and not any(entry.text for entry in _having(body, _SCENE)):
+    for key in _TURN_KEYS:
+        yield from _repeats(_having(body, key), f"the {key}")
+    given = _having(body, _SCENE, *_TURN_KEYS)
+    if not answers and not any(entry.text for entry in given):
         yield title.line, 'this test has no scene. Add lines that start with ">".'
     for entry in body:
         if entry.key == "modules":
@@ -181,6 +191,7 @@ def _having(entries: list[Entry], *keys: str) -> list[Entry]:
 def _test(file: Path, head: list[Entry], body: list[Entry]) -> SceneTest:
     # The file is shared by a team, so a path typed on Windows must work everywhere.
     folders = [entry.text.replace("\\", "/") for entry in _having(head, "modules")]
+    turn = {entry.key: entry.text for entry in _having(body, *_TURN_KEYS)}
     return SceneTest(
         file=file,
         line=body[0].line,
@@ -194,4 +205,7 @@ def _test(file: Path, head: list[Entry], body: list[Entry]) -> SceneTest:
             sentence(entry.text): (entry, _ANSWER_KEYS[entry.key])
             for entry in _having(body, *_ANSWER_KEYS)
         },
+        state=turn.get("state"),
+        chapter=int(turn["chapter"]) if "chapter" in turn else None,
+        seed=int(turn["seed"]) if "seed" in turn else None,
     )
