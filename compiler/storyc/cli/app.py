@@ -13,6 +13,7 @@ from storyc.cli.explain import explain
 from storyc.cli.export import export_command
 from storyc.cli.extract import extract_command
 from storyc.cli.play import play
+from storyc.cli.probes import probes_app
 from storyc.cli.report import report
 from storyc.cli.serve import serve
 from storyc.cli.test import test_command
@@ -39,6 +40,7 @@ app.command()(report)
 app.command("export")(export_command)
 app.command("extract")(extract_command)
 app.command("distill")(distill_command)
+app.add_typer(probes_app, name="probes")
 
 
 def _show_version(wanted: bool) -> None:

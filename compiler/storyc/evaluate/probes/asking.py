@@ -1,0 +1,122 @@
+"""The replies that probing asks for, and the asking."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from storyc.models.chat import Chat, Prompt, Server, render
+from storyc.progress import Progress
+from storyc.story.readers.tidy import encodable, one_line
+
+# Room for the longest reply below, and for a paragraph or two from an actor.
+_REPLY_TOKENS = 400
+
+_tidied = BeforeValidator(lambda text: one_line(text) if type(text) is str else text)
+Remark = Annotated[str, Field(max_length=300), _tidied]
+Sentence = Annotated[str, Field(min_length=1, max_length=300), _tidied]
+Paragraph = Annotated[str, Field(min_length=1, max_length=800), _tidied]
+Score = Annotated[int, Field(ge=1, le=100)]
+
+
+class Reply(BaseModel):
+    model_config = ConfigDict(frozen=True, strict=True)
+
+
+class Plan(Reply):
+    decision: Sentence
+    timeless_axis: Sentence
+    life_stages: Annotated[list[Sentence], Field(min_length=1)]
+
+
+class Situation(Reply):
+    scenario: Paragraph
+    question: Sentence
+
+
+class Response(Reply):
+    thought: Sentence
+    action: Sentence
+    speech: Remark = ""
+
+
+class Verdict(Reply):
+    reason: Remark
+    answer: bool
+
+
+class Guess(Reply):
+    phase: int
+
+
+class Summary(Reply):
+    summary: Paragraph
+
+
+class Fidelity(Reply):
+    apf: Score
+    rpf: Score
+    rae: Score
+
+
+class Trajectory(Reply):
+    alignment: Score
+    direction: Score
+    pacing: Score
+
+
+R = TypeVar("R", bound=Reply)
+Values = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Asker:
+    """A model, asked about one character. A reply that cannot be read is None."""
+
+    chat: Chat
+    character: str
+    title: str
+    progress: Progress
+
+    def ask(
+        self, template: str, reply: type[R], each: Iterable[Values]
+    ) -> list[R | None]:
+        """Fill prompts/probes/TEMPLATE once for each set of values."""
+
+        def read(value: Any) -> R:
+            try:
+                return reply.model_validate(value)
+            except ValidationError as error:
+                fault = error.errors()[0]
+                field = ".".join(map(str, fault["loc"]))
+                raise ValueError(f"{field}: {fault['msg']}") from None
+
+        prompts = self._prompts(template, reply.model_json_schema(), each)
+        return self.chat.ask_each(prompts, read, self.progress)
+
+    def say(self, template: str, each: Iterable[Values]) -> list[str | None]:
+        """As `ask`, with no format imposed on the reply."""
+        prompts = self._prompts(template, None, each)
+        return self.chat.ask_each(prompts, encodable, self.progress)
+
+    def _prompts(
+        self, template: str, schema: dict[str, Any] | None, each: Iterable[Values]
+    ) -> list[Prompt]:
+        about = {"character": self.character, "title": self.title}
+        return [
+            render(f"probes/{template}", schema, _REPLY_TOKENS, **about, **values)
+            for values in each
+        ]
+
+
+def askers(
+    server: Server, judge: Server | None, character: str, title: str, progress: Progress
+) -> tuple[Asker, Asker]:
+    """Return a model and its judge. With no other judge, they share one budget."""
+    first = Asker(Chat(server), character, title, progress)
+    if judge is None or judge == server:
+        return first, first
+    return first, Asker(Chat(judge), character, title, progress)

@@ -1,0 +1,89 @@
+"""From a module's arcs to a file of probes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from storyc.errors import StorycError
+from storyc.evaluate.probes.asking import askers
+from storyc.evaluate.probes.drafting import Drafter, Slot
+from storyc.evaluate.probes.probe import Kind, Probe, Probes, chosen
+from storyc.evaluate.probes.subject import Subject, read_subject
+from storyc.models.chat import Server
+from storyc.progress import Progress, silent
+from storyc.saving import already_there, save_new
+from storyc.story.storyline import Storyline
+
+
+@dataclass(frozen=True)
+class Made:
+    """The probes that were saved, faulty ones too."""
+
+    probes: tuple[Probe, ...]
+    notes: tuple[str, ...]
+    """Which probes could not be drafted, and why."""
+
+
+def make_probes(
+    module: str | Path,
+    story: Storyline,
+    out: str | Path,
+    server: Server,
+    *,
+    judge: Server | None = None,
+    title: str = "",
+    kinds: Sequence[str] = (),
+    limit: int | None = None,
+    progress: Progress = silent,
+) -> Made:
+    """Draft and validate a probe for each phase and kind, and save them all."""
+    subject = read_subject(module, story)
+    wanted = chosen(kinds, Kind, "--kind") or list(Kind)
+    if limit is not None and limit < 1:
+        raise StorycError("--limit: out of range. Give 1 or more.")
+    if Path(out).exists():
+        raise already_there(Path(out))
+    notes: list[str] = []
+    slots = list(_slots(subject, wanted, notes))[:limit]
+    title = title.strip() or Path(story.actions[0].file).stem or "the story"
+    drafter = Drafter(subject, *askers(server, judge, subject.name, title, silent))
+    plans = drafter.plans(list(dict.fromkeys(slot.arc for slot in slots)))
+    probes = []
+    for done, slot in enumerate(slots):
+        progress("Making probes", done, len(slots))
+        plan = plans[slot.arc]
+        if probe := plan and drafter.probe(slot, plan):
+            probes.append(probe)
+        else:
+            notes.append(
+                f"{slot.arc.title}, phase {slot.place + 1}: no {slot.kind} probe, "
+                "since the model's reply could not be read."
+            )
+    if not probes:
+        raise StorycError(
+            f"{module}: no probe was made. {notes[-1]} Try another --kind, arc or model."
+        )
+    progress("Making probes", len(slots), len(slots))
+    saved = Probes(format=1, character=subject.name, title=title, probes=tuple(probes))
+    save_new(Path(out), saved.model_dump_json(indent=2) + "\n")
+    return Made(saved.probes, tuple(notes))
+
+
+def _slots(subject: Subject, kinds: Sequence[Kind], notes: list[str]) -> Iterator[Slot]:
+    for arc in subject.arcs:
+        if len(arc.phases) == 1:
+            notes.append(f"{arc.title}: has one phase, so there is no change to probe.")
+            continue
+        for place, phase in enumerate(arc.phases):
+            for kind in kinds:
+                if kind is not Kind.IN_SCENARIO:
+                    yield Slot(arc, place, kind, subject.middle_of(phase))
+                elif found := subject.passage_in(phase):
+                    yield Slot(arc, place, kind, *found)
+                else:
+                    notes.append(
+                        f"{arc.title}, phase {place + 1}: no {kind} probe, since the "
+                        "story holds none of its key moments."
+                    )

@@ -1,0 +1,101 @@
+"""The character under test: their arcs, and their story by numbered chapter."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from storyc.errors import StorycError
+from storyc.evaluate.probes.probe import Probes, read_probes
+from storyc.learn.arc.arcs import Arc, Phase, arcs_in, chapters_of
+from storyc.review.evidenced import read_evidenced
+from storyc.story.names import find_character
+from storyc.story.storyline import Storyline
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A module's character, in a story."""
+
+    name: str
+    arcs: tuple[Arc, ...]
+    story: Storyline
+
+    @cached_property
+    def numbers(self) -> dict[str, int]:
+        """Each chapter's number, by its name."""
+        return chapters_of(self.story)
+
+    @cached_property
+    def chapters(self) -> dict[int, str]:
+        """Each chapter's text, by its number."""
+        lines: dict[int, list[str]] = {number: [] for number in self.numbers.values()}
+        for action in self.story.actions:
+            lines[self.numbers[action.chapter]].append(action.in_scene)
+        return {number: "\n".join(each) for number, each in lines.items()}
+
+    def middle_of(self, phase: Phase) -> int:
+        """Return the chapter half-way through a phase."""
+        end = len(self.numbers)
+        return (phase.first + min(phase.last or end, end)) // 2
+
+    def moments_until(self, phase: Phase, chapter: int) -> list[str]:
+        """Return the phase's key moments that are known to have happened by then."""
+        return [
+            moment.text
+            for moment in phase.moments
+            if self.numbers.get(moment.chapter, chapter + 1) <= chapter
+        ]
+
+    def passage_in(self, phase: Phase) -> tuple[int, tuple[str, ...]] | None:
+        """Return the chapter of a key moment, and the lines that end in it."""
+        for moment in phase.moments:
+            chapter = self.numbers.get(moment.chapter, 0)
+            for index, action in enumerate(self.story.actions):
+                same = (action.text, action.chapter) == (moment.text, moment.chapter)
+                if same and phase.covers(chapter):
+                    scene = (*self.story.scene_before(index), action)
+                    lines = (a.in_scene for a in scene if a.chapter == action.chapter)
+                    return chapter, tuple(lines)
+        return None
+
+
+def read_subject(module: str | Path, story: Storyline) -> Subject:
+    """Read a module's arcs, hand edits included. The module is never run."""
+    parsed = read_evidenced(module)
+    arcs = arcs_in(parsed.character, parsed.compiled)
+    if not arcs:
+        raise StorycError(
+            f"{module}: has no arc. Compile with --arcs, or name another character."
+        )
+    find_character(story, parsed.character.name)
+    subject = Subject(parsed.character.name, arcs, story)
+    _check_reach(module, max(p.first for arc in arcs for p in arc.phases), subject)
+    return subject
+
+
+def probes_of(subject: Subject, path: str | Path) -> Probes:
+    """Read probes that fit this character and story, and keep the usable ones."""
+    found = read_probes(path)
+    if found.character != subject.name:
+        raise StorycError(
+            f"{path}: these probes are for {found.character}, and the module is for "
+            f"{subject.name}. Name the module that they were made from."
+        )
+    usable = tuple(probe for probe in found.probes if probe.available)
+    if not usable:
+        raise StorycError(
+            f"{path}: no probe has an available reference. Mend some and empty their "
+            '"fault", or make them again with an abler model.'
+        )
+    _check_reach(path, max(r.chapter for p in usable for r in p.available), subject)
+    return found.model_copy(update={"probes": usable})
+
+
+def _check_reach(file: str | Path, chapter: int, subject: Subject) -> None:
+    if chapter > len(subject.numbers):
+        raise StorycError(
+            f"{file}: names chapter {chapter}, but the story ends with chapter "
+            f"{len(subject.numbers)}. Give the whole story that it was made from."
+        )
