@@ -65,12 +65,18 @@ class Sketch:
 
     states: tuple[State, ...]
     changes: tuple[Change, ...]
-    start: str = OTHER
+    start: str | None = OTHER
     """Where the first action that concerns the character leads, if nowhere else."""
+    tagged: bool = False
+    """Whether the questions are the lexicon's, which check relevance themselves."""
+
+    def grounds_of(self, state: str) -> Grounds:
+        """Return what stands behind a state."""
+        return next((s.grounds for s in self.states if s.name == state), Grounds())
 
     def unreachable(self) -> list[str]:
         """Return the listed states that no chain of changes leads to."""
-        reached = {UNACTIVATED, ANY, self.start}
+        reached = {UNACTIVATED, ANY, self.start or UNACTIVATED}
         final = {each.name for each in self.states if each.final}
         targets: dict[str, list[str]] = {}
         for change in self.changes:

@@ -1,0 +1,167 @@
+"""A machine of moods from the tagged story, with no model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from storyc.learn.keyless.behaviour import Behaviour, Sort
+from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, supported, tally
+from storyc.learn.keyless.learner import KeylessLearner
+from storyc.learn.keyless.record import Record
+from storyc.learn.machine import moods
+from storyc.learn.machine.moods import CALM, Course, Links, Verdict
+from storyc.learn.machine.sketch import ANY, Change, Grounds, Role, Sketch, State
+from storyc.learn.material import Material
+from storyc.learn.significance import Numbers
+from storyc.models.conditions import Condition, Kind
+from storyc.story.storyline import Pair
+from storyc.tree import OTHER, Question, Tally, Transition, rules_in
+
+
+@dataclass(frozen=True)
+class Mood:
+    """A state that shows in one move of the lexicon."""
+
+    name: str
+    move: str
+    statement: str
+
+
+MOODS = (
+    Mood("angry", "antagonise", "is angry, and quicker than usual to speak sharply"),
+    Mood("uneasy", "distress", "is uneasy, and apt to worry, falter or show sadness"),
+    Mood("cheerful", "rejoice", "is in high spirits, and readily shows delight"),
+    Mood("playful", "tease", "is in a playful mood, and apt to tease and joke"),
+    Mood("warm", "support", "feels warmly, and is readier than usual to be kind"),
+    Mood(
+        "in charge", "lead", "has taken charge, and goes on saying what should be done"
+    ),
+    Mood("fighting", "attack", "is in a fight, and goes on using force"),
+    Mood("curious", "ask", "is curious, and goes on asking questions"),
+)
+
+
+class MoodLearner:
+    """Finds and tests one character's machine."""
+
+    def __init__(self, material: Material, keyless: KeylessLearner) -> None:
+        name, story = material.name, material.story
+        self._material = material
+        self._own = keyless.record(name, material.pairs)
+        known = story.actions[: material.pairs[-1].index + 1]
+        # `next_state` is asked about one action at a time, and so are these.
+        alone = [Pair((each,), each, place) for place, each in enumerate(known)]
+        self._lines = keyless.record(name, alone)
+        moves = self._own.lexicon.moves
+        own = [Condition(Kind.MOVE_BY, mood.move, name) for mood in MOODS]
+        others = [Condition(Kind.MOVE_BY, move, name) for move in moves]
+        others += [
+            Condition(Kind.MOVE_AT, move, name)
+            for move in moves
+            if "{whom}" in moves[move].at
+        ]
+        self._triggers = list(dict.fromkeys([*own, *others]))
+        self._fires = self._firings()
+        self._course = Course(
+            np.stack([self._own.strength(_showing(m)) for m in MOODS], axis=1),
+            np.stack([self._context(mood) for mood in MOODS], axis=1),
+            self._last_fired(),
+            [place for place, _ in enumerate(own)],
+        )
+
+    def learn(self) -> tuple[Sketch | None, Verdict]:
+        """Return the machine, if it earns its place, and how the test came out."""
+        course = self._course
+        verdict, links = moods.held_out(course), self._standing()
+        # A machine that is there stays until the evidence turns against it.
+        if not (links and verdict.gain > 0 and moods.holds(course, links)):
+            everything = np.ones(len(self._own), dtype=bool)
+            links = moods.search(course, everything) if verdict.better else ()
+        return self._sketch(links) if links else None, verdict
+
+    def _firings(self) -> NDArray[np.bool_]:
+        lines, name = self._lines, self._material.name
+        fires = np.zeros((len(self._triggers), len(lines)), dtype=bool)
+        for place, each in enumerate(lines.actions):
+            if each.line.by(name) or each.line.names(name):
+                answers = (t.answer([each], lines.lexicon) for t in self._triggers)
+                fires[:, place] = [answer is True for answer in answers]
+        for row in fires:
+            row &= lines.occasions(np.flatnonzero(row)) >= FEWEST_OCCASIONS
+        return fires
+
+    def _last_fired(self) -> moods.Whole:
+        last = np.full(self._fires.shape, -1)
+        for place, pair in enumerate(self._lines.pairs):
+            if 0 < pair.action.back <= place:
+                before = place - pair.action.back
+                last[:, place] = np.where(
+                    self._fires[:, before], before, last[:, before]
+                )
+        return last[:, [pair.index for pair in self._own.pairs]]
+
+    def _context(self, mood: Mood) -> moods.Whole:
+        """What rules with no state can know: a machine gets no credit for that."""
+        own, name = self._own, self._material.name
+        by_them = own.where(Condition(Kind.MOVE_BY, mood.move, name))
+        lately = own.where(Condition(Kind.MOVE_LATELY, mood.move))
+        return np.where(by_them, 2, lately).astype(np.int64)
+
+    def _standing(self) -> Links:
+        targets = {OTHER: CALM} | {mood.name: at for at, mood in enumerate(MOODS)}
+        links = []
+        for rule in (r for each in self._material.standing for r in rules_in(each)):
+            if isinstance(rule.statement, Transition):
+                guard = rule.path[-1][0]
+                asked = isinstance(guard, Question) and self._own.condition(guard)
+                if asked not in self._triggers or rule.statement.text not in targets:
+                    return ()
+                assert isinstance(asked, Condition)
+                links.append(
+                    (self._triggers.index(asked), targets[rule.statement.text])
+                )
+        return tuple(links)
+
+    def _sketch(self, links: Links) -> Sketch:
+        # In the module's order, which decides nothing: no line fires in both roles.
+        links = tuple(sorted(links, key=lambda link: self._role(link[0]).value))
+        inside = self._course.inside(links)
+        used = sorted({mood for _, mood in links} - {CALM})
+        states = tuple(self._state(MOODS[at], inside[:, at]) for at in used)
+        changes = tuple(self._change(*link) for link in links)
+        return Sketch(states, changes, start=None, tagged=True)
+
+    def _role(self, trigger: int) -> Role:
+        own = self._triggers[trigger].kind is Kind.MOVE_BY
+        return Role.PERFORMER if own else Role.RECEIVER
+
+    def _state(self, mood: Mood, inside: NDArray[np.bool_]) -> State:
+        own, showing = self._own, _showing(mood)
+        shown = own.shows(showing)
+        counts = tally(shown, inside), tally(shown, np.ones_like(inside))
+        grounds = _grounds(own, own.clarity(showing) * inside, counts)
+        return State(mood.name, f"{own.name} {mood.statement}.", grounds=grounds)
+
+    def _change(self, trigger: int, mood: int) -> Change:
+        lines, condition = self._lines, self._triggers[trigger]
+        strength = lines.strength(Behaviour(Sort.MOVE, condition.entry))
+        return Change(
+            ANY,
+            OTHER if mood == CALM else MOODS[mood].name,
+            self._role(trigger),
+            condition.wording(lines.lexicon).question,
+            _grounds(lines, strength * self._fires[trigger], (Tally(), Tally())),
+        )
+
+
+def _showing(mood: Mood) -> Behaviour:
+    return Behaviour(Sort.MOVE, mood.move)
+
+
+def _grounds(record: Record, clarity: Numbers, counts: tuple[Tally, Tally]) -> Grounds:
+    quoted = supported("", record, "", clarity, counts)
+    lines = quoted.evidence.lines if quoted.evidence else ()
+    return Grounds(lines, quoted.example, *counts)
