@@ -18,9 +18,10 @@ Links = tuple[tuple[int, int], ...]
 
 CALM = -1
 # A rate is drawn towards the expected one as if by this many showings.
-PRIOR = 3.0
-# What a further transition must add to the log-likelihood.
-COST = 1.0
+PRIOR = 10.0
+# What a further transition must add to the log-likelihood. The tags are chances, which
+# vary a third as much as counts, so this is a little stricter than Akaike's price.
+COST = 0.5
 # A writer has to read the machine.
 MOST_LINKS = 8
 # A mood that is over by the character's next action but one is only a reaction.
@@ -43,8 +44,8 @@ class Course:
     """By action and mood: which answers the scene alone gives about that mood."""
     last: Whole
     """By trigger and action: the place where it last fired, or -1."""
-    entries: Sequence[int]
-    """By mood: the trigger that is the character's own showing of it."""
+    causes: Sequence[Sequence[int]]
+    """By mood, CALM last: the triggers that may lead to it. Showing it comes first."""
 
     def latest(self, links: Links) -> tuple[Whole, Whole]:
         """Return each action's mood, and the place of the line that set it."""
@@ -110,7 +111,7 @@ def search(course: Course, seen: NDArray[np.bool_]) -> Links:
     """Add the best transition, or mood with a way out, while it pays its cost."""
     expected = course.expected(seen)
     part = Course(
-        course.shown[seen], course.context[seen], course.last[:, seen], course.entries
+        course.shown[seen], course.context[seen], course.last[:, seen], course.causes
     )
     links: Links = ()
     best = 0.0
@@ -120,7 +121,7 @@ def search(course: Course, seen: NDArray[np.bool_]) -> Links:
         options = [(links, target) for target in (CALM, *dict.fromkeys(moods)) if links]
         options += [
             ((*links, (entry, mood)), CALM)
-            for mood, entry in enumerate(course.entries)
+            for mood, (entry, *_) in enumerate(course.causes[:CALM])
             if mood not in moods and entry not in used and len(links) + 1 < MOST_LINKS
         ]
         found = [_extended(part, expected[seen], *option) for option in options]
@@ -144,7 +145,11 @@ def _extended(
 ) -> tuple[float, Links]:
     """Return the best machine with one more trigger for `target`, and its score."""
     mood, since = course.latest(links)
-    newer = course.last > since
+    used = {trigger for trigger, _ in links}
+    triggers = [each for each in course.causes[target] if each not in used]
+    if not triggers:
+        return -np.inf, links
+    newer = course.last[triggers] > since
     scores = np.zeros(len(newer))
     for each in {m for _, m in links} - {CALM}:
         inside = newer | (mood == each) if each == target else ~newer & (mood == each)
@@ -155,9 +160,8 @@ def _extended(
         lasts = inside.sum(1) >= SHORTEST_STAY * stays
         shows_more = _ratio(*within) > _ratio(*beyond)
         scores += np.where(lasts & shows_more, _gain(*within) + _gain(*beyond), -np.inf)
-    scores[[trigger for trigger, _ in links]] = -np.inf
-    trigger = int(scores.argmax())
-    return scores[trigger] - COST * (len(links) + 1), (*links, (trigger, target))
+    best = int(scores.argmax())
+    return scores[best] - COST * (len(links) + 1), (*links, (triggers[best], target))
 
 
 def _ratio(shown: Numbers, expected: Numbers) -> Numbers:

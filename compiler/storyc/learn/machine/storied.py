@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,20 +30,59 @@ class Mood:
     name: str
     move: str
     statement: str
+    causes: tuple[str, ...]
+    """The moves that may bring it on, when someone aims them at the character."""
 
 
 MOODS = (
-    Mood("angry", "antagonise", "is angry, and quicker than usual to speak sharply"),
-    Mood("uneasy", "distress", "is uneasy, and apt to worry, falter or show sadness"),
-    Mood("cheerful", "rejoice", "is in high spirits, and readily shows delight"),
-    Mood("playful", "tease", "is in a playful mood, and apt to tease and joke"),
-    Mood("warm", "support", "feels warmly, and is readier than usual to be kind"),
     Mood(
-        "in charge", "lead", "has taken charge, and goes on saying what should be done"
+        "angry",
+        "antagonise",
+        "is angry, and quicker than usual to speak sharply",
+        ("antagonise", "resist", "tease", "attack"),
     ),
-    Mood("fighting", "attack", "is in a fight, and goes on using force"),
-    Mood("curious", "ask", "is curious, and goes on asking questions"),
+    Mood(
+        "uneasy",
+        "distress",
+        "is uneasy, and apt to worry, falter or show sadness",
+        ("antagonise", "warn", "attack", "refuse"),
+    ),
+    Mood(
+        "cheerful",
+        "rejoice",
+        "is in high spirits, and readily shows delight",
+        ("praise", "thank", "agree", "greet"),
+    ),
+    Mood(
+        "playful",
+        "tease",
+        "is in a playful mood, and apt to tease and joke",
+        ("tease",),
+    ),
+    Mood(
+        "warm",
+        "support",
+        "feels warmly, and is readier than usual to be kind",
+        ("support", "confide", "apologise"),
+    ),
+    Mood(
+        "in charge",
+        "lead",
+        "has taken charge, and goes on saying what should be done",
+        ("request", "agree"),
+    ),
+    Mood(
+        "fighting",
+        "attack",
+        "is in a fight, and goes on using force",
+        ("attack", "threaten"),
+    ),
+    Mood("curious", "ask", "is curious, and goes on asking questions", ("explain",)),
 )
+# What may end any mood. Trying every move found ends that fit by luck and read oddly.
+_OWN_ENDS = ("agree", "apologise", "thank", "explain", "confide", "greet", "leave")
+_OWN_ENDS += ("observe", "resolve", *(mood.move for mood in MOODS))
+_GIVEN_ENDS = ("support", "apologise", "explain", "lead", "greet")
 
 
 class MoodLearner:
@@ -55,21 +96,15 @@ class MoodLearner:
         # `next_state` is asked about one action at a time, and so are these.
         alone = [Pair((each,), each, place) for place, each in enumerate(known)]
         self._lines = keyless.record(name, alone)
-        moves = self._own.lexicon.moves
-        own = [Condition(Kind.MOVE_BY, mood.move, name) for mood in MOODS]
-        others = [Condition(Kind.MOVE_BY, move, name) for move in moves]
-        others += [
-            Condition(Kind.MOVE_AT, move, name)
-            for move in moves
-            if "{whom}" in moves[move].at
-        ]
-        self._triggers = list(dict.fromkeys([*own, *others]))
+        causes = [_conditions(name, (mood.move,), mood.causes) for mood in MOODS]
+        causes.append(_conditions(name, _OWN_ENDS, _GIVEN_ENDS))
+        self._triggers = list(dict.fromkeys(chain(*causes)))
         self._fires = self._firings()
         self._course = Course(
             np.stack([self._own.strength(_showing(m)) for m in MOODS], axis=1),
             np.stack([self._context(mood) for mood in MOODS], axis=1),
             self._last_fired(),
-            [place for place, _ in enumerate(own)],
+            [list(map(self._triggers.index, each)) for each in causes],
         )
 
     def learn(self) -> tuple[Sketch | None, Verdict]:
@@ -155,6 +190,13 @@ class MoodLearner:
             condition.wording(lines.lexicon).question,
             _grounds(lines, strength * self._fires[trigger], (Tally(), Tally())),
         )
+
+
+def _conditions(name: str, own: Sequence[str], given: Sequence[str]) -> list[Condition]:
+    return [
+        *(Condition(Kind.MOVE_BY, move, name) for move in own),
+        *(Condition(Kind.MOVE_AT, move, name) for move in given),
+    ]
 
 
 def _showing(mood: Mood) -> Behaviour:
