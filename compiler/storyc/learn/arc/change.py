@@ -76,6 +76,11 @@ def chances_of(family: Sequence[Series], seed: int) -> Numbers:
     return np.asarray(reached.mean(axis=1), dtype=np.float64)
 
 
+def sharpness(series: Series) -> float:
+    """Return the measure of change that `chances_of` tests."""
+    return (series.misfit() - series.misfit(_split(series))) / _unrest(series)
+
+
 def boundaries(series: Series, seed: int, standing: Sequence[int] = ()) -> list[int]:
     """Return the place at which each phase after the first begins."""
     starts = _split(series)

@@ -9,7 +9,7 @@ import numpy as np
 
 from storyc.learn.arc.arcs import Arc
 from storyc.learn.arc.axes import Axis, inner_axes, relational_axes
-from storyc.learn.arc.change import Series, boundaries, chances_of
+from storyc.learn.arc.change import Series, boundaries, chances_of, sharpness
 from storyc.learn.arc.phases import arc_along
 from storyc.learn.keyless.record import Record
 
@@ -25,7 +25,6 @@ SAME_STORY = 0.6
 class _Change:
     axis: Axis
     series: Series
-    chance: float
     standing: Arc | None
 
 
@@ -52,11 +51,11 @@ def keyless_arcs(
         for axis, series, chance in zip(axes, family, chances, strict=True):
             old = before.get((axis.name, axis.target))
             if chance <= (STANDING_RATE if old else rate):
-                changes.append(_Change(axis, series, chance, old))
+                changes.append(_Change(axis, series, old))
 
-    def order(change: _Change) -> tuple[int, float]:
-        old = change.standing
-        return (standing.index(old) if old else len(standing)), change.chance
+    def order(change: _Change) -> tuple[int, bool, float]:
+        place = standing.index(change.standing) if change.standing else len(standing)
+        return place, bool(change.axis.target), -sharpness(change.series)
 
     arcs: dict[Axis, Arc] = {}
     for change in sorted(changes, key=order):

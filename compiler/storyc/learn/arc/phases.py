@@ -55,7 +55,7 @@ def _phase(
     axis: Axis, side: int, span: tuple[int, int | None], mask: Mask, record: Record
 ) -> Phase:
     pole, other = axis.poles[side], axis.poles[1 - side]
-    label, deeds = pole.name, _deeds(axis, side, mask, record)
+    label, deeds = pole.name, " and to ".join(_deeds(axis, side, mask, record))
     if axis.name == ATTENTION:
         words = pole.stance
     elif deeds and _stands_out(axis, side, mask, record):
@@ -64,7 +64,9 @@ def _phase(
         label = f"partly {pole.name}"
         words = f"can be {other.stance}, but is also ready to {deeds}"
     else:
-        label, words = f"seldom {other.name}", f"is seldom {other.stance}"
+        label = f"seldom {other.name}"
+        shunned = " or to ".join(_deeds(axis, 1 - side, axis.counted & ~mask, record))
+        words = f"is slow to {shunned}" if shunned else f"is seldom {other.stance}"
     text = f"{record.name} {words.replace('{whom}', axis.target)}."
     shown = axis.shown[side] >= SURE
     counts = tally(shown, mask)
@@ -89,7 +91,7 @@ def _stands_out(axis: Axis, side: int, mask: Mask, record: Record) -> bool:
     return bool(axis.scores[mask].mean() > usual) is bool(side)
 
 
-def _deeds(axis: Axis, side: int, mask: Mask, record: Record) -> str:
+def _deeds(axis: Axis, side: int, mask: Mask, record: Record) -> list[str]:
     """Word the pole's moves that most set this phase apart."""
     rest, excess = axis.counted & ~mask, {}
     for name in axis.poles[side].moves:
@@ -100,4 +102,4 @@ def _deeds(axis: Axis, side: int, mask: Mask, record: Record) -> str:
     best = sorted(excess, key=lambda name: -excess[name])[:MOVES_NAMED]
     # In the axis's own order, so that a change of rank changes no sentence.
     moves = [record.lexicon.moves[name] for name in excess if name in best]
-    return " and to ".join((axis.target and m.toward) or m.does for m in moves)
+    return [(axis.target and move.toward) or move.does for move in moves]
