@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
@@ -80,6 +80,10 @@ class Asker:
     character: str
     title: str
     progress: Progress
+
+    def at(self, step: str) -> Asker:
+        """Return the same model, reporting its progress under this name."""
+        return replace(self, progress=lambda _, *count: self.progress(step, *count))
 
     def ask(
         self, template: str, reply: type[R], each: Iterable[Values]

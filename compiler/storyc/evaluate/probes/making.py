@@ -63,7 +63,7 @@ def make_probes(
             )
     if not probes:
         raise StorycError(
-            f"{module}: no probe was made. {notes[-1]} Try another --kind, arc or model."
+            f"{module}: no probe was made. {notes[-1]} Try another --kind or model."
         )
     progress("Making probes", len(slots), len(slots))
     saved = Probes(format=1, character=subject.name, title=title, probes=tuple(probes))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from statistics import fmean
@@ -12,12 +12,14 @@ from storyc.errors import StorycError
 from storyc.evaluate.probes.asking import Asker, Fidelity, Trajectory, askers
 from storyc.evaluate.probes.contexts import CONTROLS, Contexts, Mode, for_actor
 from storyc.evaluate.probes.marks import METRICS, Answer, Marks, Sitting
-from storyc.evaluate.probes.probe import Probe, chosen
+from storyc.evaluate.probes.probe import Probe, Reference, chosen
 from storyc.evaluate.probes.subject import probes_of, read_subject
 from storyc.models.chat import Server
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.storyline import Storyline
+
+_Texts = dict[tuple[Probe, Reference], str]
 
 
 def score_probes(
@@ -46,16 +48,12 @@ def score_probes(
         )
     if out and Path(out).exists():
         raise already_there(Path(out))
-    actor, marker = askers(server, judge, subject.name, found.title, silent)
-    contexts = Contexts(subject, stranger, marker)
+    actor, marker = askers(server, judge, subject.name, found.title, progress)
+    contexts = Contexts(subject, stranger, replace(marker, progress=silent))
     marks = []
     for mode in wanted:
-        sittings: list[Sitting] = []
-        for probe in found.probes:
-            progress(f"Scoring {mode}", len(sittings), len(found.probes))
-            texts = _acted(probe, mode, contexts, actor)
-            sittings.append(_judged(probe, texts, marker))
-        progress(f"Scoring {mode}", len(sittings), len(found.probes))
+        texts = _acted(found.probes, mode, contexts, actor.at(f"Acting: {mode}"))
+        sittings = _judged(found.probes, texts, marker.at(f"Judging: {mode}"))
         marks.append(Marks(mode, tuple(sittings)))
     if out:
         save_new(Path(out), _as_json(marks, server, judge or server))
@@ -63,39 +61,40 @@ def score_probes(
 
 
 def _acted(
-    probe: Probe, mode: Mode, contexts: Contexts, actor: Asker
-) -> dict[int, str]:
-    """Return what the actor does, by the place of each reference that got an answer."""
+    probes: Sequence[Probe], mode: Mode, contexts: Contexts, actor: Asker
+) -> _Texts:
     asked = {
-        place: for_actor(probe, reference.chapter, context)
-        for place, reference in enumerate(probe.available)
+        (probe, reference): for_actor(probe, reference.chapter, context)
+        for probe in probes
+        for reference in probe.available
         if (context := contexts.given(mode, probe, reference.chapter))
     }
     texts = actor.say("act", asked.values())
-    return {place: text for place, text in zip(asked, texts, strict=True) if text}
+    return {key: text for key, text in zip(asked, texts, strict=True) if text}
 
 
-def _judged(probe: Probe, texts: dict[int, str], judge: Asker) -> Sitting:
-    references = probe.available
-    turns = [{"reference": references[p], "text": text} for p, text in texts.items()]
-    each = ({"probe": probe, **turn} for turn in turns)
-    scores = dict(zip(texts, judge.ask("fidelity", Fidelity, each), strict=True))
-    answers = tuple(
-        Answer(
-            reference.chapter,
-            texts.get(place),
-            **(score.model_dump() if (score := scores.get(place)) else {}),
+def _judged(probes: Sequence[Probe], texts: _Texts, judge: Asker) -> Iterator[Sitting]:
+    turns = {
+        (probe, reference): {"probe": probe, "reference": reference, "text": text}
+        for (probe, reference), text in texts.items()
+    }
+    singly = judge.ask("fidelity", Fidelity, turns.values())
+    scores = {k: s.model_dump() for k, s in zip(turns, singly, strict=True) if s}
+    runs = {p: [turns[p, r] for r in p.available if (p, r) in turns] for p in probes}
+    runs = {probe: run for probe, run in runs.items() if len(run) > 1}
+    shown = ({"probe": probe, "turns": run} for probe, run in runs.items())
+    together = judge.ask("trajectory", Trajectory, shown)
+    ptf = {
+        probe: fmean(whole.model_dump().values())
+        for probe, whole in zip(runs, together, strict=True)
+        if whole
+    }
+    for probe in probes:
+        answers = (
+            Answer(r.chapter, texts.get((probe, r)), **scores.get((probe, r), {}))
+            for r in probe.available
         )
-        for place, reference in enumerate(references)
-    )
-    sitting = Sitting(probe.kind, probe.scenario, answers)
-    if sitting.has_trajectory:
-        [whole] = judge.ask(
-            "trajectory", Trajectory, [{"probe": probe, "turns": turns}]
-        )
-        if whole:
-            return replace(sitting, ptf=fmean(whole.model_dump().values()))
-    return sitting
+        yield Sitting(probe.kind, probe.scenario, tuple(answers), ptf.get(probe))
 
 
 def _as_json(marks: Sequence[Marks], actor: Server, judge: Server) -> str:
