@@ -8,6 +8,9 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
+    from storyc.evaluate.probes.making import make_probes as make_probes
+    from storyc.evaluate.probes.scoring import score_probes as score_probes
+    from storyc.evaluate.probes.training import export_probes as export_probes
     from storyc.learn.prose.extracting import extract_story as extract_story
     from storyc.models.chat import Server as Server
     from storyc.models.checker import LocalChecker as LocalChecker
@@ -36,9 +39,12 @@ _HOMES = {
     "diff_modules": "review.diff.modules",
     "explain_scene": "review.explaining",
     "export_module": "review.export.exporting",
+    "export_probes": "evaluate.probes.training",
     "extract_story": "learn.prose.extracting",
+    "make_probes": "evaluate.probes.making",
     "read_story": "story",
     "run_scene_tests": "review.scene_tests.running",
+    "score_probes": "evaluate.probes.scoring",
     "vendor_runtime": "vendoring",
     "write_report": "review.report.reporting",
 }
