@@ -10,6 +10,7 @@ import typer
 
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable
+from storyc.learn.arc.spoilers import without_veils
 from storyc.tree import Rule
 
 _ANSWERS = {True: "yes", False: "no", None: "unsure"}
@@ -48,7 +49,7 @@ def explain(
     print("Questions" if explanation.answers else "This module asks no questions.")
     for question, answer in explanation.answers.items():
         print(printable(f"  {_ANSWERS[answer]:<7}{question}"))
-    kept = explanation.rules
+    kept = list(map(without_veils, explanation.rules))
     groups = {
         "Because of this scene": [rule for rule in kept if rule.path],
         "In every scene": [rule for rule in kept if not rule.path],

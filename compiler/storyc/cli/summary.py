@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from storyc.learn.arc.spoilers import without_veils
 from storyc.learn.origins import Origin, part_of
 from storyc.tree import Character, rules_of
 
@@ -21,7 +22,7 @@ _FEWEST_FIRINGS = 10
 def summary(result: Compiled) -> str:
     """Return a few lines: what was found, how it held up, and what would help."""
     name, holdout = result.character.name, result.holdout
-    rules = list(rules_of(result.character))
+    rules = list(map(without_veils, rules_of(result.character)))
     gated = sum(rule.gated for rule in rules)
     lasting = sum(not rule.path for rule in rules)
     sources = [_count(result.lines, "line")] if result.lines else []
@@ -33,7 +34,8 @@ def summary(result: Compiled) -> str:
     ]
     modelled = _rules_in(part_of(result.character, Origin.MODEL))
     keyless = result.lines and any(
-        rule.gated for rule in rules_of(part_of(result.character, Origin.KEYLESS))
+        without_veils(rule).gated
+        for rule in rules_of(part_of(result.character, Origin.KEYLESS))
     )
     which = "keyless rules" if modelled else "rules"
     if keyless and holdout.fired >= _FEWEST_FIRINGS:

@@ -234,3 +234,9 @@ def test_a_story_with_one_chapter_gets_a_clear_message(storyc, tmp_path):
     assert run.exit_code == 0
     assert "No arc: the story has one chapter" in " ".join(run.stdout.split())
     assert "in_chapters" not in (tmp_path / "character_quill.py").read_text("utf-8")
+
+
+def test_a_veiled_trait_is_still_explained_as_a_trait(storyc, module):
+    assert "else:" in module.read_text("utf-8").partition("def voice")[2]
+    said = storyc("explain", module, "--scene", "Tib: Hi.").stdout
+    assert "Mr. Odo" in said.partition("In every scene")[2]

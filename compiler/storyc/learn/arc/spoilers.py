@@ -21,6 +21,7 @@ from storyc.tree import (
     InChapters,
     Node,
     Path,
+    Rule,
     Section,
     Statement,
 )
@@ -82,6 +83,16 @@ def veiled(sections: tuple[Section, ...], material: Material) -> tuple[Section, 
 def unveiled(sections: tuple[Section, ...]) -> tuple[Section, ...]:
     """Undo `veiled`."""
     return tuple(replace(each, body=_lifted(each.body)) for each in sections)
+
+
+def without_veils(rule: Rule) -> Rule:
+    """Return the rule as it was learned: a veiled trait is a trait."""
+    steps = (
+        (guard, answer)
+        for guard, answer in rule.path
+        if answer or not (isinstance(guard, InChapters) and guard.first == 1)
+    )
+    return replace(rule, path=tuple(steps))
 
 
 def _lifted(block: Block) -> Block:
