@@ -55,8 +55,9 @@ class Series:
         for start, stop in pairwise([0, *starts, len(self.means)]):
             means, weights = self.means[start:stop], self.weights[start:stop]
             if weights.any():
-                total += weights @ (means - np.average(means, weights=weights)) ** 2
-        return float(total)
+                errors = means - np.average(means, weights=weights)
+                total += float(weights @ errors**2)
+        return total
 
 
 def chances_of(family: Sequence[Series], seed: int) -> Numbers:
