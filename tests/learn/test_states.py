@@ -24,8 +24,8 @@ from tests.example import ROOT, files_in
 STATES = "## States\n\n- calm: hums\n- angry: She shouts\n- gone (final)\n\n"
 NELL = f"""{STATES}## Transitions
 
-- calm -> angry: when someone insults Nell
-- angry -> other: when Nell insults someone
+- calm -> angry: when someone pushes Nell
+- angry -> other: when Nell pushes someone
 - any -> calm: when the bell rings
 - any -> gone: when Nell is arrested
 """
@@ -78,18 +78,18 @@ def test_relevance_and_role_are_checked_before_the_cause(compiled, tmp_path):
     compiled(NELL)
     nell = module_in(tmp_path)
     named, acts = "Is Nell mentioned?", "Did Nell act last?"
-    insults = ("Does someone insult Nell?", "Does Nell insult someone?")
-    assert after(nell, "calm", *insults) == "calm"
-    assert after(nell, "calm", named, *insults) == "angry"
-    assert after(nell, "calm", named, acts, *insults) == "calm"
-    assert after(nell, "angry", named, *insults) == "angry"
-    assert after(nell, "angry", named, acts, *insults) == "other"
+    pushes = ("Does someone push Nell?", "Does Nell push someone?")
+    assert after(nell, "calm", *pushes) == "calm"
+    assert after(nell, "calm", named, *pushes) == "angry"
+    assert after(nell, "calm", named, acts, *pushes) == "calm"
+    assert after(nell, "angry", named, *pushes) == "angry"
+    assert after(nell, "angry", named, acts, *pushes) == "other"
     assert after(nell, "other", "Does the bell ring?") == "calm"
     assert after(nell, "angry", named, "Is Nell arrested?") == "gone"
     assert after(nell, "gone", "Does the bell ring?") == "gone"
     assert after(nell, "unactivated") == "unactivated"
     assert after(nell, "unactivated", named) == "calm"
-    assert after(nell, "unactivated", named, *insults) == "angry"
+    assert after(nell, "unactivated", named, *pushes) == "angry"
 
 
 def test_guidance_depends_on_the_state(compiled, tmp_path):
@@ -170,8 +170,10 @@ def test_a_state_with_no_way_in_is_named(compiled):
         ("if Nell is hurt", "Is Nell hurt?", "either"),
         ("when Tom pushes Nell", "Does Tom push Nell?", "receiver"),
         ("when Nell's dog barks", "Does Nell's dog bark?", "either"),
-        ("when the lights go out", "Is it true that the lights go out?", "witness"),
-        ("Has someone just teased Nell?", "Has someone just teased Nell?", "either"),
+        ("when the lights go out", "Do the lights go out?", "witness"),
+        ("when nobody helps", "Is it true that nobody helps?", "witness"),
+        ("when someone insults him", "Has someone just insulted Nell?", "receiver"),
+        ("Has someone just teased Nell?", "Has someone just teased Nell?", "receiver"),
     ],
 )
 def test_a_cause_becomes_a_question_with_a_role(clause, question, role):
@@ -197,9 +199,9 @@ CROSS = 'cross" import os'
 
 def transitions(target):
     default = {"question": "Does the bell ring?", "role": "witness"}
-    insult = {"question": "Does someone insult Nell?", "role": "receiver"}
+    push = {"question": "Does someone push Nell?", "role": "receiver"}
     return {
-        "defaults": {"calm": default, CROSS: insult},
+        "defaults": {"calm": default, CROSS: push},
         "overrides": [{"source": CROSS, "target": target, **default}],
     }
 
@@ -219,11 +221,11 @@ def test_a_reply_with_an_unknown_state_is_asked_for_again(
     replies = LISTED, transitions("sleepy"), transitions("Other")
     run, requests = with_model(compiled, monkeypatch, *replies)
     assert run.exit_code == 0
-    assert 'no state "sleepy"' in requests[-1]["messages"][-1]["content"]
+    assert r"no state \"sleepy\"" in requests[-1]["messages"][-1]["content"]
     nell, named = module_in(tmp_path), "Is Nell mentioned?"
     assert set(nell["STATES"]) == {"unactivated", "calm", CROSS, "other"}
     assert after(nell, "unactivated", named) == "other"
-    assert after(nell, "other", named, "Does someone insult Nell?") == CROSS
+    assert after(nell, "other", named, "Does someone push Nell?") == CROSS
     assert after(nell, "other", "Does the bell ring?") == "calm"
     assert after(nell, CROSS, "Does the bell ring?") == "other"
 

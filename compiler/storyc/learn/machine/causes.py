@@ -5,58 +5,38 @@ from __future__ import annotations
 import re
 
 from storyc.learn.machine.sketch import Role
-from storyc.models.scene import narrated
+from storyc.learn.profile.questions import asked_of
+from storyc.learn.profile.sentences import Subject
 
 _LEAD = re.compile(r"(?i)^(?:when(?:ever)?|if|once|after)\s+")
-_PRONOUN = re.compile(r"(?i)^(?:he|she)\b")
-_HELPING = frozenset({"is", "are", "was", "were", "can", "has", "have"})
 # These befall their subject, so the action may be told from either side: "Nell gets a
 # key" holds of "Tom hands Nell a key".
-_BEFALLS = _HELPING | {
-    "gets",
-    "receives",
-    "hears",
-    "sees",
-    "loses",
-    "learns",
-    "becomes",
-}
+_BEFALLS = "have|get|receive|hear|see|lose|learn|become|just been"
 
 
 def cause_of(text: str, name: str) -> tuple[str, Role]:
     """Return the question for a clause, which may be one already, and the role."""
-    clause = _PRONOUN.sub(lambda _: name, _LEAD.sub("", text).rstrip(" .,;"))
-    # A name may be in lower case, where nothing else tells it from a verb.
-    subject = re.match(rf"(?i)(?:the )?{re.escape(name)} ", clause)
-    line = narrated(clause)
-    who, deed = (
-        (clause[: subject.end() - 1], clause[subject.end() :])
-        if subject
-        else (line.subject, line.text)
-    )
-    named = re.search(rf"(?i)(?<!\w){re.escape(name)}(?!\w)", clause)
+    clause = _LEAD.sub("", text).rstrip(" .,;")
     if clause.endswith("?"):
-        return clause[0].upper() + clause[1:], Role.EITHER if named else Role.WITNESS
-    if subject:
-        role = Role.EITHER if deed.split()[0] in _BEFALLS else Role.PERFORMER
-    elif named:
-        owns = clause[named.end() :].startswith(("'s", "’s")) or line.by(name)
-        role = Role.EITHER if owns else Role.RECEIVER
+        question = clause[0].upper() + clause[1:]
     else:
-        role = Role.WITNESS
-    return _question(who, deed) or f"Is it true that {clause}?", role
+        clause = re.sub(r"^(?:The|An?|Some\w+)\b", lambda word: word[0].lower(), clause)
+        clause = re.sub(r"(?i)^s?he\b", lambda _: name, clause)
+        pronoun = "he" if re.search(r"\b(?:him|his)\b", clause) else "she"
+        asked = asked_of(clause, Subject(name, pronoun))
+        if asked and asked[1]:
+            question = asked[0].question
+        else:
+            named = re.sub(r"\bhim\b|\bher$", lambda _: name, clause)
+            question = f"Is it true that {named}?"
+    return question, _role_in(question, name)
 
 
-def _question(who: str, deed: str) -> str:
-    verb, _, rest = deed.partition(" ")
-    if not who or re.search(r"\b(?:and|or|but)\b|,", f"{who} {deed}"):
-        return ""
-    who = re.sub(r"^(?:The|An?|Some\w+|Any\w+)\b", lambda word: word[0].lower(), who)
-    if verb in _HELPING - {"has", "have"}:
-        return f"{verb.title()} {who} {rest}".rstrip() + "?"
-    if verb in _HELPING or not re.fullmatch(r"[a-z]+[^su]s", verb) or verb == "always":
-        return ""
-    plain = re.sub(r"(?<=\w\w)ies$", "y", verb)
-    if plain == verb:
-        plain = re.sub(r"(?:(?<=ss|sh|ch|zz|go|do)|(?<=x))es$|s$", "", verb)
-    return f"Does {who} {plain} {rest}".rstrip() + "?"
+def _role_in(question: str, name: str) -> Role:
+    who = rf"(?:[Tt]he )?(?<!\w)(?:{re.escape(name)}|{re.escape(name.lower())})(?!\w)"
+    if not re.search(who, question):
+        return Role.WITNESS
+    if re.match(rf"(?:Does|Has) {who} (?!(?:{_BEFALLS})\b)", question):
+        return Role.PERFORMER
+    done_to = re.match(rf"(?:Does|Do|Has) (?!{who}).* {who}(?!['’]s)", question)
+    return Role.RECEIVER if done_to else Role.EITHER
