@@ -44,9 +44,12 @@ def learned(text, behaviour, tally=(0, 0), quote="", chapter="", line=1):
     return Statement(text, example, Evidence(behaviour, Tally(*tally), Tally(), lines))
 
 
-WARY = learned("Mara keeps Tib off.", "arc:a", (3, 4), "Go away.", "Pier", 3)
-WARM = learned("Mara trusts Tib.", "arc:b", (1, 4), "Take the wheel.", "Sea", 12)
-HUMS = learned("Mara hums.", "profile:hums", quote="One time in ten she hums.")
+WARY = learned("Mara keeps Tib off.", "arc:trust:1:wary", (3, 4), "Go away.", "Pier", 3)
+WARM = learned(
+    "Mara trusts Tib.", "arc:trust:2:devoted", (1, 4), "Take the wheel.", "Sea", 12
+)
+CLAIM = SourceLine("One time in ten she hums.", "", "mara.md", 4)
+HUMS = Statement("Mara hums.", None, Evidence("profile:a", Tally(), Tally(), (CLAIM,)))
 MARA = Character(
     "Mara",
     (
@@ -58,7 +61,8 @@ MARA = Character(
             ),
         ),
         Section(
-            "Trust", (Branch(InChapters(1, 2), (WARY,)), Branch(InChapters(3), (WARM,)))
+            "Arc of trust: from “wary” to “devoted” (positive)",
+            (Branch(InChapters(1, 2), (WARY,)), Branch(InChapters(3), (WARM,))),
         ),
         Machine(
             "Health",

@@ -18,6 +18,7 @@ from storyc.tree import (
     Tally,
 )
 from storyc_runtime import CheckerError, use
+from tests import stateful
 from tests.example import GENERATED, guidance
 
 MARKUP = '</script><img src=x onerror="window.hit=1"><!--<script>{{ 7*7 }}'
@@ -309,3 +310,29 @@ def test_markup_stays_text(module, opened, tmp_path):
     for part in (".place", ".next", ".guard", ".statement", ".quotes", ".guidance"):
         assert MARKUP in page.locator(part).text_content()
     assert page.locator("img").count() == 0 and page.locator("script").count() == 2
+
+
+def test_the_state_and_the_phase_of_the_chosen_scene_are_lit(module, opened, tmp_path):
+    with use(stateful.by_word):
+        page = opened(stateful.write(tmp_path))
+    lit = []
+    for scene in "1245":
+        page.fill("[type=range]", scene)
+        state = page.get_attribute(".state.lit", "data-state")
+        lit.append((state, page.inner_text(".phase.lit")))
+    assert lit == [
+        ("unactivated", "wary · 75%"),
+        ("hurt", "wary · 75%"),
+        ("well", "wary · 75%"),
+        ("well", "devoted · 25%"),
+    ]
+    assert "Mara trusts Tib." in page.inner_text(".guidance")
+    assert page.locator(".course .dot").count() == page.locator(".arrow").count() == 2
+
+
+def test_guards_are_replayed_and_a_profile_rule_has_no_counts(module, report, tmp_path):
+    with use(stateful.by_word):
+        html = report(stateful.write(tmp_path))
+    assert re.findall(r'data-answers="(.*?)"', html)[1:] == ["nyynn", "yyyyn", "nnnny"]
+    assert "she hums.</q> <cite>mara.md:4</cite>" in html
+    assert "0 of 0" not in html and "by hand" not in html

@@ -44,3 +44,23 @@ def test_a_scene_test_sets_the_turn(storyc, module, lines, code, words):
     module.with_name("a.scenes").write_text(f"Character: Mara\n== A\n{lines}\n")
     run = storyc("test")
     assert run.exit_code == code and words in run.stdout
+
+
+def test_export_words_each_guard_and_the_machine(storyc, module):
+    run = storyc("export", module)
+    assert "If chance has it so (1 time in 10):\n  - Mara hums." in run.stdout
+    assert "If the state is “hurt”:\n  - Mara limps." in run.stdout
+    assert "If there is a blow:\n  - The state becomes “hurt”." in run.stdout
+    assert "Tib" not in run.stdout and "--chapter" in run.stderr
+
+
+@pytest.mark.parametrize("style", ["text", "wiki", "card"])
+def test_an_export_holds_nothing_of_a_later_phase(storyc, module, style):
+    def export(chapter):
+        return storyc("export", module, "--format", style, "--chapter", chapter)
+
+    early = export(2).stdout
+    assert "keeps Tib off" in early
+    assert not [w for w in ("trusts", "wheel", "devoted", "positive") if w in early]
+    assert "trusts" in export(3).stdout and "keeps Tib off" not in export(3).stdout
+    assert "no chapter 4" in export(4).stderr

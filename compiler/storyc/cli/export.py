@@ -36,6 +36,10 @@ def export_command(
         Path | None,
         typer.Option(metavar="FILE", help="A new file, instead of standard output."),
     ] = None,
+    chapter: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="As they are in this chapter, and no later."),
+    ] = None,
     top_k: TopK = None,
     rank: RankBy = None,
     language: Annotated[
@@ -63,6 +67,7 @@ def export_command(
         export = export_module(
             module,
             style,
+            chapter=chapter,
             top_k=top_k,
             rank=rank_from(top_k, rank),
             server=server,

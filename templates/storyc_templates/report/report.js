@@ -99,7 +99,7 @@ function showScene(article, lines, scene) {
   );
   const part = (selector) => article.querySelector(selector);
   part(".place").textContent = chapter.title || chapter.file;
-  part(".where").textContent =
+  part(".scene .where").textContent =
     `Scene ${scene + 1} of ${lines.length} · ${chapter.file}:${script.lines[line][2]}`;
   part("[type=range]").value = scene + 1;
   part(".lines").replaceChildren(...before.map((n) => scriptLine(n)), scriptLine(line, "next"));
@@ -108,6 +108,23 @@ function showScene(article, lines, scene) {
     ...(given.length ? given : [element("li", "none", "Only the rules that always apply.")]),
   );
   article.style.setProperty("--at", `${100 * along(line)}%`);
+}
+
+/** Plot when each state holds, and light the chosen scene's state and phases. */
+function followTurns(article, lines, chapters) {
+  const states = article.querySelector(".spells")?.dataset.states.split(" ").map(Number);
+  all(article, ".spells .plot").forEach((plot, n) => {
+    plot.append(bars(lines, (scene) => states[scene] === n));
+  });
+  article.addEventListener("scene", ({ detail: { scene } }) => {
+    all(article, ".state").forEach((node, n) => node.classList.toggle("lit", states[scene] === n));
+    for (const phase of all(article, ".phase")) {
+      const { first, last } = phase.dataset;
+      phase.classList.toggle("lit", first <= chapters[scene] && chapters[scene] <= (last || Infinity));
+    }
+    const state = article.querySelector(".state.lit")?.dataset.state;
+    if (state) article.querySelector(".scene .where").append(` · state: ${state}`);
+  });
 }
 
 /** Draw one character's plots, and let their scenes be chosen. */
@@ -162,6 +179,7 @@ function start(article, lines) {
   });
 
   drawPlots(article, lines);
+  followTurns(article, lines, script.chapterOf[articles.indexOf(article)]);
   // Open on a scene that shows what the page is for.
   const first = article.querySelector(".arm");
   choose(scenes.find(reaches(first ?? article)) ?? 0);

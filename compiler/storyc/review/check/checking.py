@@ -9,11 +9,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from storyc.codegen.names import NEXT_STATE
 from storyc.codegen.pair import replace_file
 from storyc.codegen.sidecar import sidecar_path
+from storyc.errors import StorycError
 from storyc.progress import Progress, silent
 from storyc.review.check.branches import branch_faults
 from storyc.review.check.findings import Fault, Finding
+from storyc.review.check.guards import guard_faults
 from storyc.review.check.lumping import lumped_answers
 from storyc.review.check.module import Module, module_from, read_compiled, read_module
 from storyc.review.check.none_arms import Compiled, NoneArms
@@ -96,10 +99,13 @@ def _faults(module: Module) -> list[Finding]:
     source, compiled = module.source, Compiled.of(module.compiled)
     none_arms = NoneArms(source, module.name, compiled, module.phrasebook)
     found = list(structure_faults(source, module.flows))
-    for flow in module.flows.values():
-        found += lumped_answers(source, flow)
+    found += guard_faults(source, module.flows)
+    for name, flow in module.flows.items():
         found += branch_faults(source, flow)
-        found += none_arms.stale(flow)
+        # To a machine, "cannot tell" is meant to be a no.
+        if name != NEXT_STATE:
+            found += lumped_answers(source, flow)
+            found += none_arms.stale(flow)
     return source.unsilenced(found)
 
 
@@ -110,19 +116,27 @@ def _mend(
     mended = [finding for finding in found if finding.fix]
     if not mended:
         return module, found, []
+    # Imported here, as the merge would slow every plain check.
+    from storyc.review.recompile import locked
+
     path = module.source.path
     data = module.source.with_fixes(each.fix for each in mended if each.fix)
     try:
-        if path.read_bytes() != module.data:
-            raise OSError(0, "it changed during the check")
         if not path.stat().st_mode & stat.S_IWUSR:
             raise OSError(0, "it is read-only")
         after = module_from(data, path, module.compiled)
         if not isinstance(after, Module):
             raise OSError(0, "it could not be read back")
-        replace_file(path, data)
-    except OSError as error:
-        message = f"left as it was ({error.strerror}). Mend that, or edit it by hand."
+        with locked(path.parent):
+            if path.read_bytes() != module.data:
+                raise OSError(0, "it changed during the check")
+            replace_file(path, data)
+    except (OSError, StorycError) as error:
+        message = f"left as it was. {error}"
+        if isinstance(error, OSError):
+            message = (
+                f"left as it was ({error.strerror}). Mend that, or edit it by hand."
+            )
         unfixable = [replace(finding, fix=None) for finding in found]
         return module, [Finding(path, 1, 1, Fault.NOT_FIXED, message), *unfixable], []
     return after, _faults(after), mended

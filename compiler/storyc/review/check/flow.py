@@ -10,7 +10,8 @@ import ast
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from storyc.review.check.expressions import Scope, assigned_in, conditions_in
+from storyc.codegen.names import NEXT_STATE
+from storyc.review.check.expressions import Imports, Scope, assigned_in, conditions_in
 from storyc.review.check.logic import (
     ALWAYS,
     NEVER,
@@ -95,22 +96,32 @@ class Flow:
     dead: list[ast.stmt] = field(default_factory=list)
     """The first line of each stretch that follows a way out."""
     falls_off: bool = False
+    state: str | None = None
+    """In `next_state`, the parameter that holds the state."""
+    results: list[tuple[ast.expr, Place]] = field(default_factory=list)
+    """Each value that may be returned."""
 
 
-def flow_of(function: Function, checkers: frozenset[str]) -> Flow:
-    """Walk a function. `checkers` are the names that mean `check_scene`."""
-    walk = _Walk(function, checkers)
+def flow_of(function: Function, imports: Imports) -> Flow:
+    """Walk a function."""
+    walk = _Walk(function, imports)
     walk.flow.falls_off = walk.block(function.body, Place((), {})).known is not None
     return walk.flow
 
 
 class _Walk:
-    def __init__(self, function: Function, checkers: frozenset[str]) -> None:
+    def __init__(self, function: Function, imports: Imports) -> None:
         self.flow = Flow(function)
         self._assigned = assigned_in(function)
-        first = [a.arg for a in (*function.args.posonlyargs, *function.args.args)][:1]
-        scene = first[0] if first and first[0] not in self._assigned else None
-        self._scope = Scope(checkers, scene)
+        given = [a.arg for a in (*function.args.posonlyargs, *function.args.args)]
+        scene, _, action, *_ = [
+            *(None if a in self._assigned else a for a in given),
+            *[None] * 3,
+        ]
+        if function.name == NEXT_STATE:
+            # Its questions are about the action.
+            self.flow.state, scene = scene, action
+        self._scope = Scope(imports, scene, self.flow.state)
         returns = [n for n in ast.walk(function) if isinstance(n, ast.Return)]
         returned = {
             n.id for r in returns for n in ast.walk(r) if isinstance(n, ast.Name)
@@ -141,12 +152,23 @@ class _Walk:
             case ast.Return() | ast.Raise() | ast.Break() | ast.Continue():
                 if isinstance(line, ast.Return) and place.known is not None:
                     self.flow.returns.append(line)
+                    self.flow.results += self._results(line.value, place)
                 return place.past(NEVER)
             case ast.Assert(test=ast.Constant(value=False)):
                 return place.past(NEVER)
             case _:
                 self._forget(line)
         return place
+
+    def _results(
+        self, node: ast.expr | None, place: Place
+    ) -> Iterator[tuple[ast.expr, Place]]:
+        if isinstance(node, ast.IfExp):
+            test = self._scope.test(node.test)
+            yield from self._results(node.body, place.past(test))
+            yield from self._results(node.orelse, place.past(negated(test)))
+        elif node:
+            yield node, place
 
     def _bind(self, name: str, value: ast.expr, place: Place) -> None:
         ask = self._scope.ask(value)
@@ -165,7 +187,7 @@ class _Walk:
 
     def _snapshot(self) -> Scope:
         scope = self._scope
-        return Scope(scope.checkers, scope.scene, dict(scope.variables))
+        return Scope(scope.imports, scope.scene, scope.state, dict(scope.variables))
 
     def _expressions(self, root: ast.AST, line: ast.stmt, place: Place) -> None:
         conditions: list[ast.expr] = []

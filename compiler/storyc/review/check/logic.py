@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from storyc.tree import ANSWERS, Answer
+from storyc.tree import ANSWERS, Answer, Certain
 
 EVERY_ANSWER = frozenset(ANSWERS)
 
@@ -28,6 +28,14 @@ class Answered:
 
 
 @dataclass(frozen=True)
+class Holds:
+    """True when a chance, a state or a range of chapters comes out as wanted."""
+
+    guard: Certain
+    wanted: bool = True
+
+
+@dataclass(frozen=True)
 class AllOf:
     parts: tuple[Test, ...] = ()
 
@@ -42,7 +50,7 @@ class Opaque:
     """A condition that only running the code could decide."""
 
 
-Test = Answered | AllOf | AnyOf | Opaque
+Test = Answered | Holds | AllOf | AnyOf | Opaque
 ALWAYS, NEVER = AllOf(), AnyOf()
 Known = Mapping[Ask, frozenset[Answer]]
 """The answers that are still possible, for each question that has lost any."""
@@ -52,6 +60,8 @@ def negated(test: Test) -> Test:
     match test:
         case Answered(ask, answers):
             return Answered(ask, EVERY_ANSWER - answers)
+        case Holds(guard, wanted):
+            return Holds(guard, not wanted)
         case AllOf(parts):
             return AnyOf(tuple(map(negated, parts)))
         case AnyOf(parts):
@@ -85,25 +95,49 @@ def narrowed(known: Known | None, test: Test) -> Known | None:
 def asks_in(test: Test) -> Iterator[Ask]:
     if isinstance(test, Answered):
         yield test.ask
-    elif not isinstance(test, Opaque):
+    elif isinstance(test, AllOf | AnyOf):
         for part in test.parts:
             yield from asks_in(part)
 
 
+def guards_in(test: Test) -> Iterator[Certain]:
+    if isinstance(test, Holds):
+        yield test.guard
+    elif isinstance(test, AllOf | AnyOf):
+        for part in test.parts:
+            yield from guards_in(part)
+
+
+def may_pass(test: Test, holds: Callable[[Certain], bool | None]) -> bool:
+    """Whether the guards that `holds` settles leave the test a way to pass."""
+    match test:
+        case Holds(guard, wanted):
+            return holds(guard) in (wanted, None)
+        case AllOf(parts):
+            return all(may_pass(part, holds) for part in parts)
+        case AnyOf(parts):
+            return any(may_pass(part, holds) for part in parts)
+    return True
+
+
 def is_decidable(test: Test) -> bool:
-    """Whether a scene alone settles the test."""
+    """Whether a scene and its turn settle the test."""
     if isinstance(test, AllOf | AnyOf):
         return all(map(is_decidable, test.parts))
-    return isinstance(test, Answered) and not test.ask.call
+    return isinstance(test, Holds) or (isinstance(test, Answered) and not test.ask.call)
 
 
-def passes(test: Test, answer: Callable[[str], Answer]) -> bool:
+def passes(
+    test: Test, answer: Callable[[str], Answer], holds: Callable[[Certain], bool]
+) -> bool:
     """Settle a decidable test, asking no more questions than Python would."""
     match test:
         case Answered(ask, answers):
             return answer(ask.text) in answers
+        case Holds(guard, wanted):
+            return holds(guard) is wanted
         case AllOf(parts):
-            return all(passes(part, answer) for part in parts)
+            return all(passes(part, answer, holds) for part in parts)
         case AnyOf(parts):
-            return any(passes(part, answer) for part in parts)
+            return any(passes(part, answer, holds) for part in parts)
     raise ValueError("only running the code could decide this")

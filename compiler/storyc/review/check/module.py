@@ -14,7 +14,7 @@ from storyc.codegen.sidecar import read_sidecar
 from storyc.codegen.syntax import read_python
 from storyc.errors import StorycError
 from storyc.models.lexicon import load_lexicon
-from storyc.review.check.expressions import checker_names
+from storyc.review.check.expressions import Imports
 from storyc.review.check.findings import Fault, Finding
 from storyc.review.check.flow import Flow, Function, flow_of
 from storyc.review.check.source import Source
@@ -39,13 +39,17 @@ _REFUSALS = {
 class Module:
     """A module, ready to be checked."""
 
-    name: str
+    character: Character
     data: bytes
     source: Source
     flows: Mapping[str, Flow]
     """By function. As in Python, the last definition of a name is what counts."""
     compiled: Character | None
     phrasebook: Phrasebook
+
+    @property
+    def name(self) -> str:
+        return self.character.name
 
 
 def read_module(path: Path, compiled: Character | None) -> Module | list[Finding]:
@@ -62,7 +66,7 @@ def module_from(
 ) -> Module | list[Finding]:
     """Return the module that these bytes hold, or why they hold none."""
     try:
-        name = parse_module(data, str(path)).name
+        character = parse_module(data, str(path)).character
     except StorycError as error:
         return list(_conflicts(path, data, True)) or [_refusal(path, error)]
     # A conflict inside a docstring is valid Python.
@@ -70,11 +74,11 @@ def module_from(
         return conflicts
     with warnings.catch_warnings(action="ignore"):
         python = read_python(data, str(path))
-    checkers = checker_names(python)
+    imports = Imports(python)
     functions = (node for node in python.body if isinstance(node, Function))
-    flows = {function.name: flow_of(function, checkers) for function in functions}
+    flows = {function.name: flow_of(function, imports) for function in functions}
     source = Source(path, data, python)
-    return Module(name, data, source, flows, compiled, Phrasebook(load_lexicon()))
+    return Module(character, data, source, flows, compiled, Phrasebook(load_lexicon()))
 
 
 def read_compiled(path: Path) -> tuple[Character | None, list[Finding]]:

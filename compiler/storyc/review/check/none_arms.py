@@ -15,11 +15,11 @@ from dataclasses import dataclass, field
 from storyc.codegen.literals import string_literal
 from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Arm, Flow, Said
-from storyc.review.check.logic import Ask, asks_in
+from storyc.review.check.logic import AllOf, Ask, asks_in, guards_in
 from storyc.review.check.lumping import is_idle
 from storyc.review.check.source import Source
 from storyc.review.check.wording import Phrasebook
-from storyc.tree import Answer, Character, rules_of
+from storyc.tree import Answer, Character, Question, rules_of
 
 # Enough of a word to match "teased" with "tease", and not "asked" with "answered".
 _STEM = 3
@@ -36,13 +36,16 @@ class Compiled:
     """Each question's clause."""
     rules: set[tuple[str, str]] = field(default_factory=set)
     """Each question, with each statement of its True arm."""
+    own_words: set[tuple[str, str]] = field(default_factory=set)
+    """Each question, with each sentence of its None arm that is not in two halves."""
 
     @classmethod
     def of(cls, character: Character | None) -> Compiled:
         compiled = cls()
         arms: dict[tuple[str, Answer], list[str]] = defaultdict(list)
         for rule in rules_of(character) if character else ():
-            for question, answer in rule.path[-1:]:
+            asked_above = [step for step in rule.path if isinstance(step[0], Question)]
+            for question, answer in asked_above[-1:]:
                 arms[question.text, answer].append(rule.statement.text)
         for (asked, answer), statements in arms.items():
             for statement in statements if answer else ():
@@ -51,6 +54,12 @@ class Compiled:
                     if clause := _clause_before(statement, text):
                         compiled.halves[text] = clause, statement
                         compiled.clauses[asked] = clause
+        compiled.own_words = {
+            (asked, text)
+            for (asked, answer), texts in arms.items()
+            for text in texts
+            if answer is None and text not in compiled.halves
+        }
         return compiled
 
 
@@ -69,15 +78,22 @@ class NoneArms:
             by_line[said.line].append(said)
         for ask, unsure, lines in _pairs_of_arms(flow):
             yes = [said.text for line in lines for said in by_line[line]]
+            # A chance, a state or a chapter may hold a statement of the True arm back.
+            held = [said.text for said in _held_back(flow, lines)]
             # The True arm may compute its statement.
             if yes or all(map(_is_silent, lines)):
                 for said in (said for line in unsure.body for said in by_line[line]):
-                    if finding := self._judge(said, ask.text, yes, unsure):
+                    if finding := self._judge(said, ask.text, [*yes, *held], unsure):
                         yield finding
 
     def _judge(
         self, said: Said, question: str, yes: Sequence[str], arm: Arm
     ) -> Finding | None:
+        compiled = self.compiled
+        if (question, said.text) in compiled.own_words and all(
+            (question, each) in compiled.rules for each in yes
+        ):
+            return None
         halves = self._halves(said.text, question, yes)
         if halves is None:
             return None
@@ -178,6 +194,16 @@ def _pairs_of_arms(flow: Flow) -> Iterator[tuple[Ask, Arm, list[ast.stmt]]]:
         if sure or not elsewhere:
             lines = [line for arm in sure for line in arm.body]
             yield from ((ask, arm, lines) for arm, answers in arms if answers == {None})
+
+
+def _held_back(flow: Flow, lines: Sequence[ast.stmt]) -> Iterator[Said]:
+    """Yield what these lines say under guards that ask no question."""
+    for chain in flow.chains:
+        tests = AllOf(tuple(arm.test for arm in chain.arms))
+        if chain.node in lines and any(guards_in(tests)) and not any(asks_in(tests)):
+            for arm in chain.arms:
+                yield from (said for said in flow.said if said.line in arm.body)
+                yield from _held_back(flow, arm.body)
 
 
 def _is_silent(line: ast.stmt) -> bool:

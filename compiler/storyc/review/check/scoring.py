@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from storyc.codegen.names import ENTRY
@@ -20,14 +20,16 @@ from storyc.review.check.logic import (
     Opaque,
     Test,
     asks_in,
+    guards_in,
     is_decidable,
     narrowed,
     passes,
 )
 from storyc.review.check.module import Module
 from storyc.review.check.structure import gives_statements
+from storyc.review.timeline import moments_of
 from storyc.story import Pair, Storyline, find_character
-from storyc.tree import Answer, Tally, rules_of
+from storyc.tree import Chance, Code, InState, Tally, nodes_of, rules_of
 from storyc_runtime import NoCheckerError, check_scene
 
 # The ways to a function multiply with each call in between.
@@ -78,7 +80,10 @@ class Scorer:
         # No checker can answer for a story's first line, which has no scene.
         pairs = [pair for pair in self._story.pairs_for(name) if pair.scene]
         rules = list(_rules(module.flows))
-        firings = self._firings(name, [test for _, test in rules], pairs)
+        try:
+            firings = self._firings(module, [test for _, test in rules], pairs)
+        except NoCheckerError as error:
+            raise StorycError(str(error)) from error
         behaviours = self._learned(module)
         scores, findings = [], []
         for (said, test), fired in zip(rules, firings, strict=True):
@@ -91,20 +96,23 @@ class Scorer:
         return Scorecard(path, name, len(pairs), tuple(scores)), findings
 
     def _firings(
-        self, name: str, tests: Sequence[Test], pairs: Sequence[Pair]
+        self, module: Module, tests: Sequence[Test], pairs: Sequence[Pair]
     ) -> list[set[int] | None]:
-        firings = [set[int]() if is_decidable(test) else None for test in tests]
-        for row, pair in enumerate(pairs):
+        name, machine = module.name, module.character.machine
+        nodes = nodes_of(machine.body if machine else ())
+        # With no machine, it is the game that sets the state.
+        knows_state = machine and not any(isinstance(node, Code) for node in nodes)
 
-            @cache
-            def answer(question: str, scene: str = pair.scene_text) -> Answer:
-                try:
-                    return check_scene(scene, question)
-                except NoCheckerError as error:
-                    raise StorycError(str(error)) from error
+        def is_replayable(test: Test) -> bool:
+            by_state = any(isinstance(guard, InState) for guard in guards_in(test))
+            return is_decidable(test) and bool(knows_state or not by_state)
 
+        firings = [set[int]() if is_replayable(test) else None for test in tests]
+        moments = moments_of(module.character, self._story, pairs, self._progress)
+        for row, moment in enumerate(moments):
+            answer, holds = cache(partial(check_scene, moment.scene)), moment.holds
             for test, fired in zip(tests, firings, strict=True):
-                if fired is not None and passes(test, answer):
+                if fired is not None and passes(test, answer, holds):
                     fired.add(row)
             self._progress(f"Replaying the scenes of {name!a}", row + 1, len(pairs))
         return firings
@@ -139,7 +147,8 @@ class Scorer:
                 "Loosen its question, or delete it."
             )
             # Many questions never leave the checker unsure, and that is no fault.
-            faulty = gated and not _needs_doubt(test)
+            by_luck = any(isinstance(guard, Chance) for guard in guards_in(test))
+            faulty = gated and not by_luck and not _needs_doubt(test)
             return Score(line, text, 0, None), (
                 (Fault.NEVER_FIRES, never) if faulty else None
             )

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pyflakes import messages
 from pyflakes.checker import Checker
 
-from storyc.codegen.names import CHECK, ENTRY
+from storyc.codegen.names import CHECK, ENTRY, NEXT_STATE
 from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Flow, Function
 from storyc.review.check.logic import EVERY_ANSWER
@@ -26,6 +26,13 @@ def structure_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Find
         if name == ENTRY or name in joined or gives_statements(flow):
             yield from _missing_returns(source, flow)
             yield from _bad_statements(source, flow.function)
+        if name == NEXT_STATE and flow.falls_off:
+            yield source.finding(
+                flow.function,
+                Fault.MISSING_RETURN,
+                f"`{name}` can end without returning a state, so the game would fail. "
+                f"End it with `return {flow.state or 'state'}`.",
+            )
         takes_scene = "scene" in [each.arg for each in flow.function.args.args]
         if name not in used and (takes_scene or flow.said) and gives_statements(flow):
             yield source.finding(
@@ -58,6 +65,8 @@ def structure_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Find
 def gives_statements(flow: Flow) -> bool:
     """Whether a function looks like a section, and not like other code."""
     returns = flow.function.returns
+    if flow.function.name == NEXT_STATE:
+        return False
     if returns:
         return ast.unparse(returns).strip("'").lower() == "list[str]"
     return any(" " in said.text for said in flow.said)
@@ -87,6 +96,7 @@ def _used(python: ast.Module, flows: Mapping[str, Flow]) -> set[str]:
     # A decorator may register its function anywhere.
     waiting += [
         ENTRY,
+        NEXT_STATE,
         *(n for n, flow in flows.items() if flow.function.decorator_list),
     ]
     used: set[str] = set()

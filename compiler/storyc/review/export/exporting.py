@@ -11,10 +11,11 @@ from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
 from storyc.review.export.article import as_markdown, plain_parts, written_parts
 from storyc.review.export.card import VERSIONS, as_card, lost_logic
+from storyc.review.export.turns import changes_of_state, has_phases, in_chapter
 from storyc.review.export.verbalised import by_topic, verbalise, without_restatements
 from storyc.review.ranking import Rank, top_rules
 from storyc.story.readers.tidy import one_line
-from storyc.tree import rules_of
+from storyc.tree import Code, InState, nodes_of, rules_of
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,7 @@ def export_module(
     module: str | Path,
     format: str = "text",
     *,
+    chapter: int | None = None,
     top_k: int | None = None,
     rank: str = Rank.USABILITY,
     server: Server | None = None,
@@ -49,13 +51,21 @@ def export_module(
         )
     parsed = read_evidenced(module)
     name = one_line(parsed.character.name)
-    rules = without_restatements(parsed.with_evidence(rules_of(parsed.character)))
+    everything = parsed.with_evidence(rules_of(parsed.character))
+    rules = list(in_chapter(parsed.character, everything, chapter))
+    rules = without_restatements(rules)
     best = set(top_rules(rules, top_k, rank))
     rules = [rule for rule in rules if rule in best]
+    if not top_k or any(isinstance(g, InState) for r in rules for g, _ in r.path):
+        rules += changes_of_state(parsed.character)
     topics = by_topic(rules)
     sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]
     lost = []
-    if parsed.has_code:
+    if chapter is None and has_phases(everything):
+        lost.append("arcs are left out, since no chapter was given with --chapter.")
+    machine = parsed.character.machine
+    nodes = nodes_of(machine.body if machine else ())
+    if parsed.has_code or any(isinstance(node, Code) for node in nodes):
         lost.append("hand-written code is left out, with any guidance that it gives.")
 
     if format in VERSIONS:

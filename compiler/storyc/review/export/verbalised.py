@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import takewhile
 
 from storyc.review.diff.clauses import clause_of
 from storyc.review.ranking import is_conditional
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Answer, Guard, Path, Rule
+from storyc.tree import Answer, Chance, Guard, InState, Path, Rule
 
 _INDENT = "  "
 _ANSWERS = {True: "yes", False: "no", None: "unclear"}
@@ -23,8 +24,8 @@ def without_restatements(rules: Sequence[Rule]) -> list[Rule]:
             said.setdefault(rule.path[:depth], []).append(text)
 
     def restates(rule: Rule) -> bool:
-        *above, (question, _) = rule.path
-        known = said.get((*above, (question, True)), [])
+        depth = max(at for at, (_, answer) in enumerate(rule.path) if answer is None)
+        known = said.get((*rule.path[:depth], (rule.path[depth][0], True)), [])
         return rule.statement.text.casefold().endswith(tuple(known))
 
     return [rule for rule in rules if not (is_conditional(rule) and restates(rule))]
@@ -41,12 +42,24 @@ def by_topic(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
 
 def condition(question: Guard, answer: Answer) -> str:
     """Return the words that follow "If" for this answer."""
+    if isinstance(question, InState):
+        return f"the state is {'' if answer else 'not '}“{one_line(question.state)}”"
+    if isinstance(question, Chance):
+        share = question.probability if answer else 1 - question.probability
+        return f"chance has it {'so' if answer else 'otherwise'} ({_odds(share)})"
     text = one_line(question.text)
     clause = clause_of(text)
     if clause is None:
         return f"the answer to “{text}” is {_ANSWERS[answer]}"
     lead = {True: "", False: "it is not so that ", None: "it is unclear whether "}
     return lead[answer] + clause
+
+
+def _odds(share: float) -> str:
+    odds = Fraction(share).limit_denominator(1000)
+    if odds.denominator == 1:
+        return "always" if share == 1 else "never" if not share else f"{share:.4%}"
+    return f"{odds.numerator} time{'s' * (odds.numerator > 1)} in {odds.denominator}"
 
 
 def verbalise(rules: Sequence[Rule]) -> str:

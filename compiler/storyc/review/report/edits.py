@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from storyc.review.diff.clauses import Condition
 from storyc.review.diff.rules import RuleChange, compare_rules
 from storyc.review.diff.version import Version
-from storyc.tree import Character, Evidence, Rule, rules_of
+from storyc.tree import Character, Evidence, Rule, rules_in
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,8 @@ class HandEdits:
         self._compiled = compiled is not None
         self._evidence = {
             (_condition(rule), rule.statement.text): rule.statement.evidence
-            for rule in (rules_of(compiled) if compiled else ())
+            for section in (compiled.sections if compiled else ())
+            for rule in rules_in(section)
         }
         gone = [change for change in changes if change.kind == "removed"]
         self._edits = {(c.when, c.statement): c for c in changes if c.kind != "removed"}

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from storyc.learn.arc.arcs import Arc
 from storyc.review.report.edits import HandEdits, Origin
+from storyc.review.report.machine import Diagram
 from storyc.review.report.scenes import LETTERS, Scenes
 from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Code, Path, Rule
 
@@ -42,6 +44,11 @@ class Outline:
     scenes: Scenes
     missing: tuple[str, ...]
     """What the page cannot show for this character, and why."""
+    machine: Diagram | None
+    arcs: tuple[Arc, ...]
+    chapters: dict[str, int]
+    """Each chapter's number, by its title. Empty where there is no story."""
+    chapter_count: int
 
 
 def draw(
@@ -71,5 +78,5 @@ def draw(
 
     return [
         (each.topic, list(within(each.topic, each.body, (), len(scenes.pairs))))
-        for each in character.sections
+        for each in character.guidance
     ]

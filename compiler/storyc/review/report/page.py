@@ -70,6 +70,9 @@ def _script(story: Storyline, cast: Sequence[Outline]) -> dict[str, object]:
             for index, scene in scenes.items()
             if scene != list(range(max(0, index - SCENE_LENGTH), index))
         },
+        "chapterOf": [
+            [m.chapter for m in each.scenes.moments if each.arcs] for each in cast
+        ],
         "cast": [[pair.index for pair in each.scenes.pairs] for each in cast],
     }
 

@@ -11,16 +11,18 @@ from pathlib import Path
 from storyc.codegen.pair import last_compiled
 from storyc.codegen.sidecar import Sidecar
 from storyc.errors import StorycError
+from storyc.learn.arc.arcs import arcs_in, chapters_of
 from storyc.progress import Progress, silent
 from storyc.project import Project
 from storyc.review.diff.version import Version, read_version
 from storyc.review.replay import story_checker
 from storyc.review.report.edits import HandEdits
+from storyc.review.report.machine import diagram_of
 from storyc.review.report.outline import Outline, draw
 from storyc.review.report.page import check_replaceable, render, save
 from storyc.review.report.scenes import Scenes, replay
 from storyc.story import Storyline, find_character, read_story
-from storyc.tree import rules_of
+from storyc.tree import rules_in
 
 _NO_SCENES = "so there are no scenes to choose and no plots."
 
@@ -63,7 +65,8 @@ def write_report(
         script, absent = _find_story(modules, project or Project())
     else:
         script, absent = story or None, f"The story was left out, {_NO_SCENES}"
-    asks = any(r.path for each in modules for r in rules_of(each.version.character))
+    sections = (s for each in modules for s in each.version.character.sections)
+    asks = any(rule.path for section in sections for rule in rules_in(section))
     with story_checker(script, progress) if script and asks else nullcontext():
         cast = [_outline(each, script, absent, progress) for each in modules]
     cast.sort(key=lambda each: -len(each.scenes.pairs))
@@ -133,8 +136,21 @@ def _outline(
             f"{file} has no sidecar (.lock.json), so there is no evidence, and edited "
             "rules cannot be told from learned ones."
         )
-    scenes = replay(character, pairs, progress) if pairs else Scenes()
+    scenes = replay(character, story, pairs, progress) if story and pairs else Scenes()
     compiled = module.sidecar.character if module.sidecar else None
     edits = HandEdits(module.version, compiled)
     sections = draw(character, edits, scenes)
-    return Outline(character.name, file, sections, edits, scenes, tuple(missing))
+    arcs, chapters = arcs_in(character, compiled), chapters_of(story) if story else {}
+    starts = (phase.first for arc in arcs for phase in arc.phases)
+    return Outline(
+        character.name,
+        file,
+        sections,
+        edits,
+        scenes,
+        tuple(missing),
+        diagram_of(character, edits),
+        arcs,
+        chapters,
+        max(1, character.chapters, len(chapters), *starts),
+    )

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 
 from storyc.errors import StorycError
 from storyc.progress import Progress
-from storyc.story import Pair
-from storyc.tree import Answer, Character, Path, SourceLine, reach
+from storyc.review.timeline import Moment, moments_of
+from storyc.story import Pair, Storyline
+from storyc.tree import Answer, Certain, Character, Path, SourceLine, reach
 from storyc_runtime import CheckerError, NoCheckerError, check_scene
 
 LETTERS: dict[Answer, str] = {True: "y", False: "n", None: "u"}
@@ -23,6 +26,17 @@ class Scenes:
     pairs: tuple[Pair, ...] = ()
     answers: tuple[dict[str, Answer], ...] = ()
     """For each scene, the answer to each guard that it reaches, by the guard's text."""
+    moments: tuple[Moment, ...] = ()
+
+    @property
+    def states(self) -> list[str]:
+        """The state in each scene."""
+        return [moment.state for moment in self.moments]
+
+    def spells(self, states: Iterable[str]) -> str:
+        """Return each scene's state, as its place among these."""
+        places = {state: str(place) for place, state in enumerate(states)}
+        return " ".join(places[state] for state in self.states)
 
     def letters(self, path: Path, guard: str) -> str:
         """Return a letter a scene: the answer to the guard at the end of this path."""
@@ -47,6 +61,19 @@ class Scenes:
             default=None,
         )
 
+    def lost(self, line: SourceLine) -> bool:
+        """Whether the script has lost a line. A profile's was never in it."""
+        was_there = PurePath(line.file).name in self._files
+        return bool(self.pairs and was_there) and line.text not in self._texts
+
+    @cached_property
+    def _files(self) -> set[str]:
+        return {PurePath(pair.action.file).name for pair in self.pairs}
+
+    @cached_property
+    def _texts(self) -> set[str]:
+        return {each.text for pair in self.pairs for each in (*pair.scene, pair.action)}
+
     @cached_property
     def _by_text(self) -> dict[str, list[int]]:
         scenes = defaultdict(list)
@@ -55,17 +82,24 @@ class Scenes:
         return scenes
 
 
-def replay(character: Character, pairs: tuple[Pair, ...], progress: Progress) -> Scenes:
-    """Walk the tree in each scene, with the current checker."""
+def replay(
+    character: Character, story: Storyline, pairs: tuple[Pair, ...], progress: Progress
+) -> Scenes:
+    """Walk the tree in each scene, with its state and chapter and the checker."""
     answers = []
-    for done, pair in enumerate(pairs, start=1):
-        answers.append(_answers(character, pair.scene_text))
-        progress(f"Replaying the scenes of {character.name!a}", done, len(pairs))
-    return Scenes(pairs, tuple(answers))
+    try:
+        moments = moments_of(character, story, pairs, progress)
+        for done, moment in enumerate(moments, start=1):
+            answers.append(_answers(character, moment))
+            progress(f"Replaying the scenes of {character.name!a}", done, len(pairs))
+    except (NoCheckerError, CheckerError) as error:
+        raise StorycError(f"{error} With --no-story, no checker is needed.") from error
+    return Scenes(pairs, tuple(answers), tuple(moments))
 
 
-def _answers(character: Character, scene: str) -> dict[str, Answer]:
+def _answers(character: Character, moment: Moment) -> dict[str, Answer]:
     answers: dict[str, Answer] = {}
+    scene, holds = moment.scene, moment.holds
 
     def ask(question: str) -> Answer:
         if question not in answers:
@@ -73,8 +107,8 @@ def _answers(character: Character, scene: str) -> dict[str, Answer]:
             answers[question] = check_scene(scene, question) if scene else None
         return answers[question]
 
-    try:
-        reach(character, ask)
-    except (NoCheckerError, CheckerError) as error:
-        raise StorycError(f"{error} With --no-story, no checker is needed.") from error
+    def noted(guard: Certain) -> bool:
+        return bool(answers.setdefault(guard.text, holds(guard)))
+
+    reach(character, ask, noted)
     return answers

@@ -1,0 +1,53 @@
+"""Settling chapters, and putting a machine into words, for text that has no turns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from storyc.learn.arc.arcs import arcs_in
+from storyc.review.turns import holding
+from storyc.tree import UNACTIVATED, Character, InChapters, Rule, Statement, rules_in
+
+_START = (
+    f"The state starts as “{UNACTIVATED}”. After each action, make the first change "
+    "below that applies. With none, the state stays."
+)
+
+
+def in_chapter(
+    character: Character, rules: Iterable[Rule], chapter: int | None
+) -> Iterator[Rule]:
+    """Yield the rules that a game gets in this chapter, with no sign of later ones."""
+    holds = holding(character, "", chapter=chapter)
+    # An arc's own title says where it ends.
+    titles = {
+        section.topic: f"Arc of {arc.title}"
+        for section in character.guidance
+        for arc in arcs_in(Character("", (section,)))
+    }
+    for rule in rules:
+        ranges = [(g, yes) for g, yes in rule.path if isinstance(g, InChapters)]
+        if any(holds(guard) is not yes for guard, yes in ranges):
+            continue
+        statement = rule.statement
+        # A module names a quotation's chapter and does not number it.
+        if chapter and chapter < character.chapters and rule.topic not in titles:
+            statement = replace(statement, example=None)
+        path = tuple(step for step in rule.path if step not in ranges)
+        yield Rule(titles.get(rule.topic, rule.topic), path, statement)
+
+
+def has_phases(rules: Iterable[Rule]) -> bool:
+    """Whether some rule is given only when the chapter is known."""
+    return any(isinstance(g, InChapters) and yes for r in rules for g, yes in r.path)
+
+
+def changes_of_state(character: Character) -> Iterator[Rule]:
+    """Yield the machine as rules that a reader can follow."""
+    if machine := character.machine:
+        topic = machine.topic.strip() or "States"
+        yield Rule(topic, (), Statement(_START))
+        for rule in rules_in(machine):
+            becomes = Statement(f"The state becomes “{rule.statement.text}”.")
+            yield Rule(topic, rule.path, becomes)

@@ -1,0 +1,73 @@
+"""The state and the chapter in each of a character's scenes, found from the tree."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from storyc.learn.arc.arcs import chapters_of
+from storyc.progress import Progress
+from storyc.review.turns import holding
+from storyc.story.storyline import Pair, Storyline
+from storyc.tree import (
+    UNACTIVATED,
+    Answer,
+    Block,
+    Branch,
+    Certain,
+    Character,
+    InState,
+    Transition,
+)
+from storyc_runtime import check_scene
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Where a character stands just before one of their actions."""
+
+    scene: str
+    state: str
+    chapter: int
+
+    @property
+    def holds(self) -> Callable[[Certain], bool]:
+        """The `holds` for `reach`. The scene's text decides each chance."""
+        # Of nobody, since the story may have gained chapters since the compile.
+        return holding(Character(""), self.scene, self.state, self.chapter)
+
+
+def moments_of(
+    character: Character, story: Storyline, pairs: Sequence[Pair], progress: Progress
+) -> list[Moment]:
+    """Run the machine over the story with the current checker, skipping its code."""
+    machine, chapters = character.machine, chapters_of(story)
+    count = max((pair.index + 1 for pair in pairs), default=0)
+    before = [UNACTIVATED] * count
+    after: list[str] = []
+    for place, action in enumerate(story.actions[:count] if machine else ()):
+        if 0 < action.back <= place:
+            before[place] = after[place - action.back]
+        ask = cache(partial(check_scene, action.in_scene))
+        moved = _moved(machine.body, before[place], ask) if machine else None
+        after.append(before[place] if moved is None else moved)
+        progress(f"Following the state of {character.name!a}", place + 1, count)
+    return [
+        Moment(pair.scene_text, before[pair.index], chapters[pair.action.chapter])
+        for pair in pairs
+    ]
+
+
+def _moved(block: Block, state: str, ask: Callable[[str], Answer]) -> str | None:
+    for node in block:
+        if isinstance(node, Transition):
+            return node.text
+        if isinstance(node, Branch):
+            guard = node.guard
+            yes = (
+                guard.state == state if isinstance(guard, InState) else ask(guard.text)
+            )
+            if (moved := _moved(node.arm(bool(yes)), state, ask)) is not None:
+                return moved
+    return None
