@@ -80,7 +80,7 @@ def claim_of(name: str, statement: str) -> Claim:
     if parts["state"]:
         verb, rest = "be", f" {parts['state']}"
     elif parts["verbs"]:
-        verb, rest = _plain_form(parts["verbs"]), parts["objects"]
+        verb, rest = plain_form(parts["verbs"]), parts["objects"]
     how = parts["how"] or parts["hows"] or ""
     negated = f"is not {how}".strip() if verb == "be" else f"does not {how}{verb}"
     does = how + (parts["verbs"] or _third_person(verb))
@@ -105,7 +105,7 @@ def _third_person(verb: str) -> str:
     return _IRREGULAR.get(verb) or re.sub("(?<=[^aeiou])y$", "ie", verb) + "s"
 
 
-def _plain_form(verb: str) -> str:
+def plain_form(verb: str) -> str:
     if verb == "has":
         return "have"
     verb = re.sub(r"(?<=\w\w)ies$", "ys", verb)

@@ -1,5 +1,90 @@
+"""The front end: a profile's paragraphs become sections of the tree."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import PurePath
+
+from storyc.learn.machine.written import describes_machine
 from storyc.learn.material import Lesson, Material
+from storyc.learn.profile.conditionals import as_trait, drafts_of
+from storyc.learn.profile.drafts import Draft, source_key, with_drafts
+from storyc.learn.profile.proposals import codified
+from storyc.learn.profile.sentences import Sentence, sentences_of
+from storyc.tree import Block, Section, SourceLine
+
+TOPIC = "Profile"
 
 
 def learn_profile(material: Material) -> Lesson:
-    raise NotImplementedError
+    """Turn every sentence into rules, and test them on the story if there is one."""
+    profile, name = material.profile, material.name
+    if profile is None:
+        return Lesson()
+    paragraphs = [
+        each
+        for each in profile.paragraphs
+        if not (material.settings.states and describes_machine(each))
+    ]
+    groups = sentences_of(paragraphs, name, [*material.story.cast()])
+    rules = {
+        sentence: drafts
+        for group in groups
+        for sentence, drafts in zip(group, drafts_of(group), strict=True)
+    }
+    notes = []
+    if material.chat and rules:
+        proposed = codified(material.chat, groups, name, material.progress)
+        for sentence, drafts in proposed.items():
+            if drafts is not None:
+                rules[sentence] = drafts or [as_trait(sentence)]
+        notes = _of_the_model(list(proposed.values()))
+
+    blocks: dict[str, Block] = {}
+    seen: Counter[tuple[str, str]] = Counter()
+    file = PurePath(profile.file).name
+    for sentence, drafts in rules.items():
+        topic = _topic(sentence, {name, profile.name})
+        # "Otherwise she waits." may be said twice, of different conditions.
+        seen[topic, sentence.text] += 1
+        blocks[topic] = with_drafts(
+            blocks.get(topic, ()),
+            drafts,
+            source_key(topic, sentence.text, seen[topic, sentence.text]),
+            SourceLine(sentence.text, file, profile.file, sentence.line),
+            elsewhere=tuple(node for block in blocks.values() for node in block),
+        )
+    notes.insert(0, _account(file, list(rules.values())))
+    if material.keyless and material.pairs:
+        from storyc.learn.profile.testimony import testimony
+
+        notes += testimony(material.keyless, material, rules, file)
+    sections = tuple(Section(topic, block) for topic, block in blocks.items())
+    return Lesson(sections, tuple(notes))
+
+
+def _topic(sentence: Sentence, names: set[str]) -> str:
+    heading = sentence.heading.rstrip(":")
+    return TOPIC if heading in ("", TOPIC, *names) else f"{TOPIC}: {heading}"
+
+
+def _account(file: str, rules: Sequence[Sequence[Draft]]) -> str:
+    guarded = sum(any(map(_is_guarded, drafts)) for drafts in rules)
+    return (
+        f"Sentences in {file}: {len(rules)}. With a condition or a chance: {guarded}. "
+        f"Kept as traits: {len(rules) - guarded}."
+    )
+
+
+def _is_guarded(draft: Draft) -> bool:
+    return bool(draft.when) or draft.chance < 1 or len(draft.statements) > 1
+
+
+def _of_the_model(proposed: Sequence[list[Draft] | None]) -> list[str]:
+    note = f"Codified by the model: {sum(map(bool, proposed))}."
+    if left_out := proposed.count([]):
+        note += f" Left out by it, and kept as traits: {left_out}."
+    if refused := proposed.count(None):
+        note += f" Given no valid rule, and compiled without it: {refused}."
+    return [note]
