@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
+    from storyc.evolving import evolve_module as evolve_module
     from storyc.evaluate.probes.making import make_probes as make_probes
     from storyc.evaluate.probes.scoring import score_probes as score_probes
     from storyc.evaluate.probes.training import export_probes as export_probes
@@ -37,6 +38,7 @@ _HOMES = {
     "check_modules": "review.check",
     "compile_story": "compiling",
     "diff_modules": "review.diff.modules",
+    "evolve_module": "evolving",
     "explain_scene": "review.explaining",
     "export_module": "review.export.exporting",
     "export_probes": "evaluate.probes.training",

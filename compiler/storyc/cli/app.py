@@ -9,6 +9,7 @@ from storyc.cli.check import check_command
 from storyc.cli.compile import compile_command
 from storyc.cli.diff import diff_command
 from storyc.cli.distill import distill_command
+from storyc.cli.evolve import evolve_command
 from storyc.cli.explain import explain
 from storyc.cli.export import export_command
 from storyc.cli.extract import extract_command
@@ -40,6 +41,7 @@ app.command()(report)
 app.command("export")(export_command)
 app.command("extract")(extract_command)
 app.command("distill")(distill_command)
+app.command("evolve")(evolve_command)
 app.add_typer(probes_app, name="probes")
 
 

@@ -120,13 +120,14 @@ def _faithful(
         return None
     stated = [chance for chance, _, _ in stated_chances(unquoted(sentence.text))]
     kept = all(any(abs(d.chance - p) <= p / 50 for d in drafts) for p in stated)
-    words = _stems(sentence.text) - _stems(name)
+    words = stems_of(sentence.text) - stems_of(name)
     texts = (text for draft in drafts for text in draft.statements)
-    grounded = all(words & _stems(text) for text in texts)
+    grounded = all(words & stems_of(text) for text in texts)
     return drafts if not drafts or (kept and grounded) else None
 
 
-def _stems(text: str) -> set[str]:
+def stems_of(text: str) -> set[str]:
+    """Return the start of each word that is more than grammar."""
     words = re.findall(r"\w+", text.casefold())
     return {word[:_STEM] for word in words if not is_function_word(word)}
 
