@@ -107,7 +107,8 @@ def advance(
     def move(state: str, answers: Checker) -> str:
         with Scope(answers):
             new = next_state(state, scene, action)
-        if not isinstance(new, str) or new not in getattr(module, "STATES", [new]):
+        known = (state, *getattr(module, "STATES", [new]))
+        if not isinstance(new, str) or new not in known:
             raise ValueError(f"next_state gave {new!r:.80}, which is not in STATES")
         return new
 

@@ -114,10 +114,8 @@ class _Walk:
         self.flow = Flow(function)
         self._assigned = assigned_in(function)
         given = [a.arg for a in (*function.args.posonlyargs, *function.args.args)]
-        scene, _, action, *_ = [
-            *(None if a in self._assigned else a for a in given),
-            *[None] * 3,
-        ]
+        kept = [None if each in self._assigned else each for each in given]
+        scene, _, action = [*kept, None, None, None][:3]
         if function.name == NEXT_STATE:
             # Its questions are about the action.
             self.flow.state, scene = scene, action

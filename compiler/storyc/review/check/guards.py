@@ -19,7 +19,7 @@ from storyc.review.check.expressions import Imports, constant
 from storyc.review.check.findings import Fault, Finding, quoted
 from storyc.review.check.flow import Flow
 from storyc.review.check.logic import AllOf, Test, guards_in, may_pass
-from storyc.review.check.source import Source
+from storyc.review.check.source import Placed, Source
 from storyc.tree import OTHER, UNACTIVATED, Certain, InChapters, InState
 
 
@@ -32,12 +32,12 @@ def guard_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Finding]
         if isinstance(node, ast.Call) and (call := imports.guard_call(node))
     ]
     listed, chapters = _constants(source.python)
-    named: list[tuple[ast.expr | ast.pattern, object]] = []
+    named: list[tuple[Placed, object]] = []
     for node, function, values in calls:
         if function == CHANCE:
             yield from _bad_chance(source, node, values[0])
         elif function == IN_CHAPTERS:
-            yield from _bad_chapters(source, node, *values, chapters)
+            yield from _bad_chapters(source, node, values[0], values[1], chapters)
         elif function == IN_STATE:
             named.append((node, values[0]))
     for flow in flows.values():

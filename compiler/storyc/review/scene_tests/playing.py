@@ -81,7 +81,11 @@ def play(test: SceneTest, module: Path) -> Played:
 
 def _keywords(test: SceneTest, parse: Callable[..., object]) -> dict[str, object]:
     rng = None if test.seed is None else Random(test.seed)
-    given = {"state": test.state, "chapter": test.chapter, "rng": rng}
+    given: dict[str, object] = {
+        "state": test.state,
+        "chapter": test.chapter,
+        "rng": rng,
+    }
     keywords = {name: value for name, value in given.items() if value is not None}
     try:
         signature(parse).bind_partial(**keywords)
