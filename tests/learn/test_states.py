@@ -228,6 +228,8 @@ def test_a_reply_with_an_unknown_state_is_asked_for_again(
     assert after(nell, "other", named, "Does someone push Nell?") == CROSS
     assert after(nell, "other", "Does the bell ring?") == "calm"
     assert after(nell, CROSS, "Does the bell ring?") == "other"
+    assert "are kept unchecked" in " ".join(compiled("Nell is calm.").stdout.split())
+    assert module_in(tmp_path)["STATES"] == nell["STATES"]
 
 
 def test_a_model_that_keeps_naming_an_unknown_state_loses_nothing(

@@ -15,6 +15,7 @@ from storyc.learn.machine.sketch import (
     Grounds,
     Role,
     Sketch,
+    Source,
     State,
     state_name,
 )
@@ -44,7 +45,9 @@ def asked_sketch(profile: Profile, name: str, chat: Chat) -> Sketch:
     prompt = render(
         "machine_transitions", shape, _TRANSITIONS_TOKENS, states=states, **values
     )
-    return Sketch(states, chat.ask(prompt, partial(_changes, states, name)))
+    return Sketch(
+        Source.MODEL, states, chat.ask(prompt, partial(_changes, states, name))
+    )
 
 
 def _states(profile: Profile, reply: Any) -> tuple[State, ...]:

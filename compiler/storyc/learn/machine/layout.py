@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from storyc.learn.machine.sketch import ANY, Change, Role, Sketch
+from storyc.learn.machine.sketch import ANY, Change, Role, Sketch, Source
 from storyc.tree import (
     UNACTIVATED,
     Block,
@@ -15,10 +15,20 @@ from storyc.tree import (
     Section,
     Statement,
     Transition,
+    rules_in,
 )
 
 RULES_TOPIC = "Current state"
 MACHINE_TOPIC = "Changes of state"
+_START = "start from"
+
+
+def source_of(sections: Sequence[Section]) -> Source:
+    """Return what a compiled machine was made from, which its start records."""
+    evidence = (rule.statement.evidence for each in sections for rule in rules_in(each))
+    names = {each.behaviour for each in evidence if each}
+    marked = (each for each in Source if f"state:{_START}:{each}" in names)
+    return next(marked, Source.STORY)
 
 
 def sections_of(sketch: Sketch, name: str) -> tuple[Section, ...]:
@@ -48,8 +58,8 @@ def _with_start(state: str, sketch: Sketch) -> tuple[str, ...]:
 class _Layout:
     def __init__(self, sketch: Sketch, name: str) -> None:
         self._sketch = sketch
-        # The first is for the NLI model, which is surest of this wording. The tagger
-        # answers the second, as it does the lexicon's other questions.
+        # The NLI model is surer of "mentioned" than of "involved". The second needs
+        # no model: the local checker reads it off the line.
         self._relevant = Question(f"Is {name} mentioned?")
         self._performs = Question(f"Did {name} act last?")
 
@@ -73,7 +83,7 @@ class _Layout:
         if start is None:
             return ()
         grounds = self._sketch.grounds_of(start)
-        move = Transition(start, None, grounds.evidence(UNACTIVATED, start))
+        move = Transition(start, None, grounds.evidence(_START, self._sketch.source))
         return (Branch(InState(UNACTIVATED), (Branch(self._relevant, (move,)),)),)
 
     def _by_role(self, changes: Sequence[Change]) -> Block:
@@ -84,7 +94,7 @@ class _Layout:
         concerning = either
         if does or receives:
             concerning = (Branch(self._performs, does, receives), *either)
-        if concerning and not self._sketch.tagged:
+        if concerning and self._sketch.source is not Source.STORY:
             concerning = (Branch(self._relevant, concerning),)
         return (*concerning, *witnesses)
 

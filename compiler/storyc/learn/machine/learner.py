@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from storyc.errors import StorycError
 from storyc.learn.machine.asked import asked_sketch
-from storyc.learn.machine.layout import sections_of
-from storyc.learn.machine.sketch import RESERVED, Sketch
+from storyc.learn.machine.layout import sections_of, source_of
+from storyc.learn.machine.sketch import RESERVED, Sketch, Source
 from storyc.learn.machine.written import written_sketch
 from storyc.learn.material import Lesson, Material
 
@@ -20,12 +20,29 @@ def learn_states(material: Material) -> Lesson:
     if profile and material.chat:
         sketch = asked_sketch(profile, name, material.chat)
         return _lesson(sketch, name, "as the model reads the profile")
+    if material.standing and (lacking := _lacking(material)):
+        note = (
+            f"The states came from {lacking}, and are kept unchecked. Give that to "
+            "learn them again, or pass --fresh to drop them."
+        )
+        return Lesson(material.standing, (note,))
     if profile and not material.pairs:
         raise StorycError(
             f"{profile.file}:1: --states finds no states for {name}. {_WAY_OUT} "
             "(docs/states.md shows how), pass --model, or name a story."
         )
     return _from_story(material)
+
+
+def _lacking(material: Material) -> str:
+    """Name the standing machine's source, if this compile is without it."""
+    match source_of(material.standing):
+        case Source.LIST:
+            return "" if material.profile else "--profile"
+        case Source.MODEL:
+            return "--profile with --model"
+        case Source.STORY:
+            return "" if material.keyless else "a story"
 
 
 def _from_story(material: Material) -> Lesson:

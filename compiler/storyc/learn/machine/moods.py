@@ -68,7 +68,7 @@ class Course:
             zip(self.shown.T, self.context.T, strict=True)
         ):
             size, usual = context.max() + 1, max(shown[seen].mean(), _EDGE)
-            sums = np.bincount(context[seen], shown[seen], size)
+            sums = np.bincount(context[seen], shown[seen], size).astype(np.float64)
             counts = np.bincount(context[seen], minlength=size)
             expected[:, mood] = (usual * _ratio(sums, counts * usual))[context]
         return expected

@@ -22,6 +22,15 @@ class Role(StrEnum):
     """The action need not concern them: night falls, or a bell rings."""
 
 
+class Source(StrEnum):
+    """What a machine was made from."""
+
+    LIST = "list"
+    MODEL = "model"
+    STORY = "story"
+    """Its questions are the lexicon's, which check relevance themselves."""
+
+
 @dataclass(frozen=True)
 class Grounds:
     """What stands behind a state or a change."""
@@ -63,12 +72,11 @@ class Change:
 class Sketch:
     """States and changes, each in order."""
 
+    source: Source
     states: tuple[State, ...]
     changes: tuple[Change, ...]
     start: str | None = OTHER
     """Where the first action that concerns the character leads, if nowhere else."""
-    tagged: bool = False
-    """Whether the questions are the lexicon's, which check relevance themselves."""
 
     def grounds_of(self, state: str) -> Grounds:
         """Return what stands behind a state."""

@@ -15,12 +15,20 @@ from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.keyless.record import Record
 from storyc.learn.machine import moods
 from storyc.learn.machine.moods import CALM, Course, Links, Verdict
-from storyc.learn.machine.sketch import ANY, Change, Grounds, Role, Sketch, State
+from storyc.learn.machine.sketch import (
+    ANY,
+    Change,
+    Grounds,
+    Role,
+    Sketch,
+    Source,
+    State,
+)
 from storyc.learn.material import Material
 from storyc.learn.significance import Numbers
 from storyc.models.conditions import Condition, Kind
 from storyc.story.storyline import Pair
-from storyc.tree import OTHER, Question, Tally, Transition, rules_in
+from storyc.tree import OTHER, Guard, InState, Question, Tally, Transition, rules_in
 
 
 @dataclass(frozen=True)
@@ -80,7 +88,15 @@ MOODS = (
     Mood("curious", "ask", "is curious, and goes on asking questions", ("explain",)),
 )
 # What may end any mood. Trying every move found ends that fit by luck and read oddly.
-_OWN_ENDS = ("agree", "apologise", "thank", "explain", "confide", "greet", "leave")
+_OWN_ENDS: tuple[str, ...] = (
+    "agree",
+    "apologise",
+    "thank",
+    "explain",
+    "confide",
+    "greet",
+    "leave",
+)
 _OWN_ENDS += ("observe", "resolve", *(mood.move for mood in MOODS))
 _GIVEN_ENDS = ("support", "apologise", "explain", "lead", "greet")
 
@@ -91,6 +107,7 @@ class MoodLearner:
     def __init__(self, material: Material, keyless: KeylessLearner) -> None:
         name, story = material.name, material.story
         self._material = material
+        self._rules = [rule for each in material.standing for rule in rules_in(each)]
         self._own = keyless.record(name, material.pairs)
         known = story.actions[: material.pairs[-1].index + 1]
         # `next_state` is asked about one action at a time, and so are these.
@@ -148,7 +165,7 @@ class MoodLearner:
     def _standing(self) -> Links:
         targets = {OTHER: CALM} | {mood.name: at for at, mood in enumerate(MOODS)}
         links = []
-        for rule in (r for each in self._material.standing for r in rules_in(each)):
+        for rule in self._rules:
             if isinstance(rule.statement, Transition):
                 guard = rule.path[-1][0]
                 asked = isinstance(guard, Question) and self._own.condition(guard)
@@ -167,7 +184,7 @@ class MoodLearner:
         used = sorted({mood for _, mood in links} - {CALM})
         states = tuple(self._state(MOODS[at], inside[:, at]) for at in used)
         changes = tuple(self._change(*link) for link in links)
-        return Sketch(states, changes, start=None, tagged=True)
+        return Sketch(Source.STORY, states, changes, start=None)
 
     def _role(self, trigger: int) -> Role:
         own = self._triggers[trigger].kind is Kind.MOVE_BY
@@ -177,19 +194,37 @@ class MoodLearner:
         own, showing = self._own, _showing(mood)
         shown = own.shows(showing)
         counts = tally(shown, inside), tally(shown, np.ones_like(inside))
-        grounds = _grounds(own, own.clarity(showing) * inside, counts)
+        grounds = self._grounds(
+            InState(mood.name), own, own.clarity(showing) * inside, counts
+        )
         return State(mood.name, f"{own.name} {mood.statement}.", grounds=grounds)
 
     def _change(self, trigger: int, mood: int) -> Change:
         lines, condition = self._lines, self._triggers[trigger]
         strength = lines.strength(Behaviour(Sort.MOVE, condition.entry))
+        question = Question(condition.wording(lines.lexicon).question)
+        clarity = strength * self._fires[trigger]
         return Change(
             ANY,
             OTHER if mood == CALM else MOODS[mood].name,
             self._role(trigger),
-            condition.wording(lines.lexicon).question,
-            _grounds(lines, strength * self._fires[trigger], (Tally(), Tally())),
+            question.text,
+            self._grounds(question, lines, clarity, (Tally(), Tally())),
         )
+
+    def _grounds(
+        self,
+        guard: Guard,
+        record: Record,
+        clarity: Numbers,
+        counts: tuple[Tally, Tally],
+    ) -> Grounds:
+        """Return the best lines, and the last compile's example while it holds."""
+        best = supported("", record, "", clarity, counts)
+        fit = {record.pairs[row].action.text for row in np.flatnonzero(clarity)}
+        earlier = (r.statement.example for r in self._rules if r.path[-1][0] == guard)
+        example = next((e for e in earlier if e and e.text in fit), best.example)
+        return Grounds(best.evidence.lines if best.evidence else (), example, *counts)
 
 
 def _conditions(name: str, own: Sequence[str], given: Sequence[str]) -> list[Condition]:
@@ -201,9 +236,3 @@ def _conditions(name: str, own: Sequence[str], given: Sequence[str]) -> list[Con
 
 def _showing(mood: Mood) -> Behaviour:
     return Behaviour(Sort.MOVE, mood.move)
-
-
-def _grounds(record: Record, clarity: Numbers, counts: tuple[Tally, Tally]) -> Grounds:
-    quoted = supported("", record, "", clarity, counts)
-    lines = quoted.evidence.lines if quoted.evidence else ()
-    return Grounds(lines, quoted.example, *counts)

@@ -14,6 +14,7 @@ from storyc.learn.machine.sketch import (
     Change,
     Grounds,
     Sketch,
+    Source,
     State,
     state_name,
 )
@@ -86,7 +87,7 @@ def written_sketch(profile: Profile, name: str) -> Sketch | None:
     listed = (each.name for each in states.values() if each.name not in RESERVED)
     own_start = any(source == UNACTIVATED for source, _ in changes)
     start = OTHER if own_start or UNACTIVATED in states else next(listed, OTHER)
-    return Sketch(tuple(states.values()), tuple(changes.values()), start)
+    return Sketch(Source.LIST, tuple(states.values()), tuple(changes.values()), start)
 
 
 def _is_table(paragraph: Paragraph) -> bool:
