@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,16 +88,8 @@ MOODS = (
     Mood("curious", "ask", "is curious, and goes on asking questions", ("explain",)),
 )
 # What may end any mood. Trying every move found ends that fit by luck and read oddly.
-_OWN_ENDS: tuple[str, ...] = (
-    "agree",
-    "apologise",
-    "thank",
-    "explain",
-    "confide",
-    "greet",
-    "leave",
-)
-_OWN_ENDS += ("observe", "resolve", *(mood.move for mood in MOODS))
+_SETTLING = ("agree", "apologise", "thank", "explain", "confide", "greet", "leave")
+_OWN_ENDS = (*_SETTLING, "observe", "resolve", *(mood.move for mood in MOODS))
 _GIVEN_ENDS = ("support", "apologise", "explain", "lead", "greet")
 
 
@@ -221,7 +213,7 @@ class MoodLearner:
     ) -> Grounds:
         """Return the best lines, and the last compile's example while it holds."""
         best = supported("", record, "", clarity, counts)
-        fit = {record.pairs[row].action.text for row in np.flatnonzero(clarity)}
+        fit = {p.action.text for p in compress(record.pairs, clarity)}
         earlier = (r.statement.example for r in self._rules if r.path[-1][0] == guard)
         example = next((e for e in earlier if e and e.text in fit), best.example)
         return Grounds(best.evidence.lines if best.evidence else (), example, *counts)
