@@ -158,12 +158,12 @@ def _learned(
     if drafts is None:
         return Fate.REFUSED, now
     compiled, action = now.sidecar.character, miss.pair.action
-    if revising.with_revision(compiled, suspect, drafts, suspect.source) == compiled:
-        return Fate.UNCHANGED, now
     cause = replace(
         suspect.source, text=action.text, chapter=f"revised at {_position(miss.pair)}"
     )
     revised = revising.with_revision(compiled, suspect, drafts, cause)
+    if revised == compiled:
+        return Fate.UNCHANGED, now
     try:
         merged = merge_module(now.source, now.sidecar, revised, str(path), {})
         character = parse(merged.source, str(path))
@@ -204,6 +204,6 @@ def _saved(
         save_new(module, after)
     except OSError as error:
         raise StorycError(
-            f"{module.parent}: cannot write here ({error.strerror}). Give another --out."
+            f"{module.parent}: cannot write here ({error.strerror}). Change --out."
         ) from error
     return version

@@ -72,7 +72,7 @@ def judge(
 
 
 def mean_score(verdicts: Iterable[Verdict]) -> float | None:
-    """Return the NLI score of the readable verdicts, from 0 to 100, if there are any."""
+    """Return the NLI score of the readable verdicts, if any: from 0 to 100."""
     scores = [SCORES[verdict] for verdict in verdicts if verdict in SCORES]
     return sum(scores) / len(scores) if scores else None
 

@@ -26,7 +26,8 @@ _SUBJECT = (
     rf"|(?:{_DETERMINER}|[A-Z]\w*['’]s)(?: [\w'’-]+){{1,2}}?|[a-z]+)"
 )
 _HELPED = re.compile(
-    rf"{_SUBJECT}(?: (?P<verb>is|are|can|has|have|does|do)(?P<no>n['’]t| not|not|['’]t)?"
+    rf"{_SUBJECT}(?: (?P<verb>is|are|can|has|have|does|do)"
+    r"(?P<no>n['’]t| not|not|['’]t)?"
     r"|(?<=she|.he|ere|.it)(?P<short>['’]s)(?P<short_no> not)?) (?P<rest>.+)"
 )
 _PLAIN = re.compile(rf"{_SUBJECT} (?P<verb>[a-z]+[^s'’u\W]s)(?P<rest>(?: .+)?)")

@@ -69,7 +69,7 @@ class Miss:
 
 
 def suspects_in(compiled: Character, module: Character) -> list[Suspect]:
-    """Return the profile's rules, but none that was edited, moved or deleted by hand."""
+    """Return the profile's rules, but none that was edited or moved by hand."""
     standing = {(r.topic, r.path, r.statement.text) for r in rules_of(module)}
     by_key: dict[str, list[Rule]] = {}
     for rule in rules_of(part_of(compiled, Origin.PROFILE)):
@@ -132,6 +132,7 @@ def with_revision(
             before = _without(body[: place + 1], suspect.key)
             rest = before + _without(body[place + 1 :], suspect.key)
             grown = with_drafts(rest, drafts, suspect.key, source, others)
+            grown = _quoting_as_before(grown, suspect)
             old, new = grown[: len(rest)], grown[len(rest) :]
             body = old[: len(before)] + new + old[len(before) :]
             section = replace(section, body=body)
@@ -155,6 +156,21 @@ def _revised(
     if (old := old - stems_of(miss.name)) and not old & stems_of(" ".join(texts)):
         raise ValueError("it kept nothing of the rule")
     return drafts
+
+
+def _quoting_as_before(block: Block, suspect: Suspect) -> Block:
+    """Give a statement that the revision kept its own source again."""
+    quotes = {rule.statement.text: rule.statement.example for rule in suspect.rules}
+
+    def mended(node: Node) -> Node:
+        if isinstance(node, Branch):
+            arms = (tuple(map(mended, node.arm(answer))) for answer in ANSWERS)
+            return Branch(node.guard, *arms)
+        if isinstance(node, Statement) and key_of(node) == suspect.key:
+            return replace(node, example=quotes.get(node.text, node.example))
+        return node
+
+    return tuple(map(mended, block))
 
 
 def _is_sure(rule: Rule) -> bool:

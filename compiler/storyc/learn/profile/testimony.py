@@ -47,7 +47,7 @@ class Finding:
 
 
 class Witness:
-    """Finds the few lines of a character most to the point of a claim, to judge them."""
+    """Finds the few lines most to the point of a claim, and judges them."""
 
     def __init__(self, record: Record) -> None:
         self._record = record

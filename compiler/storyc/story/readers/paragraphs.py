@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _DEEPEST = 20
 # No editor wraps text at a narrower column.
 _WRAPPED = 50
+_LONGEST_HEADING = 80
 _FRONT_MATTER = re.compile(r"\A---\n((?:.+\n)+?)---$", re.MULTILINE)
 _COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->|\{\{//[^{}]*\}\}", re.DOTALL)
 _OWN_ROW = re.compile(r"[A-Z][\w /-]{0,24}: |[•\[]|.*(?:\||->|→)")
@@ -53,7 +54,8 @@ def paragraphs_in(text: str, source: Source, line: int = 1) -> list[Paragraph]:
         heading = _plain(block[1])
         after = blocks[place + 1][0] if place + 1 < len(blocks) else None
         bare = not after or (after.type == "heading_open" and after.tag <= block[0].tag)
-        if heading.endswith((".", "!")):
+        # A rule of dashes under a paragraph makes a heading of it.
+        if heading.endswith((".", "!")) or len(heading) > _LONGEST_HEADING:
             paragraphs.append(Paragraph(heading, "", start))
             heading = ""
         elif bare and heading:

@@ -43,7 +43,8 @@ def read_profile(path: Path, options: ReadOptions) -> Profile:
 
 
 def _from_text(source: Source) -> tuple[str, list[Paragraph]]:
-    text = source.text
+    # After a no-break space, as word processors leave, "#" would start no heading.
+    text = source.text.replace("\xa0", " ")
     _check_size(len(text), source)
     field = _NAME_FIELD.search(text)
     name = (
@@ -67,9 +68,9 @@ def _from_card(card: Card, source: Source) -> tuple[str, list[Paragraph]]:
 def _check_size(size: int, source: Source) -> None:
     if size > MAX_PROFILE_CHARACTERS:
         raise StorycError(
-            f"{source.file}:1: over {MAX_PROFILE_CHARACTERS:,} characters, too long for "
-            "a profile. Keep what says how the character behaves. If it is a story, "
-            "name it without --profile."
+            f"{source.file}:1: over {MAX_PROFILE_CHARACTERS:,} characters, too long "
+            "for a profile. Keep what says how the character behaves. If it is a "
+            "story, name it without --profile."
         )
 
 
