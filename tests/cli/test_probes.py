@@ -150,6 +150,12 @@ def test_an_unread_verdict_passes_nothing(probes):
     assert "no probe has an available reference" in probes("score")[0].stderr
 
 
+def test_a_scenario_of_one_word_makes_no_probe(probes, folder):
+    situation = {"scenario": "Scenario", "question": "What now?"}
+    run, _ = probes("make", "--limit", 1, situation=situation)
+    assert "no probe was made" in run.stderr and not (folder / "probes.json").exists()
+
+
 def test_a_phase_without_key_moments_gets_no_probe_from_a_passage(probes, folder):
     phases = (replace(PRIDE.phases[0], moments=()), PRIDE.phases[1])
     probed.write_module(folder, "Ilse", replace(PRIDE, phases=phases))

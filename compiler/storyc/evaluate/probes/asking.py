@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic.json_schema import GenerateJsonSchema
 
 from storyc.models.chat import Chat, Prompt, Server, render
 from storyc.progress import Progress
@@ -18,8 +19,14 @@ _REPLY_TOKENS = 400
 _tidied = BeforeValidator(lambda text: one_line(text) if type(text) is str else text)
 Remark = Annotated[str, Field(max_length=300), _tidied]
 Sentence = Annotated[str, Field(min_length=1, max_length=300), _tidied]
-Paragraph = Annotated[str, Field(min_length=1, max_length=800), _tidied]
+# A weak model may give a field's name for its content.
+Paragraph = Annotated[str, Field(min_length=20, max_length=800), _tidied]
 Score = Annotated[int, Field(ge=1, le=100)]
+
+
+class _Untitled(GenerateJsonSchema):
+    def field_title_should_be_set(self, schema: object) -> bool:
+        return False
 
 
 class Reply(BaseModel):
@@ -98,7 +105,8 @@ class Asker:
                 field = ".".join(map(str, fault["loc"]))
                 raise ValueError(f"{field}: {fault['msg']}") from None
 
-        prompts = self._prompts(template, reply.model_json_schema(), each)
+        schema = reply.model_json_schema(schema_generator=_Untitled)
+        prompts = self._prompts(template, schema, each)
         return self.chat.ask_each(prompts, read, self.progress)
 
     def say(self, template: str, each: Iterable[Values]) -> list[str | None]:
