@@ -9,7 +9,7 @@ from tests.benchmarks.stories import BENCHMARK
 NAMES = ("tags", "rules", "clusters", "stability", "speed")
 NAMES += ("codegen", "merge", "diff", "check")
 NAMES += ("checker", "validation", "requests", "reading")
-NAMES += ("runtime", "serving", "states", "arcs")
+NAMES += ("runtime", "serving", "profiles", "states", "arcs")
 
 if not BENCHMARK.is_dir():
     sys.exit(f"{BENCHMARK}: no benchmark data. docs/figures.md says what goes there.")
