@@ -102,6 +102,11 @@ def test_anything_unsure_stays_a_trait_word_for_word(tmp_path, text):
     assert " ".join(rule.statement.text for rule in found) == text
 
 
+def test_an_otherwise_that_has_no_arm_is_not_given_alone(tmp_path):
+    text = "When it rains and Odo is present, she swears. Otherwise she naps."
+    assert rules(tmp_path, text)[-1].statement.text == text
+
+
 def test_no_word_of_a_profile_is_lost(tmp_path):
     forms = [
         "She likes W.",

@@ -41,9 +41,14 @@ _HELPER = re.compile(r"is|will|won['’]t|can|cannot|can['’]t|may|might|must|d
 def drafts_of(sentences: Sequence[Sentence]) -> list[list[Draft]]:
     """Return the rules of each sentence of a paragraph. Each has at least one."""
     found: list[list[Draft]] = []
-    for sentence in sentences:
+    for place, sentence in enumerate(sentences):
         before = found[-1] if found else []
         drafts = _read(sentence.text, sentence.subject, before)
+        if not drafts and any(each.guarded for each in before):
+            # "Otherwise she naps." means nothing without the sentence before it.
+            alone = not _OTHERWISE.match(sentence.text)
+            whole = f"{sentences[place - 1].text} {sentence.text}"
+            drafts = [] if alone else [as_trait(replace(sentence, text=whole))]
         found.append(drafts or [as_trait(sentence)])
     return found
 
@@ -78,7 +83,7 @@ def _read(text: str, subject: Subject, before: list[Draft]) -> list[Draft]:
 
 def _rules(text: str, subject: Subject) -> list[Draft]:
     draft = _draft(text, subject)
-    return [draft] if draft and (draft.when or draft.chance < 1) else []
+    return [draft] if draft and draft.guarded else []
 
 
 def _draft(text: str, subject: Subject) -> Draft | None:

@@ -44,6 +44,11 @@ class Draft:
     otherwise: str = ""
     """What is said when the chance does not come up."""
 
+    @property
+    def guarded(self) -> bool:
+        """Whether it hangs on a question or on luck."""
+        return bool(self.when) or self.chance < 1 or len(self.statements) > 1
+
 
 def source_key(topic: str, sentence: str, occurrence: int) -> str:
     """Return the name that all the rules of one sentence start with in a sidecar."""

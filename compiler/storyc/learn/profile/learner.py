@@ -70,15 +70,11 @@ def _topic(sentence: Sentence, names: set[str]) -> str:
 
 
 def _account(file: str, rules: Sequence[Sequence[Draft]]) -> str:
-    guarded = sum(any(map(_is_guarded, drafts)) for drafts in rules)
+    guarded = sum(any(each.guarded for each in drafts) for drafts in rules)
     return (
         f"Sentences in {file}: {len(rules)}. With a condition or a chance: {guarded}. "
         f"Kept as traits: {len(rules) - guarded}."
     )
-
-
-def _is_guarded(draft: Draft) -> bool:
-    return bool(draft.when) or draft.chance < 1 or len(draft.statements) > 1
 
 
 def _of_the_model(proposed: Sequence[list[Draft] | None]) -> list[str]:
