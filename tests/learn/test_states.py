@@ -137,6 +137,9 @@ def test_a_recompile_changes_nothing_and_keeps_an_edited_question(compiled, tmp_
     [
         ("- calm → cross: when it rains", 9, "“cross”, which is no state"),
         ("- calm → any: when it rains", 9, "“any”, which is no state"),
+        ("- calm → angry: when", 9, "is no transition"),
+        ("- calm → angry: when " + "it rains " * 40, 9, "too long a cause"),
+        ("calm → angry: if it rains\ncalm → sad: if it snows", 10, "“sad”"),
         ("- calm → angry", 9, "is no transition"),
         ("- Nell gets angry", 9, "is no transition"),
         ("- gone → calm: when it rains", 9, "marked (final)"),

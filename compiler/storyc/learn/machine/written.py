@@ -29,7 +29,7 @@ _DESCRIBED = re.compile(r":| [—–-] |—")
 _CAUSED = re.compile(r":| (?=(?:when|whenever|if|once|after) )")
 _FINAL = re.compile(r"(?i)\(final\)")
 _COLUMNS = ("from", "to", "when")
-_LONGEST_NAME = 40
+_LONGEST_NAME, _LONGEST_CAUSE = 40, 300
 # Far more than anyone would draw, and well within a module's size.
 _MOST_CHANGES = 2000
 
@@ -51,7 +51,8 @@ class _Row:
 
 def describes_machine(paragraph: Paragraph) -> bool:
     """Whether it is a list or a table under the heading States or Transitions."""
-    listed = _BULLET.match(paragraph.text) or _is_table(paragraph)
+    text = paragraph.text
+    listed = _BULLET.match(text) or _ARROW.search(text) or _is_table(paragraph)
     return bool(listed and _HEADING.search(paragraph.heading.strip()))
 
 
@@ -110,7 +111,7 @@ def _rows(paragraph: Paragraph, file: str, of_changes: bool) -> Iterator[_Row]:
             text = text[bullet.end() :]
         if not _RULED.fullmatch(text):
             items.append(SourceLine(text, paragraph.heading, file, line))
-    if is_list:
+    if is_list or not _is_table(paragraph):
         return (_item(each, of_changes) for each in items)
     return _table(items, of_changes)
 
@@ -167,11 +168,13 @@ def _sentence(text: str, who: str) -> str:
 
 def _changes(row: _Row, states: Mapping[str, State], who: str) -> Iterator[Change]:
     sources, target, cause = (cell.strip() for cell in row.cells)
-    if not (sources and target and re.search(r"\w", cause)):
+    if not (sources and target and re.search(r"\w\W+\w", cause)):
         raise row.fault(
             "is no transition. Give where from, where to and when, as in "
             f"“calm → angry: when someone insults {who}”."
         )
+    if len(cause) > _LONGEST_CAUSE:
+        raise row.fault("has too long a cause to check. Name one event, briefly.")
 
     def known(text: str, *reserved: str) -> str:
         name = state_name(text)
