@@ -245,6 +245,15 @@ def test_a_model_that_keeps_naming_an_unknown_state_loses_nothing(
     assert files_in(tmp_path) == before
 
 
+def test_a_question_about_a_stranger_is_asked_for_again(compiled, monkeypatch):
+    copied = transitions("calm")
+    copied["overrides"][0]["question"] = "Does someone greet Ilse?"
+    run, requests = with_model(
+        compiled, monkeypatch, LISTED, copied, transitions("calm")
+    )
+    assert run.exit_code == 0 and len(requests) == 3
+
+
 class LiteralTagger:
     """A line's first word is its move."""
 

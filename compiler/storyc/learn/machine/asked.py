@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -46,7 +47,7 @@ def asked_sketch(profile: Profile, name: str, chat: Chat) -> Sketch:
         "machine_transitions", shape, _TRANSITIONS_TOKENS, states=states, **values
     )
     return Sketch(
-        Source.MODEL, states, chat.ask(prompt, partial(_changes, states, name))
+        Source.MODEL, states, chat.ask(prompt, partial(_changes, states, name, profile))
     )
 
 
@@ -76,8 +77,12 @@ def _transitions_shape(names: Sequence[str], offered: bool = True) -> Shape:
     )
 
 
-def _changes(states: Sequence[State], who: str, reply: Any) -> tuple[Change, ...]:
+def _changes(
+    states: Sequence[State], who: str, profile: Profile, reply: Any
+) -> tuple[Change, ...]:
     known = {s.name.casefold(): s for s in (State(UNACTIVATED), *states, State(OTHER))}
+
+    told = " ".join([who, *(each.text for each in profile.paragraphs)]).casefold()
 
     def state(name: str) -> State:
         if found := known.get(state_name(name).casefold()):
@@ -88,6 +93,10 @@ def _changes(states: Sequence[State], who: str, reply: Any) -> tuple[Change, ...
     def change(source: str, target: State, entry: dict[str, str]) -> Change:
         if not any(map(str.isalnum, entry["question"])):
             raise ValueError("every transition needs a question")
+        # A weak model copies the prompt's example, with its character.
+        for word in re.findall(r"(?<= )[A-Z][a-z]+", entry["question"]):
+            if word.casefold() not in told:
+                raise ValueError(f'the profile has no "{word}"')
         question, role = cause_of(entry["question"], who)[0], Role(entry["role"])
         return Change(source, target.name, role, question, target.grounds)
 
