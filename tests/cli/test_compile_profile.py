@@ -187,7 +187,7 @@ def rule(sentence, *one_of, when=(), chance=1):
 
 def test_a_model_may_pick_from_a_list_and_what_it_leaves_out_is_kept(compiled):
     picks = ("Mara hums.", "Mara swears.", "Mara paces.")
-    reply = {"rules": [rule(1, *picks, when=[CORNERED])]}
+    reply = {"rules": [rule(1, *picks, when=["Is she cornered?"])]}
     with scripted_server(in_turn(reply)) as server:
         text = "At bay she hums, swears or paces. She is tall."
         guidance = compiled(text, "--model", "m", "--base-url", server.url)

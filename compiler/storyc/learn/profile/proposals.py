@@ -9,7 +9,7 @@ from typing import Any
 from storyc.learn.profile.drafts import Draft
 from storyc.learn.profile.odds import rounded, stated_chances
 from storyc.learn.profile.questions import worded
-from storyc.learn.profile.sentences import Sentence, unquoted
+from storyc.learn.profile.sentences import Sentence, Subject, unquoted
 from storyc.models.chat import Chat, render
 from storyc.models.conditions import Wording
 from storyc.models.language import is_function_word
@@ -60,7 +60,7 @@ def listed_rules(reply: dict[str, Any]) -> list[dict[str, Any]]:
     return rules
 
 
-def draft_from(rule: dict[str, Any], name: str) -> Draft:
+def draft_from(rule: dict[str, Any], subject: Subject) -> Draft:
     """Return one rule of a reply, or raise ValueError with what is wrong."""
     when, chance, choices = (rule.get(key) for key in ("when", "chance", "one_of"))
     if not isinstance(when, list) or len(when) > MOST_QUESTIONS:
@@ -71,7 +71,7 @@ def draft_from(rule: dict[str, Any], name: str) -> Draft:
         raise ValueError('"chance" was not above 0 and at most 1')
     if not isinstance(choices, list) or not 0 < len(choices) <= MOST_CHOICES:
         raise ValueError(f'"one_of" was not a list of 1 to {MOST_CHOICES} statements')
-    checks = tuple(_check(each, name) for each in when)
+    checks = tuple(_check(each, subject) for each in when)
     if len({wording.question for wording, _ in checks}) < len(checks):
         raise ValueError("a rule asked the same question twice")
     statements = tuple(dict.fromkeys(map(_text, choices)))
@@ -115,7 +115,9 @@ def _faithful(
 ) -> list[Draft] | None:
     """Refuse rules that are unsound, miss a stated chance or say something else."""
     try:
-        drafts = list(dict.fromkeys(draft_from(rule, name) for rule in rules))
+        drafts = list(
+            dict.fromkeys(draft_from(rule, sentence.subject) for rule in rules)
+        )
     except ValueError:
         return None
     stated = [chance for chance, _, _ in stated_chances(unquoted(sentence.text))]
@@ -132,11 +134,13 @@ def stems_of(text: str) -> set[str]:
     return {word[:_STEM] for word in words if not is_function_word(word)}
 
 
-def _check(check: object, name: str) -> tuple[Wording, bool]:
+def _check(check: object, subject: Subject) -> tuple[Wording, bool]:
     match check:
         case {"question": question, "answer": bool(answer)}:
             if _YES_OR_NO.fullmatch(text := _text(question)):
-                return worded(text, name), answer
+                # A checker sees no profile, so "Is she cornered?" needs the name.
+                verb, _, rest = text.partition(" ")
+                return worded(f"{verb} {subject.named_in(rest)}", subject.name), answer
     raise ValueError('"when" held something other than a yes-or-no question and answer')
 
 

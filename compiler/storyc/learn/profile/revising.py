@@ -17,6 +17,7 @@ from storyc.learn.profile.proposals import (
     rules_schema,
     stems_of,
 )
+from storyc.learn.profile.sentences import Subject
 from storyc.models.chat import Chat, render
 from storyc.story.storyline import Pair
 from storyc.tree import (
@@ -143,7 +144,7 @@ def with_revision(
 def _revised(
     miss: Miss, suspect: Suspect, most: int, reply: dict[str, Any]
 ) -> list[Draft]:
-    drafts = [draft_from(rule, miss.name) for rule in listed_rules(reply)]
+    drafts = [draft_from(rule, Subject(miss.name)) for rule in listed_rules(reply)]
     if not 0 < len(drafts) <= most:
         raise ValueError(f'"rules" did not hold 1 to {most} rules')
     texts = [text for draft in drafts for text in draft.statements]
