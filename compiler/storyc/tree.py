@@ -112,8 +112,8 @@ class InChapters:
 
     @property
     def text(self) -> str:
-        end = "or later" if self.last is None else f"to {self.last}"
-        return f"Is it chapter {self.first} {end}?"
+        end = " or later" if self.last is None else f" to {self.last}"
+        return f"Is it chapter {self.first}{'' if self.last == self.first else end}?"
 
 
 Certain = Chance | InState | InChapters

@@ -140,7 +140,7 @@ class _Reader:
         """Read a branch from the first of two lines, or from both."""
         variable: str | None = None
         match lines:
-            case [cst.If() as gate, *_] if guard := read_certain(gate.test):
+            case [cst.If() as gate, *_] if guard := read_certain(affirmed(gate.test)):
                 return two_armed(gate, guard, self.block)
             case [cst.If() as gate, *_]:
                 lines, literal = [gate], question_in(tested(gate.test)[0], self.scene)
@@ -201,14 +201,24 @@ def two_armed(
     """Read an `if` that has at most an `else`."""
     if isinstance(gate.orelse, cst.If):
         return None
-    clauses = {True: gate, False: gate.orelse}
+    passes = affirmed(gate.test) is gate.test
+    clauses = {passes: gate, not passes: gate.orelse}
     arms = tuple(
         ParsedArm(answer, clause, block(lines_of(clause.body)))
         for answer, clause in clauses.items()
         if clause
     )
-    blocks = (tuple(each.node for each in arm.body) for arm in arms)
-    return ParsedNode(Branch(guard, *blocks), (gate,), None, arms)
+    blocks = {arm.answer: tuple(each.node for each in arm.body) for arm in arms}
+    branch = Branch(guard, blocks.get(True, ()), blocks.get(False, ()))
+    return ParsedNode(branch, (gate,), None, arms)
+
+
+def affirmed(test: cst.BaseExpression) -> cst.BaseExpression:
+    """Return a condition without its leading `not`."""
+    match test:
+        case cst.UnaryOperation(operator=cst.Not(), expression=inner):
+            return inner
+    return test
 
 
 def question_in(

@@ -1,7 +1,7 @@
 """Holding general rules back until the story has reached what they speak of.
 
-A veil is `if in_chapters(1, k): pass`, with the rule under `else`. So a game that gives
-no chapter still gets the rule.
+A veil is `if not in_chapters(1, k)`, so that a game that gives no chapter still gets
+the rule.
 """
 
 from __future__ import annotations

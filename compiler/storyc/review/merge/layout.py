@@ -12,6 +12,7 @@ import libcst as cst
 from storyc.codegen.machine import machine_parameters
 from storyc.codegen.names import as_python_reads
 from storyc.codegen.parsed import ParsedArm, ParsedModule, ParsedNode, ParsedSection
+from storyc.codegen.sections import affirmed
 from storyc.codegen.sidecar import Conditions
 from storyc.codegen.syntax import (
     assignment,
@@ -205,7 +206,7 @@ class Layout:
     def _gate_spot(self, parsed: ParsedNode, line: int, span: Span) -> Spot:
         tests = [a.clause.test for a in parsed.arms if isinstance(a.clause, cst.If)]
         if parsed.literal is None:
-            return Spot(line, span, span[1], test=self._span(tests[0]))
+            return Spot(line, span, span[1], test=self._span(affirmed(tests[0])))
         subjects = [t.left if isinstance(t, cst.Comparison) else t for t in tests]
         name = assignment(parsed.lines[0])[0]
         if name is None:
