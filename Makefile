@@ -29,8 +29,10 @@ bench: $(READY)
 
 # The golden record, after a change to the learner or the emitter.
 generated: $(READY)
-	rm -f generated/character_*
+	rm -f generated/character_* generated/combined/character_*
 	$(BIN)/storyc compile examples/night-ferry.txt --out generated
+	$(BIN)/storyc compile examples/night-ferry.txt --out generated/combined \
+		--character Odo --profile examples/odo.md --states --arcs
 
 # The shipped tagger, after a change to the lexicon's examples.
 tagger: $(READY)

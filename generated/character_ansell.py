@@ -15,6 +15,25 @@ def identity(scene: str) -> list[str]:
     return statements
 
 
+def voice(scene: str) -> list[str]:
+    """Voice"""
+    statements: list[str] = []
+    statements.append(
+        "Ansell has said: “The finding against your sister is to be struck out. They are talking of a statue.”"
+    )
+    statements.append(
+        "Ansell has said: “That was Tuesday. This evening it was sixty-four.”"
+    )
+    statements.append(
+        "Ansell has said: “One cannot charge a toll on a field. Come up. I have something in Left Luggage for you.”"
+    )
+
+    return statements
+
+
 def parse_by_scene(scene: str) -> list[str]:
     """Return what guides Ansell's next action in this scene."""
-    return [*identity(scene)]
+    return [
+        *identity(scene),
+        *voice(scene),
+    ]

@@ -52,6 +52,19 @@ def voice(scene: str) -> list[str]:
     statements.append("Bess calls Odo “handsome”.")
     # "I know, duck. It's the stale crusts. You may kiss my hand." (Chapter 7: The Orchard)
     statements.append("Bess often says “I know”.")
+    # "Don't pay her compliments, duck. I admired her coat once and had to descale the urn." (Chapter 1: The Ten Past Nine)
+    statements.append(
+        "Bess favours the words “duck”, “love”, “handsome”, “ducks”, “third”, “eat”, “tell” and “husband”."
+    )
+    statements.append(
+        "Bess has said: “Oh, look at him, there's nothing on him! When did you last eat, duck?”"
+    )
+    statements.append(
+        "Bess has said: “When I've wiped my hands, my love. He'll shoot out like a pip otherwise.”"
+    )
+    statements.append(
+        "Bess has said: “My third husband always said, never leave an office with less than you brought. He got seven years.”"
+    )
 
     return statements
 

@@ -60,17 +60,26 @@ def voice(scene: str) -> list[str]:
     # "Which boat?" (Chapter 1: The Ten Past Nine)
     statements.append("Mara keeps it short, often to a word or two.")
     # "Nine fifty-two. Dead slow, Engineer." (Chapter 6: Gant's Lock)
-    statements.append("Mara addresses people as “Engineer”.")
+    statements.append("Mara addresses someone as “Engineer”.")
     # "Six tickets, dated and stamped. Show him, Purser." (Chapter 4: The Commissioner)
-    statements.append("Mara addresses people as “Purser”.")
+    statements.append("Mara addresses someone as “Purser”.")
     # "I don't know, Deckhand." (Chapter 9: Regulation Eighty-Eight)
-    statements.append("Mara addresses people as “Deckhand”.")
+    statements.append("Mara addresses someone as “Deckhand”.")
     # "Noted. Stand by the stern rope." (Chapter 1: The Ten Past Nine)
     statements.append("Mara often says “Noted”.")
     # "Cook, the passengers want tea." (Chapter 1: The Ten Past Nine)
     statements.append("Mara often says “Cook”.")
     # "Nine minutes past. Engineer, start her up." (Chapter 1: The Ten Past Nine)
     statements.append("Mara often says “Start her up”.")
+    # "Eight minutes past. Where's my deckhand?" (Chapter 1: The Ten Past Nine)
+    statements.append("Mara favours the words “past”, “crew” and “boat”.")
+    statements.append(
+        "Mara has said: “Somebody with a boat. It's over. You're not crew, any of you. There's nothing to be crew of.”"
+    )
+    statements.append("Mara has said: “Seven minutes past. Mate, take the wheel.”")
+    statements.append(
+        "Mara has said: “We've lost fifty minutes and the track. I can't see a thing.”"
+    )
 
     return statements
 

@@ -58,9 +58,18 @@ def voice(scene: str) -> list[str]:
     # "That's what they want you to think, sprat. Then it's a cold hand on the neck." (Chapter 2: Green Tickets)
     statements.append("Odo calls Tib “sprat”.")
     # "Under protest, Skipper. Beatrice had a bad afternoon." (Chapter 1: The Ten Past Nine)
-    statements.append("Odo addresses people as “Skipper”.")
+    statements.append("Odo addresses someone as “Skipper”.")
     # "Under protest. She's only just got warm." (Chapter 6: Gant's Lock)
     statements.append("Odo often says “Under protest”.")
+    # "Ten past nine, sprat. On the dot." (Chapter 2: Green Tickets)
+    statements.append("Odo favours the words “sprat”, “cold” and “string”.")
+    statements.append(
+        "Odo has said: “Same reason I do, sprat! Years of pressure and no thanks!”"
+    )
+    statements.append("Odo has said: “Half ahead, under protest, on a bit of string.”")
+    statements.append(
+        "Odo has said: “Everything's wringing wet. I've had a sock on the boiler since March.”"
+    )
 
     order_given = check_scene(scene, "Has someone just given an order?")
     if order_given is True:

@@ -44,6 +44,19 @@ def voice(scene: str) -> list[str]:
     statements.append("Quill often says “For the record”.")
     # "A penny. And as it happens, yes." (Chapter 4: The Commissioner)
     statements.append("Quill often says “A penny”.")
+    # "That is a penny fine, Mr. Odo, for disparaging an officer." (Chapter 1: The Ten Past Nine)
+    statements.append(
+        "Quill favours the words “officer”, “sir”, “regulation”, “make” and “kept”."
+    )
+    statements.append(
+        "Quill has said: “That is a penny fine, Mr. Odo, for disparaging an officer.”"
+    )
+    statements.append(
+        "Quill has said: “For the record, there are four lifebelts, and they are all in excellent order.”"
+    )
+    statements.append(
+        "Quill has said: “Miss Ansell is deceased. I have seen the form.”"
+    )
 
     return statements
 

@@ -78,6 +78,15 @@ def voice(scene: str) -> list[str]:
     statements.append("Tib often says “Is that bad?”")
     # "Who, me? I only pulled it. It was the bedstead that moved." (Chapter 6: Gant's Lock)
     statements.append("Tib often says “Me?”")
+    # "Sorry. Was that a bad question?" (Chapter 1: The Ten Past Nine)
+    statements.append("Tib favours the words “bad”, “otter”, “teeth” and “count”.")
+    statements.append(
+        "Tib has said: “Aye aye, Captain. Only it's got a lot of teeth and I've gone a bit wobbly.”"
+    )
+    statements.append("Tib has said: “Sorry. Was that a bad question?”")
+    statements.append(
+        "Tib has said: “Captain? The eels are coming from Underby. If we just keep going the way they aren't...”"
+    )
 
     order_given = check_scene(scene, "Has someone just given an order?")
     if order_given is True:

@@ -19,12 +19,13 @@ QUESTIONS = ["What time is it?", "Where does this river go?", "Who built the bri
 CHATTER = ["It rained all night.", "The tide is out.", "Good morning!", "I'm sorry."]
 
 
-def planted_story(path, habit):
+def planted_story(path, habit, obeys=False):
     """Write a script in which Ivo refuses after orders or, with no habit, at random."""
     rng, lines = random.Random(1), []
     for _ in range(150):
         ordered = rng.random() < 0.25
         refuses = ordered if habit else rng.random() < 0.25
+        refuses &= not (obeys and ordered)
         lines.append(f"Pia: {rng.choice(QUESTIONS + CHATTER)}")
         lines.append(f"Una: {rng.choice(ORDERS if ordered else THANKS + CHATTER)}")
         lines.append(f"Ivo: {rng.choice(REFUSALS if refuses else QUESTIONS + CHATTER)}")
@@ -42,6 +43,20 @@ def test_generated_is_what_the_example_compiles_to(storyc, tmp_path):
     run = storyc("compile", script, "--out", tmp_path / "generated")
     assert run.exit_code == 0
     assert files_in(tmp_path / "generated") == files_in(GENERATED), "make generated"
+
+
+def test_one_module_combines_a_profile_states_and_an_arc(storyc, tmp_path):
+    examples, out = tmp_path / "examples", tmp_path / "generated" / "combined"
+    examples.mkdir()
+    script = shutil.copy(SCRIPT, examples)
+    profile = shutil.copy(SCRIPT.with_name("odo.md"), examples)
+    command = "compile", script, "--character", "Odo", "--out", out
+    assert storyc(*command, "--profile", profile, "--states", "--arcs").exit_code == 0
+    assert files_in(out) == files_in(GENERATED / "combined"), "make generated"
+    module = (out / "character_odo.py").read_bytes()
+    assert "What came from --arcs is kept" in storyc(*command).stdout
+    assert (out / "character_odo.py").read_bytes() == module
+    assert storyc("check", out).exit_code == 0
 
 
 def test_a_planted_habit_fires_through_the_local_checker(storyc, tmp_path):
@@ -159,7 +174,7 @@ def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp
     module = tmp_path / "character_ivo.py"
     module.write_bytes(module.read_bytes().replace(b"tends to push back", b"digs in"))
     before = files_in(tmp_path)
-    planted_story(story, habit=False)
+    planted_story(story, habit=False, obeys=True)
     run = storyc(*command)
     assert run.exit_code == 2 and "--keep-mine" in run.stderr
     assert storyc(*command, "--take-story", "all", "--check").exit_code == 1

@@ -6,10 +6,19 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from storyc.learn.keyless.phrases import forms_of_address, turns_of_phrase
+from storyc.learn.keyless.phrases import (
+    forms_of_address,
+    plain_words,
+    turns_of_phrase,
+    verb,
+)
 from storyc.models.conditions import word_pattern
 from storyc.models.lexicon import Lexicon
 from storyc.models.tags import Tagged
+
+DEEDS = "deeds"
+WORDING = "wording"
+"""The two lists of words: the verbs of narration, and any others."""
 
 
 class Sort(StrEnum):
@@ -20,6 +29,8 @@ class Sort(StrEnum):
     ATTENTION = "attention"
     SUBJECT = "subject"
     SAYING = "saying"
+    WORDS = "words"
+    LINE = "line"
 
 
 @dataclass(frozen=True)
@@ -28,9 +39,9 @@ class Behaviour:
 
     sort: Sort
     entry: str = ""
-    """A move or a manner of the lexicon."""
+    """A move or a manner of the lexicon, or which list of words."""
     about: str = ""
-    """Whom a move or attention goes to, or the words of a subject or saying."""
+    """Whom a move or attention goes to, or the words of anything else."""
 
     @property
     def key(self) -> str:
@@ -57,6 +68,11 @@ class Behaviour:
             return float(
                 self.about in (*turns_of_phrase(line), *forms_of_address(line))
             )
+        if self.sort is Sort.WORDS:
+            words = verb(line) if self.entry == DEEDS else plain_words(line)
+            return float(any(word in words for word in self.about.split()))
+        if self.sort is Sort.LINE:
+            return float(line.text == self.about)
         if self.sort is Sort.MANNER:
             pattern = lexicon.manners[self.entry].pattern
             return float(line.spoken and bool(re.search(pattern, line.text)))

@@ -60,7 +60,9 @@ def supported(
 def varied(statements: Iterable[Statement], quoted: set[str]) -> Iterator[Statement]:
     """Give each statement an example not yet in `quoted`, where it has one."""
     for statement in statements:
-        lines = statement.evidence.lines if statement.evidence else ()
+        lines = (
+            statement.evidence.lines if statement.evidence and statement.example else ()
+        )
         fresh = [Quote(x.text, x.chapter) for x in lines if x.text not in quoted]
         if fresh:
             quoted.add(fresh[0].text)

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from storyc.learn.decision_tree.grow import Grower
+from storyc.learn.decision_tree.grow import DEPTH_LIMIT, Grower
 from storyc.learn.keyless.behaviour import Sort
 from storyc.learn.keyless.evidence import varied
 from storyc.learn.keyless.judge import TagJudge
@@ -13,6 +13,7 @@ from storyc.learn.keyless.propose import VOICE, LexiconProposer
 from storyc.learn.keyless.record import Record
 from storyc.learn.keyless.review import TagReviewer
 from storyc.learn.keyless.traits import traits
+from storyc.learn.keyless.vocabulary import deeds, samples, wording
 from storyc.learn.keyless.voice import voice_of
 from storyc.learn.prune import prune
 from storyc.learn.standing import carry_over
@@ -20,7 +21,7 @@ from storyc.models.language import is_foreign, is_function_word
 from storyc.models.scene import is_name, read_line
 from storyc.models.tagger import Tagger
 from storyc.story.storyline import Pair, Storyline
-from storyc.tree import Character, Section
+from storyc.tree import Character, Section, Statement
 
 IDENTITY = "Identity"
 # The published least number of pairs for a relation tree.
@@ -28,6 +29,12 @@ FEWEST_MEETINGS = 16
 # Each further relation or peer costs tests or time, and adds little.
 MOST_RELATIONS = 8
 MOST_PEERS = 12
+
+
+def grown(proposer: LexiconProposer, depth: int = DEPTH_LIMIT) -> tuple[Section, ...]:
+    """Grow a tree for each topic, of the proposals that stand the test."""
+    grower = Grower(proposer, TagJudge(proposer.record, len(proposer.people)), depth)
+    return grower.sections(proposer.topics, len(proposer.record))
 
 
 class KeylessLearner:
@@ -49,7 +56,11 @@ class KeylessLearner:
         return Record(name, pairs, self._tags, self._lexicon)
 
     def learn(
-        self, name: str, pairs: Sequence[Pair], standing: Character | None = None
+        self,
+        name: str,
+        pairs: Sequence[Pair],
+        standing: Character | None = None,
+        grow: Callable[[LexiconProposer], tuple[Section, ...]] = grown,
     ) -> Character:
         """Return what these pairs show, keeping the standing rules that still hold."""
         if not pairs:
@@ -66,27 +77,35 @@ class KeylessLearner:
             interests=list(voice.interests),
             sayings=list(voice.sayings),
         )
+        named = (*(words for words, _ in voice.interests), *voice.sayings)
+        said = {word for words in named for word in words.lower().split()}
+        own_words = [*samples(record, others)]
+        verbs: list[Statement] = []
+        if not self._foreign:
+            own_words[:0] = wording(record, others, said)
+            verbs += deeds(record, others)
         lasting = {
-            IDENTITY: (*traits(record, others, Sort.MOVE), *voice.interests.values()),
+            IDENTITY: (
+                *traits(record, others, Sort.MOVE),
+                *verbs,
+                *voice.interests.values(),
+            ),
             VOICE: (
                 *traits(record, others, Sort.MANNER),
                 *voice.addresses,
                 *voice.sayings.values(),
+                *own_words,
             ),
         }
         quoted: set[str] = set()
         sections = (
             Section(s.topic, (*varied(lasting.get(s.topic, ()), quoted), *s.body))
-            for s in (Section(IDENTITY), *self._grow(proposer))
+            for s in (Section(IDENTITY), *grow(proposer))
         )
         fresh = prune(Character(name, tuple(sections)))
         if standing is None:
             return fresh
         return prune(carry_over(standing, fresh, TagReviewer(record, others)))
-
-    def _grow(self, proposer: LexiconProposer) -> tuple[Section, ...]:
-        judge = TagJudge(proposer.record, len(proposer.people))
-        return Grower(proposer, judge).sections(proposer.topics, len(proposer.record))
 
     def _meetings(self, record: Record, others: Sequence[Record]) -> dict[str, int]:
         """Count the scenes shared with each person, in the cast or only narrated."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from storyc.models.language import is_function_word, word_list
 from storyc.models.scene import Line
@@ -21,6 +22,7 @@ _ADDRESS = re.compile(
     rf"|\b([A-Z][\w-]*-[A-Za-z]+|(?:(?:Mrs?|Ms|Dr)\.|Miss|Master) [A-Z]\w+)\b"
 )
 _STAMMER = re.compile(r"\b(\w{1,2})-(?=\1)", re.IGNORECASE)
+_PLAIN_WORD = re.compile(r"(?<![\w'’-])[^\W\d_]{3,}(?![\w'’-])")
 LONGEST_CATCHPHRASE = 6
 
 
@@ -55,6 +57,25 @@ def proper_names(line: Line) -> Iterator[str]:
         common = is_function_word(name) or name.lower() in word_list("vague")
         if not common and with_article.isdisjoint(name.split()):
             yield name
+
+
+@lru_cache(maxsize=1 << 17)
+def plain_words(line: Line) -> tuple[str, ...]:
+    """Return the words that are no names, and carry some meaning."""
+    return tuple(
+        word
+        for word in _PLAIN_WORD.findall(line.text)
+        if word.islower()
+        and not is_function_word(word)
+        and word.removesuffix("s") not in word_list("vague")
+    )
+
+
+def verb(line: Line) -> tuple[str, ...]:
+    """Return the verb of a narrated line, if it agrees with one person."""
+    first = line.text.partition(" ")[0]
+    told = not line.spoken and first.endswith("s") and first in plain_words(line)
+    return (first,) if told else ()
 
 
 def forms_of_address(line: Line) -> Iterator[str]:

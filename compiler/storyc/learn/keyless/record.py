@@ -41,6 +41,8 @@ class Record:
         self.actions = [tags[pair.action.in_scene] for pair in pairs]
         self.spoken = np.array([each.line.spoken for each in self.actions], dtype=bool)
         self.speaks = 2 * int(self.spoken.sum()) > len(pairs)
+        self.counted: dict[object, Counter[str]] = {}
+        """How many actions have which words, by the function that finds them."""
         self._answers: dict[Condition, tuple[Mask, Mask]] = {}
         self._strengths: dict[Behaviour, Numbers] = {}
 

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from storyc.learn.keyless import phrases
 from storyc.learn.keyless.behaviour import Behaviour, Sort
-from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, sentence, supported
+from storyc.learn.keyless.evidence import sentence, supported
+from storyc.learn.keyless.marks import Finder, Mark, recurring, uses
 from storyc.learn.keyless.record import Record
-from storyc.learn.significance import discoveries, excess_p
+from storyc.learn.significance import discoveries
 from storyc.models.scene import Line
-from storyc.tree import Statement, Tally
+from storyc.tree import Statement
 
 WORD_RATE = 0.1
 # A word marks a character if they use it this many times as often as the others.
@@ -23,17 +23,6 @@ LEAST_RATIO = 2.5
 MOST_OF_A_KIND = 4
 # A nickname is one person's if it answers them this often.
 ONE_PERSONS = 0.7
-
-Finder = Callable[[Line], Iterable[str]]
-
-
-@dataclass(frozen=True)
-class Mark:
-    """Words that a character uses far more than the cast does."""
-
-    words: str
-    rows: tuple[int, ...]
-    counts: tuple[Tally, Tally]
 
 
 @dataclass(frozen=True)
@@ -56,7 +45,7 @@ def voice_of(
     names = {*people, *record.names, *(other.name for other in others)}
     forms = [] if foreign else _marks(record, others, phrases.forms_of_address)
     forms = _best(mark for mark in forms if mark.words not in names)
-    vocatives = {*names, *_uses(record, phrases.forms_of_address)}
+    vocatives = {*names, *uses(record, phrases.forms_of_address)}
     name_words = {word for name in vocatives for word in name.lower().split()}
     sayings = _best(
         mark
@@ -92,7 +81,7 @@ def _interest(record: Record, mark: Mark) -> tuple[tuple[str, str], Statement]:
 
 def _address(record: Record, mark: Mark, people: Sequence[str]) -> Statement:
     whom = _addressee(record, mark, people)
-    anyone = "addresses people as" if mark.words.islower() else "uses the name"
+    anyone = "addresses people as" if mark.words.islower() else "addresses someone as"
     does = f"calls {whom}" if whom else anyone
     return _say(record, Sort.SAYING, mark, f"{does} “{mark.words}”")
 
@@ -101,32 +90,10 @@ def _subjects(line: Line) -> list[str]:
     return [*(thing for _, thing in phrases.things(line)), *phrases.proper_names(line)]
 
 
-@lru_cache(maxsize=256)
-def _uses(record: Record, find: Finder) -> dict[str, list[int]]:
-    uses = defaultdict(list)
-    for row, action in enumerate(record.actions):
-        for words in dict.fromkeys(find(action.line)):
-            uses[words].append(row)
-    return dict(uses)
-
-
 def _marks(record: Record, others: Sequence[Record], find: Finder) -> list[Mark]:
-    marks = []
-    for words, rows in _uses(record, find).items():
-        if record.occasions(rows) >= FEWEST_OCCASIONS:
-            # Nobody names themselves, so their lines would flatter everyone else.
-            rivals = [other for other in others if other.name not in words]
-            uses = sum(len(_uses(other, find).get(words, ())) for other in rivals)
-            counts = Tally(len(rows), len(record)), Tally(uses, sum(map(len, rivals)))
-            marks.append(Mark(words, tuple(rows), counts))
-    if not marks:
-        return []
-    own, lines, uses_by_cast, cast_lines = np.array(
-        [[n for tally in m.counts for n in (tally.shown, tally.scenes)] for m in marks]
-    ).T
-    p = excess_p(own, lines, own + uses_by_cast, lines + cast_lines)
-    best = [marks[index] for index in discoveries(p, WORD_RATE)]
-    return [m for m in best if m.counts[0].rate >= LEAST_RATIO * m.counts[1].rate]
+    marks, p = recurring(record, others, find)
+    best = (marks[index] for index in discoveries(p, WORD_RATE))
+    return [mark for mark in best if mark.exceeds(LEAST_RATIO)]
 
 
 def _best(marks: Iterable[Mark]) -> list[Mark]:
