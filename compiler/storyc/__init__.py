@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
-    from storyc.evolving import evolve_module as evolve_module
+    from storyc.evaluate.evaluating import evaluate_story as evaluate_story
     from storyc.evaluate.probes.making import make_probes as make_probes
     from storyc.evaluate.probes.scoring import score_probes as score_probes
     from storyc.evaluate.probes.training import export_probes as export_probes
+    from storyc.evolving import evolve_module as evolve_module
     from storyc.learn.prose.extracting import extract_story as extract_story
     from storyc.models.chat import Server as Server
     from storyc.models.checker import LocalChecker as LocalChecker
@@ -39,6 +40,7 @@ _HOMES = {
     "compile_story": "compiling",
     "diff_modules": "review.diff.modules",
     "evolve_module": "evolving",
+    "evaluate_story": "evaluate.evaluating",
     "explain_scene": "review.explaining",
     "export_module": "review.export.exporting",
     "export_probes": "evaluate.probes.training",

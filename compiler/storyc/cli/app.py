@@ -9,6 +9,7 @@ from storyc.cli.check import check_command
 from storyc.cli.compile import compile_command
 from storyc.cli.diff import diff_command
 from storyc.cli.distill import distill_command
+from storyc.cli.eval import eval_command
 from storyc.cli.evolve import evolve_command
 from storyc.cli.explain import explain
 from storyc.cli.export import export_command
@@ -34,6 +35,7 @@ app.command()(explain)
 app.command("diff")(diff_command)
 app.command("check")(check_command)
 app.command("test")(test_command)
+app.command("eval")(eval_command)
 app.command()(play)
 app.command()(vendor)
 app.command()(serve)

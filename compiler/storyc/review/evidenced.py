@@ -9,7 +9,18 @@ from pathlib import Path
 from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import read_sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.tree import Character, Code, Rule, nodes_of, rules_in
+from storyc.tree import (
+    Block,
+    Branch,
+    Character,
+    Code,
+    Node,
+    Rule,
+    Statement,
+    nodes_of,
+    rules_in,
+    rules_of,
+)
 
 
 @dataclass(frozen=True)
@@ -28,6 +39,23 @@ class Evidenced:
             for section in self.character.guidance
             for node in nodes_of(section.body)
         )
+
+    @property
+    def evidenced_tree(self) -> Character:
+        """The module's tree, with the evidence of each rule that is unedited."""
+        found = iter(self.with_evidence(rules_of(self.character)))
+
+        def block(nodes: Block) -> Block:
+            return tuple(map(node, nodes))
+
+        def node(old: Node) -> Node:
+            if isinstance(old, Branch):
+                return Branch(old.guard, *map(block, (old.yes, old.no, old.unknown)))
+            return next(found).statement if isinstance(old, Statement) else old
+
+        sections = [replace(s, body=block(s.body)) for s in self.character.guidance]
+        machine = [self.character.machine] if self.character.machine else []
+        return replace(self.character, sections=(*sections, *machine))
 
     def with_evidence(self, rules: Iterable[Rule]) -> list[Rule]:
         """Attach the evidence of each rule whose words and questions are unedited."""

@@ -34,6 +34,7 @@ _NO_THINKING = {
 _OPTIONAL = {
     "response_format": ("response_format", "json_schema", "grammar"),
     "temperature": ("temperature",),
+    "seed": ("seed",),
     "max_tokens": ("max_tokens",),
     **{name: (name,) for name in _NO_THINKING},
 }
@@ -87,6 +88,8 @@ class Connection:
 
     def _fields(self, prompt: Prompt, thinks: bool) -> dict[str, Any]:
         fields: dict[str, Any] = {"max_tokens": prompt.max_tokens, "temperature": 0}
+        if prompt.draw:
+            fields |= {"temperature": 1, "seed": prompt.draw}
         if "max_tokens" in self._refused:
             fields["max_completion_tokens"] = prompt.max_tokens
         if prompt.schema is not None:

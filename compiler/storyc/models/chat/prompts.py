@@ -27,6 +27,8 @@ class Prompt:
     user: str
     schema: dict[str, Any] | None
     max_tokens: int
+    draw: int = 0
+    """0 asks for the likeliest reply. Each other number is a sampled one of its own."""
 
 
 def render(

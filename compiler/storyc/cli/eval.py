@@ -1,0 +1,127 @@
+"""`storyc eval`."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from storyc.cli import model_options as options
+from storyc.cli import stories as reading
+from storyc.cli.progress import shown_progress
+from storyc.cli.terminal import printable, warn
+from storyc.errors import StorycError
+from storyc.review.ranking import Rank
+
+
+def _option(name: str, metavar: str | None, text: str, **limits: Any) -> Any:
+    return typer.Option(name, metavar=metavar, help=text, **limits)
+
+
+def eval_command(
+    paths: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="STORY... [MODULE...]",
+            help="The story, then modules or their folder. Default: learn them now.",
+        ),
+    ] = None,
+    characters: Annotated[
+        list[str] | None, _option("--character", "NAME", "Whom to score; repeat it.")
+    ] = None,
+    profiles: Annotated[
+        list[Path] | None, _option("--profile", "FILE", "A profile to compare with.")
+    ] = None,
+    published: Annotated[
+        Path | None, _option("--published", "DIR", "Published trees to compare with.")
+    ] = None,
+    sample: Annotated[
+        int | None, _option("--sample", "N", "Score N scenes a character.", min=1)
+    ] = None,
+    top_k: Annotated[
+        int, _option("--top-k", "K", "Statements a scene; 0 for all.", min=0)
+    ] = 10,
+    rank: Annotated[Rank, typer.Option(help="What --top-k ranks by.")] = Rank.USABILITY,
+    seed: Annotated[int, _option("--seed", "N", "Seed for --sample.")] = 0,
+    ablations: Annotated[
+        bool, _option("--ablations", None, "Also score variants of the learner.")
+    ] = False,
+    as_json: Annotated[bool, _option("--json", None, "Print JSON.")] = False,
+    plot: Annotated[
+        Path | None, _option("--plot", "FILE", "Draw the result, as .png or .svg.")
+    ] = None,
+    model: options.Model = None,
+    judge_model: Annotated[
+        str | None, _option("--judge-model", "NAME", "The judge. Default: --model.")
+    ] = None,
+    best_of: Annotated[
+        int, _option("--best-of", "K", "Also score the best of K tries.", min=1)
+    ] = 1,
+    base_url: options.BaseUrl = None,
+    concurrency: options.Concurrency = None,
+    timeout: options.Timeout = None,
+    context: options.Context = None,
+    max_requests: options.MaxRequests = None,
+    max_tokens: options.MaxTokens = None,
+    aliases: reading.Aliases = None,
+    encoding: reading.Encoding = None,
+    speaker_column: reading.SpeakerColumn = None,
+    text_column: reading.TextColumn = None,
+    chapter_column: reading.ChapterColumn = None,
+    sheet: reading.Sheet = None,
+) -> None:
+    """Measure whether modules help, on the second half of each character's lines."""
+    from storyc.evaluate.evaluating import evaluate_story
+    from storyc.evaluate.showing import check_plottable, save_plot, table
+
+    modules = [path for path in paths or () if _holds_modules(Path(path))]
+    project = reading.project_for(
+        [path for path in paths or () if path not in modules],
+        aliases,
+        encoding=encoding,
+        speaker_column=speaker_column,
+        text_column=text_column,
+        chapter_column=chapter_column,
+        sheet=sheet,
+    )
+    limits = (concurrency, timeout, context, max_requests, max_tokens)
+    server = options.server_from(model, base_url, *limits)
+    if not server and (judge_model or best_of > 1):
+        raise StorycError(
+            "--judge-model and --best-of need a player. Add --model NAME."
+        )
+    if plot:
+        check_plottable(plot)
+    with shown_progress() as progress:
+        evaluation = evaluate_story(
+            project.stories,
+            modules,
+            characters=characters or (() if modules else project.cast),
+            profiles=profiles or project.profiles,
+            published=published,
+            sample=sample,
+            top_k=top_k or None,
+            rank=rank,
+            seed=seed,
+            ablations=ablations,
+            server=server,
+            judge=(
+                replace(server, model=judge_model) if server and judge_model else None
+            ),
+            best_of=best_of,
+            aliases=project.aliases,
+            reading=project.reading,
+            progress=progress,
+            warn=warn,
+        )
+    if as_json:
+        print(json.dumps(evaluation.as_json(), indent=2))
+    else:
+        print(printable(table(evaluation)))
+    if plot:
+        save_plot(evaluation, plot)
+
+
+def _holds_modules(path: Path) -> bool:
+    return path.suffix == ".py" or any(path.glob("character_*.py"))
