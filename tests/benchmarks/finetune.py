@@ -56,13 +56,15 @@ def likelihoods(model, tokenizer, prompt, replies):
     # A reply sees the prompt and itself, and no other reply.
     owner = torch.tensor(owners)
     seen = ((owner[:, None] == owner) | (owner == 0)).tril()
-    logits = model(
-        torch.tensor([tokens]),
-        attention_mask=torch.where(seen, 0.0, -torch.inf)[None, None],
-        position_ids=torch.tensor([places]),
-        logits_to_keep=len(tokens) - len(start),
-        use_cache=False,
-    ).logits[0]
+    with torch.autocast("cpu", torch.bfloat16):
+        output = model(
+            torch.tensor([tokens]),
+            attention_mask=torch.where(seen, 0.0, -torch.inf)[None, None],
+            position_ids=torch.tensor([places]),
+            logits_to_keep=len(tokens) - len(start),
+            use_cache=False,
+        )
+    logits = output.logits[0].float()
     targets = torch.tensor([token for reply in wanted for token in reply])
     losses = torch.nn.functional.cross_entropy(logits, targets, reduction="none")
     return -torch.stack([each.mean() for each in losses.split([*map(len, wanted)])])
