@@ -19,6 +19,7 @@ from storyc.errors import StorycError
 from storyc.learn.material import Material
 from storyc.learn.origins import Origin, part_of
 from storyc.models.chat import Chat, Server, Usage
+from storyc.models.device import on_device
 from storyc.models.language import is_foreign
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
@@ -32,6 +33,7 @@ from storyc.review.recompile import (
 from storyc.settings import JUDGES, Settings
 from storyc.story import Pair, ReadOptions, Storyline, read_story
 from storyc.tree import Character
+from storyc.workers import workers
 
 if TYPE_CHECKING:
     from storyc.evaluate.holdout import Holdout
@@ -99,13 +101,17 @@ def compile_story(
     reading: ReadOptions | None = None,
     warn: Callable[[str], None] = _LOG.warning,
     profiles: str | Path | Sequence[str | Path] = (),
+    jobs: int = 1,
+    cluster: str | None = None,
+    device: str | None = None,
 ) -> list[Compiled]:
     """Compile these characters, or everyone with enough lines, into `out`.
 
     `server` says where the model is and what it may cost, and replaces the settings'.
-    With `profiles`, `stories` may be empty.
+    With `profiles`, `stories` may be empty. `jobs`, `cluster` and `device` say where
+    the work is done.
     """
-    from storyc.learning import learn_character
+    from storyc.learning import learn_cast
 
     settings, chat = _with_model(settings or Settings(), server)
     folder, story = Path(out), Storyline(())
@@ -117,24 +123,38 @@ def compile_story(
     cast = chosen_cast(story, characters, aliases or {}, written, warn)
     check_writable(folder, list(cast))
     learning = learning_pairs(story, settings.learn_fraction)
-    learner = proposer = None
-    if story.actions:
-        learner = keyless_learner(story, learning, progress, settings.encoder)
-        proposer = _model_learner(story, settings, chat, progress) if chat else None
-    files = list(dict.fromkeys(action.file for action in story.actions))
+    lasts = {name: _last_compile(folder, name) for name in cast}
+    with on_device(device, here=cluster is None), workers(jobs, cluster):
+        learner = proposer = None
+        if story.actions:
+            learner = keyless_learner(story, learning, progress, settings.encoder)
+            proposer = _model_learner(story, settings, chat, progress) if chat else None
+        materials = {
+            name: Material(
+                name,
+                story,
+                learning.get(name, ()),
+                learner,
+                profile and replace(profile, file=_seen_from(folder, profile.file)),
+                chat,
+                settings,
+                progress,
+            )
+            for name, profile in cast.items()
+        }
+        outcomes = {}
+        progress("Learning rules", 0, len(cast))
+        for name, outcome in learn_cast(materials, lasts, fresh, proposer):
+            outcomes[name] = outcome, chat.usage if chat else None
+            progress("Learning rules", len(outcomes), len(cast))
 
+    files = list(dict.fromkeys(action.file for action in story.actions))
     sidecars, results = [], []
-    for done, (name, profile) in enumerate(cast.items()):
-        progress("Learning rules", done, len(cast))
-        pairs, last = learning.get(name, ()), _last_compile(folder, name)
+    for name, material in materials.items():
+        (outcome, usage), last = outcomes[name], lasts[name]
         recorded: dict[str, Any] = {**settings.recorded(), "stories": files}
-        if profile:
-            profile = replace(profile, file=_seen_from(folder, profile.file))
-            recorded["profile"] = profile.file
-        material = Material(
-            name, story, pairs, learner, profile, chat, settings, progress
-        )
-        outcome = learn_character(material, last, fresh, proposer)
+        if material.profile:
+            recorded["profile"] = material.profile.file
         if last and (outcome.keeps_model or not (files or fresh)):
             stories_before = last.settings.get("stories", [])
             recorded = {**last.settings, **recorded, "stories": files or stories_before}
@@ -143,16 +163,15 @@ def compile_story(
             partial(
                 Compiled,
                 outcome.character,
-                lines=len(pairs),
+                lines=len(material.pairs),
                 holdout=outcome.holdout,
                 trial=settings.learn_fraction == 1,
                 learned=outcome.learned,
-                usage=chat.usage if chat else None,
+                usage=usage,
                 standing=part_of(last.character, Origin.MODEL) if last else None,
                 notes=outcome.notes,
             )
         )
-    progress("Learning rules", len(cast), len(cast))
 
     with locked(folder) if write else nullcontext():
         plans = plan_modules(folder, sidecars, prefer or {})
@@ -168,17 +187,23 @@ def estimate_story(
     progress: Progress = silent,
     aliases: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
+    *,
+    jobs: int = 1,
+    cluster: str | None = None,
+    device: str | None = None,
 ) -> list[Estimate]:
-    """Return what compiling with the settings' model would cost, and send nothing."""
+    """Return what compiling with the settings' model would cost, without asking it."""
     from storyc.learn.model.estimate import estimate
 
     story = read_story(stories, aliases, reading)
     learning = learning_pairs(story, settings.learn_fraction)
-    learner = _model_learner(story, settings, Chat(Server(settings.model)), progress)
-    return [
-        estimate(learner, name, learning[name], settings.judged_by == "model")
-        for name in chosen_cast(story, characters, aliases or {})
-    ]
+    with on_device(device, here=cluster is None), workers(jobs, cluster):
+        chat = Chat(Server(settings.model))
+        learner = _model_learner(story, settings, chat, progress)
+        return [
+            estimate(learner, name, learning[name], settings.judged_by == "model")
+            for name in chosen_cast(story, characters, aliases or {})
+        ]
 
 
 def learning_pairs(story: Storyline, fraction: float) -> dict[str, Sequence[Pair]]:

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from storyc.codegen.sidecar import Sidecar
@@ -15,7 +17,9 @@ from storyc.learn.material import Lesson, Material
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.profile.learner import learn_profile
 from storyc.learn.prune import without_unknowns
+from storyc.progress import silent
 from storyc.tree import Character, Section
+from storyc.workers import spread
 
 if TYPE_CHECKING:
     from storyc.learn.model.learner import Learned, ModelLearner
@@ -37,6 +41,34 @@ class Outcome:
     notes: tuple[str, ...]
     keeps_model: bool
     """Whether an earlier compile's model rules stay, and their settings with them."""
+
+
+def learn_cast(
+    materials: Mapping[str, Material],
+    lasts: Mapping[str, Sidecar | None],
+    fresh: bool = False,
+    proposer: ModelLearner | None = None,
+) -> Iterator[tuple[str, Outcome]]:
+    """Yield each character's outcome as it is ready, in any order."""
+    # A language model's key and budget, and a profile's caches, stay in this process.
+    portable = {
+        name: replace(material, progress=silent)
+        for name, material in materials.items()
+        if not (material.chat or material.profile)
+    }
+    yield from spread(partial(_learn_one, portable, lasts, fresh), list(portable))
+    for name, material in materials.items():
+        if name not in portable:
+            yield name, learn_character(material, lasts[name], fresh, proposer)
+
+
+def _learn_one(
+    materials: Mapping[str, Material],
+    lasts: Mapping[str, Sidecar | None],
+    fresh: bool,
+    name: str,
+) -> tuple[str, Outcome]:
+    return name, learn_character(materials[name], lasts[name], fresh)
 
 
 def learn_character(

@@ -1,13 +1,14 @@
-"""Time and memory of whole compiles, each in a fresh process with an empty cache."""
+"""CPU time and memory of whole compiles, each in a fresh process on one thread."""
 
 import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+from typing import NamedTuple
 
 from tests.benchmarks.stories import path_of
+from tests.example import SCRIPT
 
 ONE_PASS = """
 import sys
@@ -21,12 +22,19 @@ Tagger(load_lexicon(), Encoder(on_disk=False)).tag(lines)
 """
 
 
+class Cost(NamedTuple):
+    seconds: float
+    memory: float
+    """The peak, in GB."""
+    log: str
+
+
 def run(folder, *arguments):
-    """Return the seconds taken, the peak memory in GB, and what it said of progress."""
-    start = time.perf_counter()
+    """Run Python with its cache in this folder."""
+    settings = {"OMP_NUM_THREADS": "1", "STORYC_DEVICE": "cpu"}
     with subprocess.Popen(
         [sys.executable, *map(str, arguments)],
-        env={**os.environ, "STORYC_CACHE": str(folder / "cache")},
+        env={**os.environ, **settings, "STORYC_CACHE": str(folder / "cache")},
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,
@@ -35,29 +43,31 @@ def run(folder, *arguments):
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise RuntimeError(log)
-    return time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e9, log
+    return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e9, log)
 
 
-def measure_story(story):
+def measure_story(path):
     with tempfile.TemporaryDirectory() as name:
         folder, out = Path(name), Path(name) / "out"
-        command = ("-m", "storyc", "compile", path_of(story), "--out", out)
-        floor, _, _ = run(folder, "-c", ONE_PASS, path_of(story))
+        command = ("-m", "storyc", "compile", path, "--out", out)
+        floor, _, _ = run(folder, "-c", ONE_PASS, path)
         cold, memory, _ = run(folder, *command)
-        first = {path: path.read_bytes() for path in out.iterdir()}
-        for path in first:
-            path.unlink()
-        warm, _, log = run(folder, *command)
+        first = {file: file.read_bytes() for file in out.iterdir()}
+        for file in first:
+            file.unlink()
+        warm, warm_memory, log = run(folder, *command)
         return {
             "one pass, s": floor,
             "cold compile, s": cold,
             "ratio": cold / floor,
             "peak memory, GB": memory,
             "second compile, s": warm,
+            "its peak memory, GB": warm_memory,
             "second is identical": first == {p: p.read_bytes() for p in out.iterdir()},
             "second encodes": "Reading lines" in log,
         }
 
 
 def measure():
-    return {story: measure_story(story) for story in ("poppin-party", "agot")}
+    paths = (SCRIPT, *map(path_of, ("poppin-party", "kon", "agot")))
+    return {path.stem: measure_story(path) for path in paths}

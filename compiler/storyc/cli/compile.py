@@ -8,6 +8,7 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli import stories as reading
+from storyc.cli import work_options as work
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import costs, summary, usage_line
@@ -95,6 +96,9 @@ def compile_command(
         bool,
         _option("--check", None, "Write nothing, and exit 1 if a module is stale."),
     ] = False,
+    jobs: work.Jobs = 1,
+    cluster: work.Cluster = None,
+    device: work.Device = None,
     aliases: reading.Aliases = None,
     encoding: reading.Encoding = None,
     speaker_column: reading.SpeakerColumn = None,
@@ -151,6 +155,9 @@ def compile_command(
                 progress,
                 project.aliases,
                 project.reading,
+                jobs=jobs,
+                cluster=cluster,
+                device=device,
             )
         print(printable(costs(estimates)))
         return
@@ -169,6 +176,9 @@ def compile_command(
             reading=project.reading,
             warn=warn,
             profiles=project.profiles,
+            jobs=jobs,
+            cluster=cluster,
+            device=device,
         )
     spent = [usage_line(usage)] if results and (usage := results[-1].usage) else []
     if not (dry_run or check):

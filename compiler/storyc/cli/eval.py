@@ -9,6 +9,7 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli import stories as reading
+from storyc.cli import work_options as work
 from storyc.cli.progress import shown_progress
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
@@ -64,6 +65,9 @@ def eval_command(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    jobs: work.Jobs = 1,
+    cluster: work.Cluster = None,
+    device: work.Device = None,
     aliases: reading.Aliases = None,
     encoding: reading.Encoding = None,
     speaker_column: reading.SpeakerColumn = None,
@@ -114,6 +118,9 @@ def eval_command(
             reading=project.reading,
             progress=progress,
             warn=warn,
+            jobs=jobs,
+            cluster=cluster,
+            device=device,
         )
     if as_json:
         print(json.dumps(evaluation.as_json(), indent=2))

@@ -6,6 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -24,13 +25,15 @@ from storyc.evaluate.results import Evaluation, Scores
 from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.models.chat import Chat, Server
+from storyc.models.device import on_device
 from storyc.models.similarity import Similarity
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
 from storyc.review.ranking import Rank, top_rules
 from storyc.review.replay import story_checker
-from storyc.story import ReadOptions, Storyline, find_character, read_story
+from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
 from storyc.tree import Character
+from storyc.workers import spread, workers
 from storyc_runtime import CheckerError, NoCheckerError
 
 TOP_K = 10
@@ -93,6 +96,9 @@ def evaluate_story(
     reading: ReadOptions | None = None,
     progress: Progress = silent,
     warn: Callable[[str], None] = _LOG.warning,
+    jobs: int = 1,
+    cluster: str | None = None,
+    device: str | None = None,
 ) -> Evaluation:
     """Compare these modules, or keyless ones learned now, with the baselines."""
     top_rules((), top_k, rank)
@@ -111,32 +117,38 @@ def evaluate_story(
             warn(doubt)
 
     learning = learning_pairs(story, LEARN_FRACTION)
-    learner = keyless_learner(story, learning, progress, encoder_in_use())
-    # One who is evaluated alone borrows from the busiest of the others.
-    circle = [*names, *(name for name in story.cast() if name not in names)]
-    circle = circle[: max(len(names), 2)]
-    trees: dict[str, Character] = {}
-    for done, name in enumerate(circle, start=1):
-        own = given[name][1].evidenced_tree if name in given else None
-        trees[name] = own or learner.learn(name, learning[name])
-        progress("Learning rules", done, len(circle))
-    entrants = [
-        Entrant(
-            splits[name],
-            trees[name],
-            trees[circle[at - 1]] if len(circle) > 1 else None,
-            written.get(name),
-            theirs[name],
-        )
-        for at, name in enumerate(names)
-    ]
-
     troupe = None
     if server:
         actor = Chat(server)
         troupe = Troupe(actor, Chat(judge) if judge else actor, best_of)
-    contest = Contest(story, learner, top_k, rank, ablations, troupe)
-    return _held(contest, entrants, progress)
+    # One who is evaluated alone borrows from the busiest of the others.
+    circle = [*names, *(name for name in story.cast() if name not in names)]
+    circle = circle[: max(len(names), 2)]
+    trees = {name: given[name][1].evidenced_tree for name in circle if name in given}
+    with on_device(device, here=cluster is None), workers(jobs, cluster):
+        learner = keyless_learner(story, learning, progress, encoder_in_use())
+        missing = [name for name in circle if name not in trees]
+        for tree in spread(partial(_learned, learner, learning), missing):
+            trees[tree.name] = tree
+            progress("Learning rules", len(trees), len(circle))
+        entrants = [
+            Entrant(
+                splits[name],
+                trees[name],
+                trees[circle[at - 1]] if len(circle) > 1 else None,
+                written.get(name),
+                theirs[name],
+            )
+            for at, name in enumerate(names)
+        ]
+        contest = Contest(story, learner, top_k, rank, ablations, troupe)
+        return _held(contest, entrants, progress)
+
+
+def _learned(
+    learner: KeylessLearner, learning: Mapping[str, Sequence[Pair]], name: str
+) -> Character:
+    return learner.learn(name, learning[name])
 
 
 def _held(

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from storyc.models.batches import packed_rows
 from storyc.models.cache import Cache
+from storyc.models.device import found_device, wanted_device
 from storyc.models.hub import MODEL, REVISION, model_folder
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
@@ -52,7 +55,7 @@ _MODELS = {
 class Encoder:
     """Encodes lines, loading the model only when one is not in the cache."""
 
-    def __init__(self, name: str = "", on_disk: bool = True) -> None:
+    def __init__(self, name: str = "", on_disk: bool = True, device: str = "") -> None:
         self.name = encoder_in_use(name)
         self._pretrained = model = _MODELS[self.name]
         self.scope = (
@@ -61,45 +64,41 @@ class Encoder:
         )
         """All that a line's vector depends on, but for the line."""
         self._cache = Cache("lines", self.scope) if on_disk else None
-        self.encoded = 0
-        """How many lines have gone through the model."""
+        self._device = device or wanted_device()
+        self._lock = threading.Lock()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _resident, (self.name, self._device)
 
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         """Return one row for each text: its mean vector, then its opening's."""
-        known = self._cache.get(texts) if self._cache else {}
-        new = sorted(set(texts) - known.keys(), key=lambda text: (len(text), text))
-        for start in range(0, len(new), _LINES_BETWEEN_SAVES):
-            progress("Reading lines", start, len(new))
-            fresh = self._run(new[start : start + _LINES_BETWEEN_SAVES])
-            known.update(fresh)
-            if self._cache:
-                self._cache.put(fresh)
-        if new:
-            progress("Reading lines", len(new), len(new))
-        packed = b"".join(known[text] for text in texts)
+        packed = packed_rows(
+            texts, self._run, _LINES_BETWEEN_SAVES, self._cache, progress
+        )
         return np.frombuffer(packed, dtype="<f2").reshape(
             -1, 2 * self._pretrained.width
         )
 
     def _run(self, texts: list[str]) -> dict[str, bytes]:
-        self.encoded += len(texts)
-        lines = self._model.encode(
-            texts,
-            batch_size=_BATCH,
-            output_value="token_embeddings",
-            show_progress_bar=False,
-        )
+        with self._lock:
+            lines = self._model.encode(
+                texts,
+                batch_size=_BATCH,
+                output_value="token_embeddings",
+                show_progress_bar=False,
+            )
         return {
             text: np.r_[tokens.mean(0), tokens[1 : 1 + OPENING_TOKENS].mean(0)]
             .astype("<f2")
             .tobytes()
             for text, tokens in zip(
-                texts, (line.numpy() for line in lines), strict=True
+                texts, (line.cpu().numpy() for line in lines), strict=True
             )
         }
 
     @cached_property
     def _model(self) -> Any:
+        device = found_device(self._device)
         with model_folder(self._pretrained.name, self._pretrained.revision) as folder:
             from sentence_transformers import SentenceTransformer
 
@@ -107,10 +106,16 @@ class Encoder:
 
             model = SentenceTransformer(
                 folder,
-                device="cpu",
+                device=device,
                 model_kwargs={"dtype": "float32"},
                 config_kwargs={"num_hidden_layers": self._pretrained.layers},
             )
         model.max_seq_length = MOST_TOKENS
         speed_up(model)
         return model
+
+
+@cache
+def _resident(name: str, device: str) -> Encoder:
+    """A worker loads the model once, and serves each batch with it."""
+    return Encoder(name, False, device)

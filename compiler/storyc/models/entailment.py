@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from storyc.models.cache import Cache
+from storyc.models.device import found_device, wanted_device
 from storyc.models.hub import MODEL, REVISION, model_folder
 
 # The model's own limit. A longer scene loses its oldest words.
@@ -17,6 +18,7 @@ class Entailment:
 
     def __init__(self, on_disk: bool = False) -> None:
         self._cache = Cache("claims", f"{MODEL}@{REVISION}") if on_disk else None
+        self._device = wanted_device()
 
     def chance(self, text: str, claim: str) -> float:
         """Return the model's probability that the text entails the claim."""
@@ -34,11 +36,12 @@ class Entailment:
         inputs = tokenizer(
             text, claim, truncation=True, max_length=MOST_TOKENS, return_tensors="pt"
         )
-        chances = model(**inputs).logits.softmax(dim=-1)
+        chances = model(**inputs.to(model.device)).logits.softmax(dim=-1)
         return float(chances[0, model.config.label2id["entailment"]])
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:
+        device = found_device(self._device)
         with model_folder() as folder:
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
@@ -48,5 +51,5 @@ class Entailment:
             model = AutoModelForSequenceClassification.from_pretrained(
                 folder, dtype="float32"
             )
-        speed_up(model.requires_grad_(False))
+        speed_up(model.requires_grad_(False).to(device))
         return tokenizer, model

@@ -13,6 +13,8 @@ import torch
 
 def speed_up(model: Any) -> None:
     """Apply each speed-up that fits the model. It then serves one thread at a time."""
+    if any(weights.device.type != "cpu" for weights in model.parameters()):
+        return
     for module in model.modules():
         if type(module).__name__ == "DebertaV2Encoder" and module.position_buckets > 0:
             _narrow_positions(module)

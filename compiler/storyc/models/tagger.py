@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from pathlib import Path
 
@@ -18,6 +18,8 @@ from storyc.models.tags import Tagged
 from storyc.progress import Progress, silent
 
 _KINDS = {"spoken": True, "narrated": False}
+# Bounds the memory that a long story's vectors take.
+_LINES_AT_ONCE = 1 << 14
 
 
 class Tagger:
@@ -43,8 +45,7 @@ class Tagger:
             ]
         )
         tags = {}
-        for spoken, head in self._heads.items():
-            rows = [row for row, line in enumerate(distinct) if line.spoken is spoken]
+        for head, rows in self._shares(distinct):
             line_cues = [_cues(distinct[row], self.encoder) for row in rows]
             chances = head.chances(vectors[rows], line_cues) @ membership
             for row, values in zip(rows, chances.tolist(), strict=True):
@@ -54,6 +55,12 @@ class Tagger:
                 values = [0.0] * len(moves) if wordless else values
                 tags[line] = Tagged(line, dict(zip(moves, values, strict=True)))
         return tags
+
+    def _shares(self, lines: Sequence[Line]) -> Iterator[tuple[Head, list[int]]]:
+        for spoken, head in self._heads.items():
+            rows = [row for row, line in enumerate(lines) if line.spoken is spoken]
+            for start in range(0, len(rows), _LINES_AT_ONCE):
+                yield head, rows[start : start + _LINES_AT_ONCE]
 
 
 def _cues(line: Line, encoder: Encoder) -> set[str]:

@@ -49,11 +49,15 @@ class KeylessLearner:
         self._tags = {text: tagged[line] for text, line in lines.items()}
         self._lexicon = tagger.lexicon
         self._foreign = is_foreign(line.text for line in lines.values())
-        self._cast = [self.record(name, pairs) for name, pairs in cast.items() if pairs]
+        self._cast = {
+            name: Record(name, pairs, self._tags, self._lexicon)
+            for name, pairs in cast.items()
+            if pairs
+        }
 
     def record(self, name: str, pairs: Sequence[Pair]) -> Record:
         """Return these pairs of the story, tagged."""
-        return Record(name, pairs, self._tags, self._lexicon)
+        return Record(name, pairs, self._tags, self._lexicon, self._cast.get(name))
 
     def learn(
         self,
@@ -66,7 +70,7 @@ class KeylessLearner:
         if not pairs:
             return Character(name)
         record = self.record(name, pairs)
-        others = [each for each in self._cast if each.name != name]
+        others = [each for each in self._cast.values() if each.name != name]
         meetings = self._meetings(record, others)
         close = [person for person in meetings if meetings[person] >= FEWEST_MEETINGS]
         voice = voice_of(record, others, close, self._foreign)

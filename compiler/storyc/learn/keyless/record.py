@@ -33,11 +33,19 @@ class Record:
         pairs: Sequence[Pair],
         tags: Mapping[str, Tagged],
         lexicon: Lexicon,
+        whole: Record | None = None,
     ) -> None:
+        """If `whole` has all these pairs, its columns are used, not computed again."""
         self.name = name
         self.pairs = pairs
         self.lexicon = lexicon
-        self.scenes = [[tags[each.in_scene] for each in pair.scene] for pair in pairs]
+        rows = whole._rows_of(pairs) if whole else []
+        self._whole, self._rows = whole if rows else None, np.array(rows, dtype=int)
+        self.scenes: list[list[Tagged]] = (
+            [self._whole.scenes[row] for row in rows]
+            if self._whole
+            else [[tags[each.in_scene] for each in pair.scene] for pair in pairs]
+        )
         self.actions = [tags[pair.action.in_scene] for pair in pairs]
         self.spoken = np.array([each.line.spoken for each in self.actions], dtype=bool)
         self.speaks = 2 * int(self.spoken.sum()) > len(pairs)
@@ -48,6 +56,11 @@ class Record:
 
     def __len__(self) -> int:
         return len(self.pairs)
+
+    def _rows_of(self, pairs: Sequence[Pair]) -> list[int]:
+        rows = {id(pair): row for row, pair in enumerate(self.pairs)}
+        found = [rows[id(pair)] for pair in pairs if id(pair) in rows]
+        return found if len(found) == len(pairs) else []
 
     @cached_property
     def names(self) -> set[str]:
@@ -63,6 +76,9 @@ class Record:
 
     def where(self, condition: Condition, answer: bool = True) -> Mask:
         """Return the pairs whose scene gives this answer."""
+        if self._whole and condition not in self._answers:
+            no, yes = (self._whole.where(condition, each) for each in (False, True))
+            self._answers[condition] = no[self._rows], yes[self._rows]
         if condition not in self._answers:
             answers = [condition.answer(scene, self.lexicon) for scene in self.scenes]
             self._answers[condition] = (
@@ -96,6 +112,8 @@ class Record:
 
     def strength(self, behaviour: Behaviour) -> Numbers:
         """Return how surely each action shows the behaviour."""
+        if self._whole and behaviour not in self._strengths:
+            self._strengths[behaviour] = self._whole.strength(behaviour)[self._rows]
         if behaviour not in self._strengths:
             self._strengths[behaviour] = np.array(
                 [behaviour.strength(action, self.lexicon) for action in self.actions]
