@@ -167,3 +167,9 @@ def test_a_labelled_script_parts_directions_from_speech_too(read):
         "She waits.",
         "Gale: No.",
     ]
+
+
+def test_a_word_wrapped_after_its_hyphen_is_whole_again(read):
+    turn = "Ruth.  It is in the cloak-\nroom, I--\nwell, I think.\n\nGale.  No.\n\n"
+    story = read(f"{START}\n\n{turn * 4}{END}")
+    assert story.actions[0].text == "It is in the cloak-room, I-- well, I think."

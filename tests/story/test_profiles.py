@@ -104,3 +104,8 @@ def test_a_bad_profile_gets_a_clear_message_and_no_module(storyc, tmp_path, file
     run = storyc("compile", "--profile", path, "--out", tmp_path / "out")
     assert run.exit_code and message in run.stderr and file in run.stderr
     assert not (tmp_path / "out").exists()
+
+
+def test_a_colour_code_hides_no_heading(tmp_path):
+    profile = read(tmp_path / "a.md", "\x1b[1m## Fears\x1b[0m\n\nShe hates fog.")
+    assert profile.paragraphs == (Paragraph("She hates fog.", "Fears", 3),)

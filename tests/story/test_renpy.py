@@ -107,3 +107,8 @@ def test_an_unknown_speaker_and_an_unreadable_line_are_noted(read):
 )
 def test_a_script_that_cannot_be_read_says_why(refusal, script, message):
     assert message in refusal(script, "a.rpy")
+
+
+def test_colour_codes_from_a_terminal_are_not_code(read):
+    story = read(MARA + 'label a:\n\x1b[32m    m "Go."\x1b[0m\n', "a.rpy")
+    assert said(story) == ["Mara: Go."]

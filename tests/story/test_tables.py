@@ -2,6 +2,7 @@ import io
 import random
 import zipfile
 from contextlib import suppress
+from datetime import time
 from pathlib import Path
 
 import pytest
@@ -174,6 +175,41 @@ def test_a_merged_speaker_cell_speaks_each_of_its_rows(read):
     rows = [*ROWS, [None, "Is it?"], [None, "Fog."]]
     data = workbook(lambda book: book["One"].merge_cells("A3:A4"), One=rows)
     assert said(read(data, "a.xlsx")) == [*SAID, "Finn: Is it?", "Fog."]
+
+
+def with_shared_text(item, copies=1):
+    """A workbook whose speeches are stored once, apart from the sheet, as by Excel."""
+    cells = '<c t="inlineStr"><is><t>Mara</t></is></c><c t="s"><v>0</v></c>'
+    rows = f"<row>{cells}</row>" * copies + "</sheetData>"
+    data = rezipped(
+        workbook(One=ROWS[:1]),
+        SHEET,
+        lambda xml: xml.replace(b"</sheetData>", rows.encode()),
+    )
+    link = b'<Relationship Id="s" Type="x/sharedStrings" Target="s.xml"/></'
+    data = rezipped(
+        data, "xl/_rels/workbook.xml.rels", lambda x: x.replace(b"</", link)
+    )
+    with zipfile.ZipFile(data := io.BytesIO(data), "a") as archive:
+        archive.writestr("xl/s.xml", f'<sst xmlns="x"><si>{item}</si></sst>')
+    return data.getvalue()
+
+
+def test_styled_text_is_joined_without_its_phonetic_guide(read):
+    item = "<r><rPr><b/></rPr><t>Cast</t></r><r><t>_x000D_off.</t></r>"
+    data = with_shared_text(item + "<rPh><t>kasuto</t></rPh>")
+    assert said(read(data, "a.xlsx")) == SAID[:1]
+
+
+def test_a_text_counts_towards_the_limit_in_each_cell_that_repeats_it(refusal):
+    data = with_shared_text(f"<t>{'a' * 2**20}</t>", copies=101)
+    assert "100 MB when unpacked" in refusal(data, "a.xlsx")
+
+
+def test_a_line_that_excel_took_for_something_else_is_kept(read):
+    rows = [["Mara", value] for value in (7, 2.5, True, time(12, 30), "#NAME?")]
+    story = read(workbook(One=[*ROWS, *rows]), "a.xlsx")
+    assert " ".join(a.text for a in story.actions[2:]) == "7 2.5 True 12:30:00 #NAME?"
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.story.readers.tidy import encodable
+from storyc.story.readers.tidy import encodable, uncoloured
 
 # About 300,000 lines of dialogue: several times the script of a very long game.
 MAX_FILE_MB = 32
@@ -82,14 +82,14 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        """The file's text, with LF line ends and no byte-order mark."""
+        """The file's text, with LF line ends and no byte-order mark or colour code."""
         encoding = self.options.encoding
         fault = (
             f"not {codecs.lookup(encoding).name.upper()} text. Save it as UTF-8, or "
             "name its encoding, such as --encoding cp1252 or --encoding utf-16."
         )
         try:
-            text = self.data.decode(encoding).removeprefix("\ufeff")
+            text = uncoloured(self.data.decode(encoding)).removeprefix("\ufeff")
         except UnicodeError as error:
             line = self.data.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise StorycError(f"{self.file}:{line}: {fault}") from None

@@ -13,7 +13,13 @@ from storyc.story.readers.headings import heading_in, is_rule
 from storyc.story.readers.labels import split_label
 from storyc.story.readers.speakers import FRONT_MATTER, speakers_by_label
 from storyc.story.readers.tidy import one_line
-from storyc.story.readers.wrapping import Line, continues, is_bracketed, layout_of
+from storyc.story.readers.wrapping import (
+    Line,
+    continues,
+    is_bracketed,
+    layout_of,
+    rejoined,
+)
 from storyc.story.source import NoSpeakers, Source
 from storyc.story.storyline import Action
 
@@ -22,8 +28,6 @@ _LEAST_SPEECH_SHARE = 0.05
 # A title, a subtitle, an author and a date, with room to spare.
 _TITLE_LINES = 8
 
-# Chinese and Japanese are wrapped between any two letters, with no space to restore.
-_UNSPACED_BREAK = re.compile("(?<=[、-ヿ一-鿿！-？])\n(?=[、-ヿ一-鿿！-？])")
 _LEADING_DIRECTION = re.compile(r"\[[^\[\]]*\]|\([^()]*\)")
 # Only between sentences: `Hello, [player]` and `[the map](url)` are spoken.
 _DIRECTION_IN_SPEECH = re.compile(
@@ -177,5 +181,4 @@ def _actions(passage: Sequence[Line], chapter: str, file: str) -> Iterator[Actio
 
 
 def _unwrapped(start: str, rest: Sequence[Line]) -> str:
-    joined = "\n".join([start, *(line.text for line in rest)])
-    return _UNSPACED_BREAK.sub("", joined).replace("\n", " ").strip()
+    return rejoined([start, *(line.text for line in rest)])

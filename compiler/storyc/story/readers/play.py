@@ -12,7 +12,7 @@ from storyc.story.readers.directions import SQUARE, SQUARE_OR_ROUND, without_dir
 from storyc.story.readers.gutenberg import book_in
 from storyc.story.readers.headings import heading_in, is_rule
 from storyc.story.readers.tidy import one_line
-from storyc.story.readers.wrapping import is_bracketed
+from storyc.story.readers.wrapping import is_bracketed, rejoined
 from storyc.story.source import Source
 from storyc.story.storyline import Action
 
@@ -46,7 +46,7 @@ class _Paragraph:
 
     @property
     def text(self) -> str:
-        text = " ".join(self.lines).strip()
+        text = rejoined(self.lines)
         # Older editions never close `[Exit.`
         return f"{text}]" if text.rfind("[") > text.rfind("]") else text
 

@@ -15,7 +15,13 @@ def encodable(text: str) -> str:
     return _SURROGATE.sub("\ufffd", text)
 
 
+def uncoloured(text: str) -> str:
+    """Remove a terminal's colour codes."""
+    return _COLOUR.sub("", text)
+
+
 def one_line(text: str) -> str:
     """Return the text with single spaces, and no line breaks or control codes."""
-    plain = _COLOUR.sub("", encodable(text))
-    return " ".join(_CONTROL.sub(" ", plain).split())
+    if not text.isprintable():
+        text = _CONTROL.sub(" ", uncoloured(encodable(text)))
+    return " ".join(text.split())

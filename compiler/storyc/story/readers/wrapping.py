@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -10,6 +11,12 @@ from itertools import pairwise
 _MARGINS = range(30, 133)
 # The margin is read below the very longest lines, which may be URLs.
 _MARGIN_QUANTILE = 0.98
+
+# Chinese and Japanese are wrapped between any two letters, and "cloak-room" after its
+# hyphen, with no space to restore.
+_UNSPACED_BREAK = re.compile(
+    r"(?<=[、-ヿ一-鿿！-？])\n(?=[、-ヿ一-鿿！-？])|(?<=[^\W\d]-)\n(?=[a-zß-ÿа-яё])"
+)
 
 _BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】", "*": "*", "_": "_"}
 
@@ -92,6 +99,11 @@ def continues(passage: Sequence[Line], line: Line, layout: Layout) -> bool:
     if indented or full:
         return True
     return not last.finished and (layout.punctuated or line.text[0].islower())
+
+
+def rejoined(lines: Iterable[str]) -> str:
+    """Return wrapped lines as the one line that they were."""
+    return _UNSPACED_BREAK.sub("", "\n".join(lines)).replace("\n", " ").strip()
 
 
 def is_bracketed(text: str) -> bool:
