@@ -35,6 +35,13 @@ _PLURAL = re.compile(
     rf"(?P<subject>people|others|things|(?:(?:{_DETERMINER}) )?[a-z]+[^su]s) "
     r"(?P<verb>[a-z]+)(?P<rest>(?: .+)?)"
 )
+# Not "sing", "king", "need" or "fly", nor a name such as "Ned".
+_INFLECTED = re.compile(r"(?![A-Z])(?:.*[aeiouy].*(?:ing|ly)|.*(?:[^e]|gre)ed)")
+# Verbs that are also filler, as "thanks" and "listen" are, or that end like adverbs.
+_VERB_ALL_THE_SAME = re.compile(
+    r"(?:get|go|goe|know|let|like|listen|look|mean|mind|remember|say|see|thank"
+    r"|understand|wait|(?:ap|com|im|re|sup)ply|rely|bully|rally)s?"
+)
 _PARTICIPLES = {
     "give": "given",
     "make": "made",
@@ -136,8 +143,8 @@ def _simple(clause: str, subject: Subject) -> _Parts | None:
         if not found or (who := _who(found["subject"], subject)) is None:
             continue
         verb, (name, holds) = found["verb"], who
-        grammar = is_function_word(verb) and not re.match("ge?t|go|see|say|look", verb)
-        if grammar or verb.endswith(("ed", "ly", "ing")):
+        grammar = is_function_word(verb) or _INFLECTED.fullmatch(verb)
+        if grammar and not _VERB_ALL_THE_SAME.fullmatch(verb):
             continue
         done, _, rest = _named(verb + found["rest"], name, subject).partition(" ")
         plain = plain_form(done) if helper == "does" else done
@@ -159,8 +166,12 @@ def _who(words: str, subject: Subject) -> tuple[str, bool] | None:
     last = words.split()[-1]
     if words in ("there", "it", "others") or words.startswith("every"):
         return words, True
-    doubtful = first in ("her", "his", "their") or last.endswith(("ed", "ing"))
+    doubtful = first in ("her", "his", "their") or _is_participle(last)
     return None if doubtful or is_function_word(last) else (words, True)
+
+
+def _is_participle(word: str) -> bool:
+    return bool(_INFLECTED.fullmatch(word)) and not word.endswith("ly")
 
 
 def _named(text: str, who: str, subject: Subject) -> str:
