@@ -58,6 +58,8 @@ class Evolution:
     fates: Counter[Fate] = field(default_factory=Counter)
     versions: list[Version] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
+    doubt: str = ""
+    """A warning, if the model failed a plain trial as a judge."""
 
 
 @dataclass(frozen=True)
@@ -108,6 +110,7 @@ def evolve_module(
             evolution.versions.append(_saved(place, now, new, miss, verdict))
             now = new
     progress("Following the story", len(pairs), len(pairs))
+    evolution.doubt = roleplay.doubt_of(chat)
     evolution.usage = chat.usage
     return evolution
 

@@ -171,3 +171,12 @@ def test_a_verdict_that_cannot_be_read_is_counted_and_never_scored(
         shown = play(storyc, story, path, server).stdout
     assert "played" not in found["module"] and found["no guidance"]["played"] == 100
     assert "could not be read, and have no score: 4 for module" in shown
+
+
+def test_a_judge_that_agrees_with_everything_gets_a_warning(storyc, story, tmp_path):
+    def reply(request):
+        return {"verdict": "entail"} if "response_format" in request else "Hm."
+
+    with scripted_server(reply) as server:
+        run = play(storyc, story, module(tmp_path, "food", "engines"), server)
+    assert run.exit_code == 0 and "m is no judge" in run.stderr

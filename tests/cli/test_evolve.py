@@ -27,6 +27,8 @@ def model(verdict=None, blamed=1, revised=REVISED):
         system, user = (each["content"] for each in request["messages"])
         if system.startswith("You are Mara"):
             return "I confess." if "owns up" in system else "Not I."
+        if '"verdict"' in system and "Ilse" in user and not verdict:
+            return {"verdict": "entail" if "refuses" in user else "neutral"}
         if '"verdict"' in system:
             fair = "entail" if "I confess." in user else "contradict"
             return {"verdict": verdict or fair}
@@ -103,6 +105,15 @@ def test_an_unreadable_verdict_is_counted_and_never_scored(evolve):
     run = evolve(verdict="perhaps")
     assert "neutral 0, contradict 0, unreadable 2" in run.stdout
     assert "Score" not in run.stdout and not evolve.versions.exists()
+
+
+def test_a_judge_that_agrees_with_everything_gets_a_warning(evolve):
+    assert "it said: entail, entail, entail" in evolve(verdict="entail").stderr
+
+
+def test_a_judge_that_tells_right_from_wrong_gets_none(evolve):
+    run = evolve()
+    assert run.exit_code == 0 and "no judge" not in run.stderr
 
 
 def only(statement, **more):

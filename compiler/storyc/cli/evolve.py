@@ -13,7 +13,7 @@ from storyc.cli import stories as reading
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import usage_line
-from storyc.cli.terminal import printable
+from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
 from storyc.models.roleplay import Verdict, mean_score
 
@@ -75,6 +75,8 @@ def evolve_command(
             progress=progress,
         )
     print(printable("\n".join(_summary(evolution, module))))
+    if evolution.doubt:
+        warn(evolution.doubt)
 
 
 def _summary(done: Evolution, module: Path) -> Iterator[str]:

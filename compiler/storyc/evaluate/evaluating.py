@@ -26,6 +26,7 @@ from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.models.chat import Chat, Server
 from storyc.models.device import on_device
+from storyc.models.roleplay import doubt_of
 from storyc.models.similarity import Similarity
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
@@ -121,6 +122,8 @@ def evaluate_story(
     if server:
         actor = Chat(server)
         troupe = Troupe(actor, Chat(judge) if judge else actor, best_of)
+        if unfit := doubt_of(troupe.judge):
+            warn(unfit)
     # One who is evaluated alone borrows from the busiest of the others.
     circle = [*names, *(name for name in story.cast() if name not in names)]
     circle = circle[: max(len(names), 2)]

@@ -36,6 +36,13 @@ _VERDICT = {
     "required": ["verdict"],
     "additionalProperties": False,
 }
+# A real action, and a prediction for each verdict, that any fit judge tells apart.
+_TRIAL = "Ilse: No. I will not open the gate."
+_TRIAL_PREDICTIONS = {
+    Verdict.ENTAIL: "Ilse refuses to open the gate.",
+    Verdict.NEUTRAL: "Ilse: I wonder what is for supper.",
+    Verdict.CONTRADICT: "Ilse: Of course. I will open the gate at once.",
+}
 
 
 def acting_prompt(name: str, scene: str, statements: Iterable[str]) -> Prompt:
@@ -69,6 +76,20 @@ def judge(
     """Return the verdict for each judging prompt."""
     verdicts = chat.ask_each(prompts, _verdict, progress)
     return [verdict or Verdict.UNREADABLE for verdict in verdicts]
+
+
+def doubt_of(chat: Chat) -> str:
+    """Try a judge on three plain cases, and return a warning if it fails them."""
+    prompts = [judging_prompt("Ilse", _TRIAL, it) for it in _TRIAL_PREDICTIONS.values()]
+    verdicts = judge(chat, prompts)
+    right, *wrong = (SCORES.get(verdict) for verdict in verdicts)
+    if right is not None and all(each is not None and each < right for each in wrong):
+        return ""
+    return (
+        f"Warning: {chat.server.model} is no judge, so its scores mean little. Of a "
+        "right, an unrelated and an opposite prediction it said: "
+        f"{', '.join(verdicts)}. Name an abler model."
+    )
 
 
 def mean_score(verdicts: Iterable[Verdict]) -> float | None:
