@@ -191,18 +191,24 @@ def estimate_story(
     jobs: int = 1,
     cluster: str | None = None,
     device: str | None = None,
+    profiles: str | Path | Sequence[str | Path] = (),
 ) -> list[Estimate]:
-    """Return what compiling with the settings' model would cost, without asking it."""
+    """Return what the model's rules from the story would cost, without asking it."""
     from storyc.learn.model.estimate import estimate
 
-    story = read_story(stories, aliases, reading)
+    story = Storyline(())
+    if stories or not profiles:
+        story = read_story(stories, aliases, reading)
+    written = read_profiles(profiles, reading)
+    cast = chosen_cast(story, characters, aliases or {}, written)
     learning = learning_pairs(story, settings.learn_fraction)
     with on_device(device, here=cluster is None), workers(jobs, cluster):
         chat = Chat(Server(settings.model))
         learner = _model_learner(story, settings, chat, progress)
         return [
             estimate(learner, name, learning[name], settings.judged_by == "model")
-            for name in chosen_cast(story, characters, aliases or {})
+            for name in cast
+            if name in learning
         ]
 
 

@@ -169,7 +169,20 @@ def test_a_dry_run_estimates_and_sends_nothing(compile_ivo, module):
     run, requests = compile_ivo("--dry-run")
     assert not requests and not module.exists()
     # Four topics and one relation, each with three samples and a merge.
-    assert "Ivo: about 20 requests" in run.stdout
+    assert "Ivo: about 20 requests" in run.stdout and "Not estim" not in run.stdout
+
+
+@pytest.mark.parametrize("with_story", [True, False])
+def test_a_dry_run_says_what_it_leaves_out(storyc, tmp_path, with_story):
+    profile = tmp_path / "zed.md"
+    profile.write_text("Zed lies.")
+    story = [write_story(tmp_path / "story.txt")] * with_story
+    options = "--profile", profile, "--states", "--arcs", "--character", "Zed"
+    with scripted_server(HABITS) as server:
+        named = "--model", "m", "--base-url", server.url
+        run = storyc("compile", *story, *options, *named, "--dry-run")
+    assert run.exit_code == 0 and not server.requests
+    assert "Not estimated: the requests for --profile, --states, --arcs" in run.stdout
 
 
 def test_a_spent_budget_writes_nothing_and_the_next_run_resumes(compile_ivo, module):

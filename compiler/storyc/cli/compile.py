@@ -158,8 +158,14 @@ def compile_command(
                 jobs=jobs,
                 cluster=cluster,
                 device=device,
+                profiles=project.profiles,
             )
-        print(printable(costs(estimates)))
+        asked = {
+            "--profile": project.profiles,
+            "--states": settings.states and project.profiles,
+            "--arcs": settings.arcs,
+        }
+        print(printable(costs(estimates, [name for name in asked if asked[name]])))
         return
     with shown_progress() as progress:
         results = compile_story(

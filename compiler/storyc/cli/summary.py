@@ -69,8 +69,8 @@ def usage_line(usage: Usage) -> str:
     )
 
 
-def costs(estimates: Sequence[Estimate]) -> str:
-    """Return what a compile with a model would cost."""
+def costs(estimates: Sequence[Estimate], uncounted: Sequence[str]) -> str:
+    """Return what a compile with a model would cost, and which options that omits."""
     lines = [
         f"{each.name}: about {_count(each.requests, 'request')}, "
         f"{each.prompt_tokens:,} prompt tokens and at most {each.reply_tokens:,} reply "
@@ -78,10 +78,17 @@ def costs(estimates: Sequence[Estimate]) -> str:
         + (f"; about {each.local_checks:,} local checks." if each.local_checks else ".")
         for each in estimates
     ]
-    return "\n".join(lines) + (
-        "\nThat is for the top level of each tree. Each gate that grows on adds to it, "
-        "and cached replies are free. Nothing was sent."
-    )
+    if estimates:
+        lines.append(
+            "That is for the top level of each tree. Each gate that grows on adds to "
+            "it, and cached replies are free."
+        )
+    if uncounted:
+        lines.append(
+            f"Not estimated: the requests for {', '.join(uncounted)}. To bound them, "
+            "pass --max-requests or --max-tokens."
+        )
+    return "\n".join([*lines, "Nothing was sent."])
 
 
 def _of_the_model(result: Compiled, modelled: int) -> list[str]:
