@@ -1,8 +1,9 @@
-"""Writing a file that a person may go on to edit."""
+"""Writing a file in one step, and never over a person's edit."""
 
 from __future__ import annotations
 
 import os
+import shutil
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -16,12 +17,7 @@ def save_new(path: Path, text: str) -> None:
             raise already_there(path)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        draft.write_bytes(text.encode())
-        os.replace(draft, path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, text.encode())
 
 
 def already_there(path: Path) -> StorycError:
@@ -30,3 +26,38 @@ def already_there(path: Path) -> StorycError:
         f"{path}: already exists, and may hold your edits. Delete it, or give "
         "another --out."
     )
+
+
+def contents(path: Path) -> bytes | None:
+    """Return a file's bytes, or None if there is no such file."""
+    return path.read_bytes() if path.exists() else None
+
+
+def draft_of(path: Path) -> Path:
+    """Return where a file's new bytes wait: beside it, and hidden."""
+    path = path.resolve()
+    return path.with_name(f".{path.name}.tmp")
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Replace a file in one step, keeping its permissions."""
+    if contents(path) == data:
+        return
+    # Not the name of a module's draft, whose presence tells how a compile stopped.
+    draft = draft_of(path).with_suffix(".new")
+    try:
+        fill_draft(draft, data, like=path)
+        os.replace(draft, path.resolve())
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def fill_draft(draft: Path, data: bytes, like: Path) -> None:
+    """Write a draft through to the disk, with the permissions of another file."""
+    draft.unlink(missing_ok=True)
+    with draft.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if like.exists():
+        shutil.copymode(like, draft)

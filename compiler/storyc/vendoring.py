@@ -10,8 +10,8 @@ from importlib.metadata import distribution
 from pathlib import Path
 
 import storyc_runtime
-from storyc.codegen.pair import contents, replace_file
 from storyc.errors import StorycError
+from storyc.saving import contents, replace_file
 
 _SOURCE = Path(storyc_runtime.__file__).resolve().parent
 # Each file's digest as it was copied, which tells an edit from an older version.

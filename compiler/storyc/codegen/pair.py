@@ -10,15 +10,10 @@ from __future__ import annotations
 import hashlib
 import json
 import os
-import shutil
 from pathlib import Path
 
 from storyc.codegen.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
-
-
-def contents(path: Path) -> bytes | None:
-    """Return a file's bytes, or None if there is no such file."""
-    return path.read_bytes() if path.exists() else None
+from storyc.saving import contents, draft_of, fill_draft, replace_file
 
 
 def last_compiled(module: Path) -> Sidecar | None:
@@ -36,13 +31,13 @@ def sidecar_bytes(module: Path, sidecar: Sidecar) -> bytes:
 
 def write_pair(module: Path, source: bytes, record: bytes) -> None:
     """Write whichever of a module and its sidecar differ from these."""
-    sidecar, pending, draft = sidecar_path(module), _pending(module), _draft(module)
+    sidecar, pending, draft = sidecar_path(module), _pending(module), draft_of(module)
     if _was_interrupted(module):
         replace_file(sidecar, sidecar_bytes(module, read_sidecar(pending)))
     _abandon(module)
     if contents(module) != source:
         try:
-            _fill(draft, source, like=module)
+            fill_draft(draft, source, like=module)
             waiting = {**json.loads(record), "replaces": _digests(module)}
             replace_file(pending, json.dumps(waiting).encode())
             os.replace(draft, module.resolve())
@@ -57,20 +52,15 @@ def _pending(module: Path) -> Path:
     return module.with_name(f".{sidecar_path(module).name}.pending")
 
 
-def _draft(path: Path) -> Path:
-    path = path.resolve()
-    return path.with_name(f".{path.name}.tmp")
-
-
 def _abandon(module: Path) -> None:
     # In this order: without its draft, a pending sidecar would count.
     _pending(module).unlink(missing_ok=True)
-    _draft(module).unlink(missing_ok=True)
+    draft_of(module).unlink(missing_ok=True)
 
 
 def _was_interrupted(module: Path) -> bool:
     pending = contents(_pending(module))
-    if pending is None or _draft(module).exists():
+    if pending is None or draft_of(module).exists():
         return False
     # Version control may since have put back the old module, or another sidecar.
     same_module, same_sidecar = (d.encode() in pending for d in _digests(module))
@@ -82,26 +72,3 @@ def _digests(module: Path) -> list[str]:
         hashlib.sha256(path.suffix.encode() + (contents(path) or b"")).hexdigest()
         for path in (module, sidecar_path(module))
     ]
-
-
-def replace_file(path: Path, data: bytes) -> None:
-    """Replace a file in one step, keeping its permissions."""
-    if contents(path) == data:
-        return
-    # Not the name of a module's draft, whose presence tells how a compile stopped.
-    draft = _draft(path).with_suffix(".new")
-    try:
-        _fill(draft, data, like=path)
-        os.replace(draft, path.resolve())
-    finally:
-        draft.unlink(missing_ok=True)
-
-
-def _fill(draft: Path, data: bytes, like: Path) -> None:
-    draft.unlink(missing_ok=True)
-    with draft.open("wb") as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
-    if like.exists():
-        shutil.copymode(like, draft)

@@ -5,12 +5,11 @@ from __future__ import annotations
 import io
 from pathlib import Path
 
-from storyc.codegen.pair import replace_file
 from storyc.errors import StorycError
 from storyc.evaluate.choosing import BOTH, DISTRACTORS
 from storyc.evaluate.playing import PLAYED
 from storyc.evaluate.results import Estimate, Evaluation
-from storyc.saving import already_there
+from storyc.saving import already_there, replace_file
 
 _TITLES = {
     "scene": f"Fits the scene: % picked from among {DISTRACTORS} more of their own",

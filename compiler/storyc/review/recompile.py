@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from storyc.codegen.emit import emit
 from storyc.codegen.names import module_filename
-from storyc.codegen.pair import contents, last_compiled, sidecar_bytes, write_pair
+from storyc.codegen.pair import last_compiled, sidecar_bytes, write_pair
 from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import Sidecar, sidecar_path
 from storyc.errors import StorycError
@@ -24,6 +24,7 @@ from storyc.review.merge.conflicts import ALL, Side
 from storyc.review.merge.conflicts import Conflict as Conflict
 from storyc.review.merge.conflicts import MergeConflict as MergeConflict
 from storyc.review.merge.merging import Merged, merge_module
+from storyc.saving import contents
 
 # The lock is held only to merge and write, which takes seconds for a large cast.
 LOCK_WAIT_SECONDS = 120

@@ -9,11 +9,11 @@ from functools import partial
 
 from storyc.learn.arc.arcs import Arc, Phase
 from storyc.learn.arc.drafts import drafts_from, reconciled
-from storyc.learn.arc.shapes import FLAG, checked, fields, words
 from storyc.learn.arc.spoilers import Debuts
 from storyc.learn.arc.streams import LONGEST_LINE, event_stream, state_stream
 from storyc.learn.material import Material
 from storyc.models.chat import Chat, render
+from storyc.models.chat.shapes import FLAG, checked, fields, words
 
 CRITICS = ("structuralist", "psychological", "historical-cultural")
 APPROVALS = 2

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from storyc.learn.arc.arcs import chapters_of
-from storyc.learn.arc.shapes import Shape, checked, fields, listed, one_of, words
 from storyc.learn.material import Material
 from storyc.models.chat import Chat, render
+from storyc.models.chat.shapes import Shape, checked, fields, listed, one_of, words
 from storyc.story.storyline import Action
 from storyc.tree import SourceLine
 

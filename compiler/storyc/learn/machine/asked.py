@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from storyc.learn.arc.shapes import Shape, checked, fields, listed, one_of, words
 from storyc.learn.machine.causes import cause_of
 from storyc.learn.machine.sketch import (
     ANY,
@@ -21,6 +20,7 @@ from storyc.learn.machine.sketch import (
     state_name,
 )
 from storyc.models.chat import Chat, render
+from storyc.models.chat.shapes import Shape, checked, fields, listed, one_of, words
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
 from storyc.tree import OTHER, UNACTIVATED, SourceLine

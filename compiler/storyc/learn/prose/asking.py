@@ -10,6 +10,7 @@ from storyc.errors import StorycError
 from storyc.learn.prose.grounding import ENVIRONMENT, NARRATOR, OTHER
 from storyc.learn.prose.passages import Passage, size_of
 from storyc.models.chat import Prompt, estimate_tokens, render
+from storyc.models.chat.shapes import fields
 from storyc.story.readers.tidy import one_line
 
 # About 400 words. Given more at once, a model begins to summarise.
@@ -81,26 +82,17 @@ def _told(action: Any) -> Told:
 
 def _prompt(paragraphs: Sequence[str], lead_in: str, cast: Sequence[str]) -> Prompt:
     names = {"enum": [*cast, OTHER, ENVIRONMENT]} if cast else {}
-    action = _object(
+    action = fields(
         performer={"type": "string", **names},
         kind={"type": "string", "enum": ["says", "does"]},
         text={"type": "string"},
     )
     return render(
         "prose_actions",
-        _object(actions={"type": "array", "items": action}),
+        fields(actions={"type": "array", "items": action}),
         _REPLY_TOKENS + int(_REPLY_TOKENS_A_BYTE * sum(map(size_of, paragraphs))),
         cast=cast,
         narrator=NARRATOR in cast,
         lead_in=lead_in,
         paragraphs=paragraphs,
     )
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }

@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from storyc.codegen.names import NEXT_STATE
-from storyc.codegen.pair import replace_file
 from storyc.codegen.sidecar import sidecar_path
 from storyc.errors import StorycError
 from storyc.progress import Progress, silent
@@ -23,6 +22,7 @@ from storyc.review.check.none_arms import Compiled, NoneArms
 from storyc.review.check.scoring import Scorecard, Scorer
 from storyc.review.check.structure import structure_faults
 from storyc.review.replay import story_checker
+from storyc.saving import replace_file
 from storyc.story.storyline import Storyline
 
 _SIDECAR = ".lock.json"

@@ -16,8 +16,9 @@ from storyc.errors import StorycError
 from storyc.models.lexicon import load_lexicon
 from storyc.review.check.expressions import Imports
 from storyc.review.check.findings import Fault, Finding
-from storyc.review.check.flow import Flow, Function, flow_of
+from storyc.review.check.flow import Flow, Function
 from storyc.review.check.source import Source
+from storyc.review.check.walk import flow_of
 from storyc.review.check.wording import Phrasebook
 from storyc.tree import Character
 

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import jinja2
 
-from storyc.codegen.pair import contents, replace_file
 from storyc.review.report.outline import Fork, Leaf, Outline
 from storyc.review.report.scenes import LETTERS
-from storyc.saving import already_there
+from storyc.saving import already_there, contents, replace_file
 from storyc.story import Storyline
 from storyc.story.storyline import SCENE_LENGTH
 

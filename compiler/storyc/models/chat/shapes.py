@@ -1,4 +1,4 @@
-"""The shapes of a model's replies about arcs: as JSON schemas, and as checks."""
+"""The shapes of a model's replies: as JSON schemas, and as checks."""
 
 from __future__ import annotations
 
