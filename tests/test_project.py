@@ -59,7 +59,7 @@ def test_a_bare_compile_rebuilds_the_cast_from_a_subfolder(
         ("stories = 1", "storyc.toml:1: stories must be a list"),
         ("aliases = []", "aliases must be a table"),
         ('seed = "7"', "seed must be a whole number"),
-        ("learn_fraction = 2", "storyc.toml: --learn-fraction 2"),
+        ("\nlearn_fraction = 2", "storyc.toml:2: learn_fraction 2: give a number"),
         ('stories = ["*.rpy"]', "no file matches *.rpy"),
         ('stories = ["a**b/*"]', "no file matches"),
         ("stories = [", "not valid TOML"),

@@ -97,7 +97,12 @@ def _read(path: Path) -> Project | None:
     try:
         settings, reading = _filled(Settings, values), _filled(ReadOptions, values)
     except StorycError as error:
-        raise StorycError(f"{path}: {error}") from None
+        # The message opens with an option, which is a key here.
+        fault = str(error).removeprefix("--")
+        option = re.split("[ :]", fault)[0]
+        keys = (k for k in table if k.lower().replace("_", "-").startswith(option))
+        key = next(keys, option)
+        raise StorycError(f"{where(key)}: {key}{fault.removeprefix(option)}") from None
 
     def files(key: str) -> tuple[Path, ...]:
         found = (_matching(path.parent, x, where(key)) for x in values.get(key, ()))
