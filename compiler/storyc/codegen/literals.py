@@ -4,15 +4,9 @@ from __future__ import annotations
 
 import re
 
+from storyc.story.readers.tidy import HIDDEN
 from storyc.tree import Quote
 
-# What breaks a line, cannot be encoded, is invisible, or reorders the code around it.
-# It is a fixed list because `repr` follows the running Python's Unicode tables, and
-# would break up joined emoji and Persian words.
-HIDDEN = (
-    r"[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
-    r"\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
-)
 # One sign of each thing that a formatter, linter or type checker would obey.
 _DIRECTIVE = (
     r"#(?=\s*(?i:noqa|nosec|[\w-]+\s*:))"

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
-from storyc.codegen.literals import HIDDEN
 from storyc.errors import StorycError
+from storyc.story.readers.tidy import HIDDEN
 from storyc.tree import (
     Answer,
     Block,

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from storyc.codegen.literals import HIDDEN
 from storyc.errors import StorycError
 from storyc.learn.prose.asking import Told, prompts_for, read_actions, room_in
 from storyc.learn.prose.grounding import (
@@ -22,7 +21,7 @@ from storyc.models.chat import Chat, Server, estimate_tokens
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.names import name_key
-from storyc.story.readers.tidy import encodable, one_line
+from storyc.story.readers.tidy import HIDDEN, encodable, one_line
 from storyc.story.source import ReadOptions, Source
 
 Row = dict[str, str]

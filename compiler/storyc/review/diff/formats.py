@@ -7,9 +7,9 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from storyc.codegen.literals import HIDDEN
 from storyc.review.diff.modules import Diff
 from storyc.review.diff.sentences import Wording
+from storyc.story.readers.tidy import HIDDEN
 
 JSON_FORMAT = 1
 

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Literal
 
-from storyc.codegen.literals import HIDDEN, string_literal
+from storyc.codegen.literals import string_literal
 from storyc.codegen.sidecar import Conditions
 from storyc.errors import StorycError
 from storyc.review.merge.items import Item
+from storyc.story.readers.tidy import HIDDEN
 
 Side = Literal["mine", "story"]
 ALL = "all"

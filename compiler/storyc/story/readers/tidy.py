@@ -2,6 +2,13 @@
 
 import re
 
+# What breaks a line, cannot be encoded, is invisible, or reorders the code around it.
+# It is a fixed list because `repr` follows the running Python's Unicode tables, and
+# would break up joined emoji and Persian words.
+HIDDEN = (
+    r"[\x00-\x1f\x7f-\x9f\xad\u061c\u180e\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
+    r"\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
+)
 # JSON escapes and file names can hold half a surrogate pair, which UTF-8 cannot.
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # A byte-order mark is left in the middle when two files are joined.
