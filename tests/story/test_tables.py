@@ -132,6 +132,14 @@ def test_verse_rows_join_into_speeches_but_text_boxes_do_not(read):
         assert boxes.cast() == {"Mara": 6, "Finn": 2}
 
 
+def test_verse_loses_its_line_capitals_but_for_names_and_new_sentences(read):
+    rows = ["Wait", "Till dawn for", "Finn, and", "I wait till noon.", "Till then."]
+    turn = "".join(f'Mara,"{row}"\n' for row in rows) + "Finn,Aye.\n"
+    assert said(read("speaker,text\n" + turn * 2, "a.csv"))[0] == (
+        "Mara: Wait till dawn for Finn, and I wait till noon. Till then."
+    )
+
+
 def test_a_renpy_export_is_cut_at_labels_and_choices():
     story = read_story(SAMPLES / "harbour.dialogue.tab")
     assert [(a.in_scene, a.chapter, a.back) for a in story.actions] == [
@@ -143,6 +151,12 @@ def test_a_renpy_export_is_cut_at_labels_and_choices():
         ("m: Hold fast.", "on_deck", 0),
     ]
     assert ":6: left out" in story.notes[0]
+
+
+def test_a_variable_for_a_name_is_pointed_out_until_it_has_an_alias():
+    export = SAMPLES / "harbour.dialogue.tab"
+    assert '--alias "m=NAME"' in read_story(export).notes[-1]
+    assert "--alias" not in read_story(export, {"m": "Mara"}).notes[-1]
 
 
 def test_a_yarn_table_is_cut_at_nodes_gaps_and_options():

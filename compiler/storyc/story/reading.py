@@ -60,13 +60,28 @@ def read_story(
         for alias in aliases or ()
         if name_key(alias) not in names
     ]
-    return Storyline(merge_spellings(actions, aliases or {}), tuple(notes))
+    merged = merge_spellings(actions, aliases or {})
+    return Storyline(merged, (*notes, *_variables_for_names(merged)))
 
 
 def in_reading_order(path: Path) -> list[str | int]:
     """Sort chapter2 before chapter10."""
     parts = re.split(r"([0-9]+)", path.as_posix().casefold())
     return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+
+
+def _variables_for_names(actions: Sequence[Action]) -> Iterator[str]:
+    """Point out the speakers that a Ren'Py export knows only by their variable."""
+    first: dict[str, Action] = {}
+    for action in (each for each in actions if each.file.endswith(".tab")):
+        for name in action.performers:
+            if name.isidentifier() and name.islower():
+                first.setdefault(name, action)
+    for name, action in first.items():
+        yield (
+            f'{action.file}:{action.line}: "{name}" looks like a variable. A module '
+            f'would use it as a name. Give the real one: --alias "{name}=NAME"'
+        )
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -16,6 +18,7 @@ _FINISHED_SHARE = 0.8
 _FEWEST_RUN_ONS = 4
 _RUN_ONS_A_TURN = 0.25
 
+_WORD = re.compile(r"\w+")
 _STOPS = tuple(".!?…。！？-–—~♪")
 _CLOSERS = "\"'”’»)]」』* "
 
@@ -52,7 +55,19 @@ def join_verse(actions: Sequence[Action]) -> list[Action]:
         runs.append([action])
         if action.spoken:
             speech = runs[-1]
-    return [replace(run[0], text=" ".join(row.text for row in run)) for run in runs]
+    mid_line = Counter(word for row in actions for word in _WORD.findall(row.text)[1:])
+    return [replace(run[0], text=_as_prose(run, mid_line)) for run in runs]
+
+
+def _as_prose(run: Sequence[Action], mid_line: Counter[str]) -> str:
+    """Join rows, less the capitals that only verse gave, which would pass for names."""
+    texts = [run[0].text]
+    for above, row in pairwise(run):
+        word = found[0] if (found := _WORD.match(row.text)) else ""
+        common = mid_line[word.lower()] > mid_line[word]
+        lower = common and word.istitle() and not _is_finished(above.text)
+        texts.append(row.text[0].lower() + row.text[1:] if lower else row.text)
+    return " ".join(texts)
 
 
 def _is_finished(text: str) -> bool:
