@@ -2,37 +2,31 @@
 
 from typing import Annotated, Any
 
-import typer
-
+from storyc.cli.options import option
 from storyc.errors import StorycError
 from storyc.models.chat import Server
 
-
-def _option(name: str, metavar: str, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text)
-
-
 Model = Annotated[
-    str | None, _option("--model", "NAME", "Send story text to this language model.")
+    str | None, option("--model", "NAME", "Send story text to this language model.")
 ]
 BaseUrl = Annotated[
     str | None,
-    _option("--base-url", "URL", "Its server. Default: OPENAI_BASE_URL, or OpenAI."),
+    option("--base-url", "URL", "Its server. Default: OPENAI_BASE_URL, or OpenAI."),
 ]
 Concurrency = Annotated[
-    int | None, _option("--concurrency", "N", "Requests at once. Default: 4.")
+    int | None, option("--concurrency", "N", "Requests at once. Default: 4.")
 ]
 Timeout = Annotated[
-    float | None, _option("--timeout", "SECONDS", "Wait for a reply. Default: 120.")
+    float | None, option("--timeout", "SECONDS", "Wait for a reply. Default: 120.")
 ]
 Context = Annotated[
-    int | None, _option("--context", "TOKENS", "How long the model's context is.")
+    int | None, option("--context", "TOKENS", "How long the model's context is.")
 ]
 MaxRequests = Annotated[
-    int | None, _option("--max-requests", "N", "Stop after this many requests.")
+    int | None, option("--max-requests", "N", "Stop after this many requests.")
 ]
 MaxTokens = Annotated[
-    int | None, _option("--max-tokens", "N", "Stop before spending more tokens.")
+    int | None, option("--max-tokens", "N", "Stop before spending more tokens.")
 ]
 
 

@@ -1,11 +1,13 @@
 """The STORY arguments, and the project file that stands in for them."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
+from storyc.cli.options import option
 from storyc.errors import StorycError
 from storyc.project import Project, find_project
 
@@ -17,10 +19,7 @@ Stories = Annotated[
     ),
 ]
 
-
-def _reading(name: str, metavar: str, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text, rich_help_panel="Reading")
-
+_reading = partial(option, rich_help_panel="Reading")
 
 Aliases = Annotated[
     list[str] | None,
