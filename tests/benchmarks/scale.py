@@ -6,6 +6,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from storyc.models.lexicon import load_lexicon
+from storyc.project import encoder_in_use
 from tests.benchmarks.speed import run
 
 SIZES = (12_000, 120_000)
@@ -49,11 +50,12 @@ def script(size, seed=0):
     return "\n".join(rows)
 
 
-def measure_size(size):
+def measure_size(size, encoder):
     with tempfile.TemporaryDirectory() as name:
         story, out = Path(name) / "story.txt", Path(name) / "out"
         story.write_text(script(size), encoding="utf-8")
-        cold = run(Path(name), "-m", "storyc", "compile", story, "--out", out)
+        options = ("--out", out, "--encoder", encoder)
+        cold = run(Path(name), "-m", "storyc", "compile", story, *options)
         return {
             "CPU, s": cold.seconds,
             "peak memory, GB": cold.memory,
@@ -62,6 +64,6 @@ def measure_size(size):
 
 
 def measure():
-    small, large = map(measure_size, SIZES)
+    small, large = (measure_size(size, encoder_in_use()) for size in SIZES)
     results = dict(zip(SIZES, (small, large), strict=True))
     return {**results, "ratio": large["CPU, s"] / small["CPU, s"]}

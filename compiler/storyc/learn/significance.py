@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.stats import hypergeom, pearson3
 
 Numbers = NDArray[np.float64]
+# Bounds the memory that testing thousands of rules on a long story takes.
+_TESTS_AT_ONCE = 128
 
 
 def excess_p(
@@ -20,22 +24,35 @@ def excess_p(
     return np.asarray(np.nan_to_num(p, nan=1.0), dtype=np.float64)
 
 
-def excess_chance_p(chances: Numbers, chosen: NDArray[np.bool_]) -> Numbers:
+def excess_chance_p(
+    chances: Numbers, chosen: NDArray[np.bool_], rows: Sequence[int] = ()
+) -> Numbers:
     """Return how likely a random choice of as many lines is to have so high a sum.
 
     The tagger's chances hold more evidence than its tags, which drop every line that
     it is not sure of. This is a one-sided permutation test along the last axis, from
     the first three moments: most chances are near zero, so the sum is far from normal.
+    Where choices share their chances, `rows` gives each choice's row of them.
     """
     total, some = chances.shape[-1], chosen.sum(axis=-1)
     if total < 3:
         return np.ones(np.shape(some))
     centred = chances - chances.mean(axis=-1, keepdims=True)
+    squares, cubes = (centred**2).mean(axis=-1), (centred**3).mean(axis=-1)
+    if rows:
+        squares, cubes = squares[list(rows)], cubes[list(rows)]
+        starts = range(0, len(rows), _TESTS_AT_ONCE)
+        parts = (slice(start, start + _TESTS_AT_ONCE) for start in starts)
+        excess = np.concatenate(
+            [(centred[list(rows[part])] * chosen[part]).sum(axis=-1) for part in parts]
+        )
+    else:
+        excess = (centred * chosen).sum(axis=-1)
     spread = some * (total - some) / (total - 1)
-    variance = spread * (centred**2).mean(axis=-1)
-    third = spread * (centred**3).mean(axis=-1) * (total - 2 * some) / (total - 2)
+    variance = spread * squares
+    third = spread * cubes * (total - 2 * some) / (total - 2)
     with np.errstate(all="ignore"):
-        score = (centred * chosen).sum(axis=-1) / np.sqrt(variance)
+        score = excess / np.sqrt(variance)
         p = pearson3.sf(score, third / variance**1.5)
     return np.where(variance > 1e-12, np.nan_to_num(p, nan=1.0), 1.0)
 

@@ -5,13 +5,9 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
-from storyc.learn.keyless.phrases import (
-    forms_of_address,
-    plain_words,
-    turns_of_phrase,
-    verb,
-)
+from storyc.learn.keyless.phrases import plain_words, sayings, verb
 from storyc.models.conditions import word_pattern
 from storyc.models.lexicon import Lexicon
 from storyc.models.tags import Tagged
@@ -48,6 +44,10 @@ class Behaviour:
         """Its name in a sidecar."""
         return f"{self.sort}:{self.entry}:{self.about}"
 
+    @cached_property
+    def _words(self) -> frozenset[str]:
+        return frozenset(self.about.split())
+
     @classmethod
     def from_key(cls, key: str, lexicon: Lexicon | None = None) -> Behaviour | None:
         """Undo `key`. Return None for another learner's, or a lost lexicon entry's."""
@@ -65,12 +65,10 @@ class Behaviour:
         if self.sort is Sort.SUBJECT:
             return float(bool(word_pattern(self.about).search(line.text)))
         if self.sort is Sort.SAYING:
-            return float(
-                self.about in (*turns_of_phrase(line), *forms_of_address(line))
-            )
+            return float(self.about in sayings(line))
         if self.sort is Sort.WORDS:
             words = verb(line) if self.entry == DEEDS else plain_words(line)
-            return float(any(word in words for word in self.about.split()))
+            return float(not self._words.isdisjoint(words))
         if self.sort is Sort.LINE:
             return float(line.text == self.about)
         if self.sort is Sort.MANNER:

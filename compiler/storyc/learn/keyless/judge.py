@@ -65,10 +65,10 @@ class TagJudge:
             return []
         record, here = self._record, self._record.mask(site.rows)
         fired = np.array([self._fired(each)[here] for each in candidates])
-        chances = np.array(
-            [record.strength(each.behaviour)[here] for each in candidates]
-        )
-        p = excess_chance_p(chances, fired)
+        places: dict[Behaviour, int] = {}
+        rows = [places.setdefault(each.behaviour, len(places)) for each in candidates]
+        chances = np.array([record.strength(each)[here] for each in places])
+        p = excess_chance_p(chances, fired, rows)
         p[fired.mean(axis=1) > WIDEST_GATE] = 1.0
         weights = np.array([each.weight for each in candidates])
         findings: list[Finding] = []

@@ -94,3 +94,9 @@ def turns_of_phrase(line: Line) -> Iterator[str]:
             phrase = " ".join(words)
             if len(phrase) > 2 and phrase.lower().rstrip("?") not in word_list("vague"):
                 yield phrase[0].upper() + phrase[1:]
+
+
+@lru_cache(maxsize=1 << 17)
+def sayings(line: Line) -> tuple[str, ...]:
+    """Return a speech's turns of phrase and forms of address."""
+    return (*turns_of_phrase(line), *forms_of_address(line))

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from storyc.learn.keyless.behaviour import Behaviour
+from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.significance import Numbers
 from storyc.models.conditions import Condition, Recogniser
 from storyc.models.lexicon import Lexicon
@@ -76,16 +77,19 @@ class Record:
 
     def where(self, condition: Condition, answer: bool = True) -> Mask:
         """Return the pairs whose scene gives this answer."""
-        if self._whole and condition not in self._answers:
-            no, yes = (self._whole.where(condition, each) for each in (False, True))
-            self._answers[condition] = no[self._rows], yes[self._rows]
         if condition not in self._answers:
-            answers = [condition.answer(scene, self.lexicon) for scene in self.scenes]
-            self._answers[condition] = (
-                np.array([each is False for each in answers], dtype=bool),
-                np.array([each is True for each in answers], dtype=bool),
-            )
+            self._answers[condition] = self._answered(condition)
         return self._answers[condition][answer]
+
+    def _answered(self, condition: Condition) -> tuple[Mask, Mask]:
+        if whole := self._whole:
+            rows = self._rows
+            return whole.where(condition, False)[rows], whole.where(condition)[rows]
+        answers = [condition.answer(scene, self.lexicon) for scene in self.scenes]
+        return (
+            np.array([each is False for each in answers], dtype=bool),
+            np.array([each is True for each in answers], dtype=bool),
+        )
 
     def condition(self, question: Guard) -> Condition | None:
         """Return what the question means, if it is one of the lexicon's."""
@@ -112,13 +116,18 @@ class Record:
 
     def strength(self, behaviour: Behaviour) -> Numbers:
         """Return how surely each action shows the behaviour."""
-        if self._whole and behaviour not in self._strengths:
-            self._strengths[behaviour] = self._whole.strength(behaviour)[self._rows]
         if behaviour not in self._strengths:
-            self._strengths[behaviour] = np.array(
-                [behaviour.strength(action, self.lexicon) for action in self.actions]
-            )
+            self._strengths[behaviour] = self._measured(behaviour)
         return self._strengths[behaviour]
+
+    def _measured(self, behaviour: Behaviour) -> Numbers:
+        if self._whole:
+            return self._whole.strength(behaviour)[self._rows]
+        if behaviour.sort is Sort.MOVE and behaviour.about:
+            # Looking for the name once serves every move.
+            aimed = self.strength(Behaviour(Sort.ATTENTION, about=behaviour.about))
+            return aimed * self.strength(replace(behaviour, about=""))
+        return np.array([behaviour.strength(x, self.lexicon) for x in self.actions])
 
     def shows(self, behaviour: Behaviour) -> Mask:
         """Return the pairs whose action shows the behaviour."""
@@ -126,10 +135,13 @@ class Record:
 
     def clarity(self, behaviour: Behaviour) -> Numbers:
         """Return how well each action would serve as an example: 0 if not at all."""
+        return self.strength(behaviour) * self.shows(behaviour) * self._own_share
+
+    @cached_property
+    def _own_share(self) -> Numbers:
         # "Finn and Mara laugh" says less about Mara than "Mara laughs".
         alone = [each.line.subject in self.names for each in self.actions]
-        sure = self.strength(behaviour) * self.shows(behaviour)
-        return sure * np.where(alone, 1.0, SHARED_ACTION)
+        return np.where(alone, 1.0, SHARED_ACTION)
 
     def mask(self, rows: Sequence[int]) -> Mask:
         """Return these rows as a mask."""
