@@ -1,5 +1,6 @@
 import logging
 import os
+import pickle
 import socket
 import sqlite3
 import subprocess
@@ -11,6 +12,7 @@ import pytest
 from storyc import compile_story
 from storyc.errors import StorycError
 from storyc.models.encoder import Encoder
+from storyc.models.similarity import Similarity
 from storyc.workers import spread, workers
 from tests.example import SCRIPT, files_in
 
@@ -120,6 +122,12 @@ def test_an_interrupted_run_resumes_with_the_batches_that_are_left(
         Encoder("english").encode(texts)
     assert len(Encoder("english").encode(texts)) == 70
     assert [text for batch in batches for text in batch] == texts
+
+
+@pytest.mark.parametrize("kind", [Encoder, Similarity])
+def test_a_worker_keeps_one_model_for_all_its_batches(kind):
+    first, second = (pickle.loads(pickle.dumps(kind())) for _ in range(2))
+    assert isinstance(first, kind) and first is second
 
 
 def test_a_local_process_that_dies_is_reported():

@@ -135,7 +135,8 @@ class Record:
 
     def clarity(self, behaviour: Behaviour) -> Numbers:
         """Return how well each action would serve as an example: 0 if not at all."""
-        return self.strength(behaviour) * self.shows(behaviour) * self._own_share
+        sure = self.strength(behaviour) * self.shows(behaviour)
+        return np.asarray(sure * self._own_share)
 
     @cached_property
     def _own_share(self) -> Numbers:
