@@ -9,6 +9,7 @@ import typer
 from storyc.cli import model_options as options
 from storyc.cli import stories as reading
 from storyc.cli import work_options as work
+from storyc.cli.options import option
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import costs, summary, usage_line
@@ -16,58 +17,54 @@ from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
 
 
-def _option(name: str, metavar: str | None, text: str) -> Any:
-    return typer.Option(name, metavar=metavar, help=text)
-
-
 def compile_command(
     stories: Stories = None,
     characters: Annotated[
         list[str] | None,
-        _option("--character", "NAME", "Whom to compile; repeat it for more."),
+        option("--character", "NAME", "Whom to compile; repeat it for more."),
     ] = None,
     out: Annotated[
-        Path | None, _option("--out", "DIR", "Where modules go. Default: generated.")
+        Path | None, option("--out", "DIR", "Where modules go. Default: generated.")
     ] = None,
     profiles: Annotated[
         list[Path] | None,
-        _option("--profile", "FILE", "A written profile or a card; repeat for more."),
+        option("--profile", "FILE", "A written profile or a card; repeat for more."),
     ] = None,
     states: Annotated[
-        bool, _option("--states", None, "Add a state machine, next_state.")
+        bool, option("--states", None, "Add a state machine, next_state.")
     ] = False,
     arcs: Annotated[
-        bool, _option("--arcs", None, "Find how each one changes over the chapters.")
+        bool, option("--arcs", None, "Find how each one changes over the chapters.")
     ] = False,
     learn_fraction: Annotated[
         float | None,
-        _option(
+        option(
             "--learn-fraction", "F", "Learn from this first part of each one's lines."
         ),
     ] = None,
     seed: Annotated[
-        int | None, _option("--seed", "N", "Seed for random choices.")
+        int | None, option("--seed", "N", "Seed for random choices.")
     ] = None,
     unknown: Annotated[
-        str | None, _option("--unknown", "conditional|silent", "What None arms hold.")
+        str | None, option("--unknown", "conditional|silent", "What None arms hold.")
     ] = None,
     encoder: Annotated[
         str | None,
-        _option("--encoder", "english|multilingual", "Which model tags the lines."),
+        option("--encoder", "english|multilingual", "Which model tags the lines."),
     ] = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     judge: Annotated[
         str | None,
-        _option("--judge", "local|model|DIR", "Who validates the model's proposals."),
+        option("--judge", "local|model|DIR", "Who validates the model's proposals."),
     ] = None,
     preset: Annotated[
         str | None,
-        _option("--preset", "default|paper", "Our procedure, or the published one."),
+        option("--preset", "default|paper", "Our procedure, or the published one."),
     ] = None,
     goals: Annotated[
         list[str] | None,
-        _option("--goal", "TEXT", "A topic for the model; repeat it for more."),
+        option("--goal", "TEXT", "A topic for the model; repeat it for more."),
     ] = None,
     concurrency: options.Concurrency = None,
     timeout: options.Timeout = None,
@@ -76,25 +73,23 @@ def compile_command(
     max_tokens: options.MaxTokens = None,
     keep_mine: Annotated[
         list[str] | None,
-        _option("--keep-mine", "ID", "Settle this conflict, or all, for your edit."),
+        option("--keep-mine", "ID", "Settle this conflict, or all, for your edit."),
     ] = None,
     take_story: Annotated[
         list[str] | None,
-        _option("--take-story", "ID", "Settle this conflict, or all, for the story."),
+        option("--take-story", "ID", "Settle this conflict, or all, for the story."),
     ] = None,
     fresh: Annotated[
         bool,
-        _option("--fresh", None, "Make rules from earlier compiles earn their place."),
+        option("--fresh", None, "Make rules from earlier compiles earn their place."),
     ] = False,
     dry_run: Annotated[
         bool,
-        _option(
-            "--dry-run", None, "Show the change, or a model's cost; write nothing."
-        ),
+        option("--dry-run", None, "Show the change, or a model's cost; write nothing."),
     ] = False,
     check: Annotated[
         bool,
-        _option("--check", None, "Write nothing, and exit 1 if a module is stale."),
+        option("--check", None, "Write nothing, and exit 1 if a module is stale."),
     ] = False,
     jobs: work.Jobs = 1,
     cluster: work.Cluster = None,
@@ -136,10 +131,10 @@ def compile_command(
     )
     limits = (concurrency, timeout, context, max_requests, max_tokens)
     server = options.server_from(settings.model or None, base_url, *limits)
-    for option, value in ("--judge", judge), ("--preset", preset), ("--goal", goals):
+    for flag, value in ("--judge", judge), ("--preset", preset), ("--goal", goals):
         if value and not server:
             raise StorycError(
-                f"{option}: applies only to a language model. Name one with --model."
+                f"{flag}: applies only to a language model. Name one with --model."
             )
     if server and dry_run and check:
         raise StorycError(

@@ -3,21 +3,18 @@
 import json
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from storyc.cli import model_options as options
 from storyc.cli import stories as reading
 from storyc.cli import work_options as work
+from storyc.cli.options import option
 from storyc.cli.progress import shown_progress
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
 from storyc.review.ranking import Rank
-
-
-def _option(name: str, metavar: str | None, text: str, **limits: Any) -> Any:
-    return typer.Option(name, metavar=metavar, help=text, **limits)
 
 
 def eval_command(
@@ -29,35 +26,35 @@ def eval_command(
         ),
     ] = None,
     characters: Annotated[
-        list[str] | None, _option("--character", "NAME", "Whom to score; repeat it.")
+        list[str] | None, option("--character", "NAME", "Whom to score; repeat it.")
     ] = None,
     profiles: Annotated[
-        list[Path] | None, _option("--profile", "FILE", "A profile to compare with.")
+        list[Path] | None, option("--profile", "FILE", "A profile to compare with.")
     ] = None,
     published: Annotated[
-        Path | None, _option("--published", "DIR", "Published trees to compare with.")
+        Path | None, option("--published", "DIR", "Published trees to compare with.")
     ] = None,
     sample: Annotated[
-        int | None, _option("--sample", "N", "Score N scenes a character.", min=1)
+        int | None, option("--sample", "N", "Score N scenes a character.", min=1)
     ] = None,
     top_k: Annotated[
-        int, _option("--top-k", "K", "Statements a scene; 0 for all.", min=0)
+        int, option("--top-k", "K", "Statements a scene; 0 for all.", min=0)
     ] = 10,
     rank: Annotated[Rank, typer.Option(help="What --top-k ranks by.")] = Rank.USABILITY,
-    seed: Annotated[int, _option("--seed", "N", "Seed for --sample.")] = 0,
+    seed: Annotated[int, option("--seed", "N", "Seed for --sample.")] = 0,
     ablations: Annotated[
-        bool, _option("--ablations", None, "Also score variants of the learner.")
+        bool, option("--ablations", None, "Also score variants of the learner.")
     ] = False,
-    as_json: Annotated[bool, _option("--json", None, "Print JSON.")] = False,
+    as_json: Annotated[bool, option("--json", None, "Print JSON.")] = False,
     plot: Annotated[
-        Path | None, _option("--plot", "FILE", "Draw the result, as .png or .svg.")
+        Path | None, option("--plot", "FILE", "Draw the result, as .png or .svg.")
     ] = None,
     model: options.Model = None,
     judge_model: Annotated[
-        str | None, _option("--judge-model", "NAME", "The judge. Default: --model.")
+        str | None, option("--judge-model", "NAME", "The judge. Default: --model.")
     ] = None,
     best_of: Annotated[
-        int, _option("--best-of", "K", "Also score the best of K tries.", min=1)
+        int, option("--best-of", "K", "Also score the best of K tries.", min=1)
     ] = 1,
     base_url: options.BaseUrl = None,
     concurrency: options.Concurrency = None,

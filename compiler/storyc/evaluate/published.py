@@ -10,6 +10,7 @@ from storyc.codegen.limits import MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
 from storyc.errors import StorycError
 from storyc.learn.model.wording import acted_last
 from storyc.learn.prune import prune
+from storyc.story.readers.tidy import one_line
 from storyc.tree import Block, Branch, Character, Question, Section, Statement
 
 _RELATION = "'s interaction with "
@@ -35,8 +36,9 @@ def read_published(path: Path) -> Character:
         AttributeError,
         RecursionError,
     ) as error:
+        fault = f"no {error}" if isinstance(error, KeyError) else error
         raise StorycError(
-            f"{path}:{getattr(error, 'lineno', 1)}: not a published tree ({error}). It "
+            f"{path}:{getattr(error, 'lineno', 1)}: not a published tree ({fault}). It "
             'needs "character" and "topics", each topic with "statements" and '
             '"branches".'
         ) from error
@@ -57,6 +59,6 @@ def _block(node: Any, depth: int = 0) -> Block:
 
 
 def _text(value: object) -> str:
-    if not isinstance(value, str):
+    if not isinstance(value, str) or not one_line(value):
         raise ValueError(f"{value!r:.40} is no text")
-    return value
+    return one_line(value)

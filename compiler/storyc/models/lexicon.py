@@ -14,6 +14,7 @@ from typing import Any
 
 import storyc_templates
 from storyc.errors import StorycError
+from storyc.story.readers.tidy import one_line
 
 BUILT_IN = Path(storyc_templates.__file__).parent / "lexicon"
 NO_MOVE = "none"
@@ -152,8 +153,8 @@ def _text(path: Path) -> str:
 
 def _examples(path: Path, known: set[str]) -> Iterator[Example]:
     spoken = not path.name.lower().startswith("narrated")
-    for number, row in enumerate(_text(path).splitlines(), start=1):
-        if not row.strip() or row.lstrip().startswith("#"):
+    for number, row in enumerate(map(one_line, _text(path).splitlines()), start=1):
+        if not row or row.startswith("#"):
             continue
         label, _, text = row.partition(":")
         moves = tuple(move.strip().lower() for move in label.split(","))

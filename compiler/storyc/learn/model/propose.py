@@ -14,6 +14,7 @@ from storyc.learn.decision_tree.cluster import SAMPLE, samples
 from storyc.learn.decision_tree.grow import Site
 from storyc.learn.model.presets import Preset
 from storyc.models.chat import Chat, Prompt, render
+from storyc.models.chat.shapes import fields
 from storyc.models.encoder import Vectors
 from storyc.story.storyline import Pair
 
@@ -118,11 +119,11 @@ class ModelProposer:
 
     def _render(self, template: str, site: Site, count: int, **values: Any) -> Prompt:
         text = {"type": "string", "maxLength": MOST_CHARACTERS}
-        rule = _object(statement=text, question=text)
+        rule = fields(statement=text, question=text)
         rules = {"type": "array", "items": rule, "minItems": 1, "maxItems": count}
         return render(
             template,
-            _object(pattern=text, rules=rules),
+            fields(pattern=text, rules=rules),
             (2 * count + 1) * _TOKENS_A_TEXT,
             name=self.name,
             subject=self.subjects[site.topic],
@@ -130,15 +131,6 @@ class ModelProposer:
             most=MOST_CHARACTERS,
             **values,
         )
-
-
-def _object(**properties: object) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": properties,
-        "required": list(properties),
-        "additionalProperties": False,
-    }
 
 
 def read_rules(most: int, reply: Any) -> list[Candidate]:
