@@ -184,3 +184,20 @@ def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp
     assert storyc(*command, "--keep-mine", "all").exit_code == 0
     assert b"Ivo digs in." in module.read_bytes()
     assert storyc(*command, "--check").exit_code == 0
+
+
+def test_a_short_line_is_quoted_before_a_whole_speech(storyc, tmp_path):
+    story = planted_story(tmp_path / "story.txt", habit=False)
+    speech = "Ivo: Look at the lantern, " + "and then look once more, " * 12 + "please."
+    lines = story.read_text().splitlines()
+    for at, line in zip(
+        (5, 80, 160, 240, 320), [speech] * 4 + ["Ivo: The lantern!"], strict=True
+    ):
+        lines.insert(at, line)
+    story.write_text("\n".join(lines))
+    storyc("compile", story, "--character", "Ivo", "--out", tmp_path)
+    quotes = {
+        rule.statement.text: rule.statement.example
+        for rule in rules_in(tmp_path / "character_ivo.py")
+    }
+    assert quotes["Ivo often brings up the lantern."].text == "The lantern!"

@@ -18,6 +18,9 @@ LINES_KEPT = 5
 # A quote should say something, and fit on a line.
 QUOTE_WORDS = range(4, 19)
 AWKWARD_QUOTE = 0.8
+# A whole speech would bury the rule, so it is quoted only where nothing else can be.
+SPEECH_WORDS = 40
+WHOLE_SPEECH = 0.3
 # A statement that no line shows this clearly rests on the tagger's doubtful cases.
 CLEAR_EXAMPLE = 0.7
 
@@ -48,8 +51,9 @@ def supported(
 
     `clarity` is zero for the actions that are no evidence.
     """
-    fits = [len(pair.action.text.split()) in QUOTE_WORDS for pair in record.pairs]
-    score = np.round(clarity * np.where(fits, 1.0, AWKWARD_QUOTE), 2)
+    words = np.array([len(pair.action.text.split()) for pair in record.pairs])
+    fit = np.where(np.isin(words, QUOTE_WORDS), 1.0, AWKWARD_QUOTE)
+    score = np.round(clarity * np.where(words > SPEECH_WORDS, WHOLE_SPEECH, fit), 2)
     best = np.argsort(-score, kind="stable")[:LINES_KEPT]
     actions = [record.pairs[row].action for row in best if clarity[row] > 0]
     lines = tuple(SourceLine(a.text, a.chapter, a.file, a.line) for a in actions)
