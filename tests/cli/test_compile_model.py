@@ -199,6 +199,7 @@ def test_a_spent_budget_writes_nothing_and_the_next_run_resumes(compile_ivo, mod
         error(401, "Incorrect API key"),
         "import os",
         proposal(),
+        proposal(("...", "...")),
         proposal(("Is it?", "Ivo " + "talks " * 99)),
         proposal(("Is it?", "Ivo \x1b[2J.")),
     ],

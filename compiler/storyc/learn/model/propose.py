@@ -148,7 +148,9 @@ def read_rules(most: int, reply: Any) -> list[Candidate]:
 def _text(rule: Any, key: str, ending: str) -> str:
     value = rule.get(key) if isinstance(rule, dict) else None
     text = " ".join(value.split()) if isinstance(value, str) else ""
-    if not (text and text.isprintable() and len(text) <= MOST_CHARACTERS):
+    # A weak model may give "..." for a sentence.
+    worded = any(map(str.isalpha, text))
+    if not (worded and text.isprintable() and len(text) <= MOST_CHARACTERS):
         raise ValueError(
             f'each rule needs a "{key}": one sentence of plain text, of at most '
             f"{MOST_CHARACTERS} characters"
