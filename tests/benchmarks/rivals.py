@@ -3,7 +3,7 @@
 from tests.benchmarks.evaluation import figures, pooled
 from tests.benchmarks.stories import BENCHMARK
 
-SCENES = 4
+SCENES = 3
 
 
 def measure():

@@ -237,6 +237,6 @@ def test_a_story_with_one_chapter_gets_a_clear_message(storyc, tmp_path):
 
 
 def test_a_veiled_trait_is_still_explained_as_a_trait(storyc, module):
-    assert "else:" in module.read_text("utf-8").partition("def voice")[2]
+    assert "if not in_chapters" in module.read_text("utf-8").partition("def voice")[2]
     said = storyc("explain", module, "--scene", "Tib: Hi.").stdout
     assert "Mr. Odo" in said.partition("In every scene")[2]

@@ -126,7 +126,7 @@ class Record:
         if behaviour.sort is Sort.MOVE and behaviour.about:
             # Looking for the name once serves every move.
             aimed = self.strength(Behaviour(Sort.ATTENTION, about=behaviour.about))
-            return aimed * self.strength(replace(behaviour, about=""))
+            return np.asarray(aimed * self.strength(replace(behaviour, about="")))
         return np.array([behaviour.strength(x, self.lexicon) for x in self.actions])
 
     def shows(self, behaviour: Behaviour) -> Mask:
