@@ -98,6 +98,15 @@ def test_the_plain_article_shows_markup_in_rules_as_text(storyc, tmp_path):
     ]
 
 
+def test_a_sections_length_is_bounded_for_a_model_that_would_run_on(storyc):
+    part = {"heading": "H", "paragraphs": ["Text."]}
+    with scripted_server(lambda request: part) as server:
+        storyc("export", MARA, *WIKI, "--model", "m", "--base-url", server.url)
+    schema = server.requests[0]["response_format"]["json_schema"]["schema"]
+    paragraphs = schema["properties"]["paragraphs"]
+    assert paragraphs["maxItems"] >= 1 and paragraphs["items"]["maxLength"]
+
+
 def test_a_model_writes_each_section_from_the_article_so_far(storyc):
     parts = ({"heading": f"H{n}", "paragraphs": [f"Texte {n}."]} for n in range(9))
     with scripted_server(lambda request: next(parts)) as server:

@@ -11,6 +11,7 @@ from typing import Any
 import jinja2
 
 from storyc.models.chat import Chat, Prompt, estimate_tokens, render
+from storyc.models.chat.shapes import fields, listed, words
 from storyc.progress import Progress
 from storyc.review.diff.formats import _inert_markdown
 from storyc.review.export.verbalised import condition, verbalise
@@ -20,15 +21,9 @@ from storyc.tree import Rule
 # A section retells its rules, and most languages take more tokens than English.
 _REPLY_TOKENS_A_RULE = 80
 _LEAST_REPLY_TOKENS = 500
-_SCHEMA = {
-    "type": "object",
-    "properties": {
-        "heading": {"type": "string"},
-        "paragraphs": {"type": "array", "items": {"type": "string"}},
-    },
-    "required": ["heading", "paragraphs"],
-    "additionalProperties": False,
-}
+# With no bounds in the schema, a weak model writes until it is cut off.
+_HEADING_CHARACTERS, _PARAGRAPH_CHARACTERS = 80, 1200
+_RULES_A_PARAGRAPH = 4
 # Quotation marks and round brackets do nothing in Markdown by themselves.
 _WORD = re.compile(r"""[^ "'()]+""")
 _LIST_MARK = re.compile(r"^(\d+(?=[.)])|(?=-))")
@@ -73,9 +68,11 @@ def written_parts(
     parts: list[Part] = []
 
     def prompt(topic: str, so_far: Sequence[Part]) -> Prompt:
+        most = 1 + len(topics[topic]) // _RULES_A_PARAGRAPH
+        paragraphs = listed(words(_PARAGRAPH_CHARACTERS), most)
         return render(
             "wiki_section",
-            _SCHEMA,
+            fields(heading=words(_HEADING_CHARACTERS), paragraphs=paragraphs),
             max(_LEAST_REPLY_TOKENS, _REPLY_TOKENS_A_RULE * len(topics[topic])),
             name=name,
             topic=topic,
@@ -111,8 +108,8 @@ def as_markdown(name: str, parts: Sequence[Part]) -> str:
 
 def _inert(text: str) -> str:
     # Word by word, so that one odd word does not turn a paragraph into code.
-    words = _WORD.sub(lambda word: _inert_markdown(word[0]), one_line(text))
-    return _LIST_MARK.sub(r"\1\\", words)
+    safe = _WORD.sub(lambda word: _inert_markdown(word[0]), one_line(text))
+    return _LIST_MARK.sub(r"\1\\", safe)
 
 
 def _read_part(reply: Any) -> Part:
