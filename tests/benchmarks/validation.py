@@ -62,6 +62,8 @@ def replay(story, name, question, statement, judge):
 
 
 def scores(results):
+    if not results:
+        return None
     calls = sum(each["calls"] for each in results)
     return {
         "candidates": len(results),
