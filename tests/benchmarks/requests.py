@@ -1,14 +1,16 @@
 """Chat requests for one character, by default and as published, counted at the server.
 
-The server proposes the character's published rules. As a judge it always answers
-"unknown", so no gate grows on, and the published procedure costs the least that it can.
+The server proposes the character's published rules. It and a stand-in for the local
+judge always answer "unknown", so no gate grows on: each procedure costs its least.
 """
 
 import itertools
 import tempfile
 import uuid
+from unittest import mock
 
 from storyc import Server, Settings, compile_story
+from storyc.models.statements import StatementJudge, Verdict
 from tests.benchmarks.published import top_candidates
 from tests.benchmarks.stories import path_of
 from tests.chat_server import scripted_server
@@ -34,5 +36,6 @@ def requests_with(preset):
 
 
 def measure():
-    default, paper = requests_with("default"), requests_with("paper")
+    with mock.patch.object(StatementJudge, "verdict", return_value=Verdict.UNRELATED):
+        default, paper = requests_with("default"), requests_with("paper")
     return {"default": default, "paper": paper, "times fewer": paper / default}
