@@ -81,7 +81,7 @@ def test_a_second_compile_is_identical_and_encodes_nothing(
 ):
     story = planted_story(tmp_path / "story.txt", habit=True)
     storyc("compile", story, "--out", tmp_path / "first")
-    monkeypatch.delattr(Encoder, "_run")
+    monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("It encoded again."))
     assert storyc("compile", story, "--out", tmp_path / "second").exit_code == 0
     assert files_in(tmp_path / "first") == files_in(tmp_path / "second") != {}
 
