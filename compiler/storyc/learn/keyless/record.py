@@ -122,11 +122,11 @@ class Record:
 
     def _measured(self, behaviour: Behaviour) -> Numbers:
         if self._whole:
-            return self._whole.strength(behaviour)[self._rows]
+            return self._whole.strength(behaviour).take(self._rows)
         if behaviour.sort is Sort.MOVE and behaviour.about:
             # Looking for the name once serves every move.
             aimed = self.strength(Behaviour(Sort.ATTENTION, about=behaviour.about))
-            return np.asarray(aimed * self.strength(replace(behaviour, about="")))
+            return aimed * self.strength(replace(behaviour, about=""))
         return np.array([behaviour.strength(x, self.lexicon) for x in self.actions])
 
     def shows(self, behaviour: Behaviour) -> Mask:
@@ -136,7 +136,7 @@ class Record:
     def clarity(self, behaviour: Behaviour) -> Numbers:
         """Return how well each action would serve as an example: 0 if not at all."""
         sure = self.strength(behaviour) * self.shows(behaviour)
-        return np.asarray(sure * self._own_share)
+        return sure * self._own_share
 
     @cached_property
     def _own_share(self) -> Numbers:
