@@ -16,7 +16,7 @@ demo: $(READY)
 		--scene 'Tib: The pump has stopped!\nMara: Get below and fix it. Now.'
 
 test: $(READY)
-	$(BIN)/pytest -q
+	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
 
 lint: $(READY)
 	$(BIN)/ruff check .

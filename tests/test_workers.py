@@ -1,6 +1,6 @@
+import copy
 import logging
 import os
-import pickle
 import socket
 import sqlite3
 import subprocess
@@ -126,7 +126,7 @@ def test_an_interrupted_run_resumes_with_the_batches_that_are_left(
 
 @pytest.mark.parametrize("kind", [Encoder, Similarity])
 def test_a_worker_keeps_one_model_for_all_its_batches(kind):
-    first, second = (pickle.loads(pickle.dumps(kind())) for _ in range(2))
+    first, second = (copy.copy(kind()) for _ in range(2))
     assert isinstance(first, kind) and first is second
 
 

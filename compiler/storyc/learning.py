@@ -56,7 +56,9 @@ def learn_cast(
         for name, material in materials.items()
         if not (material.chat or material.profile)
     }
-    yield from spread(partial(_learn_one, portable, lasts, fresh), list(portable))
+    yield from spread(
+        partial(_learn_one, portable, lasts, fresh), list(portable), heavy=True
+    )
     for name, material in materials.items():
         if name not in portable:
             yield name, learn_character(material, lasts[name], fresh, proposer)

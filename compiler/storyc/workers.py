@@ -6,12 +6,12 @@ share the caller's disk.
 
 from __future__ import annotations
 
-import pickle
+import math
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeVar
 from uuid import uuid4
 
@@ -19,14 +19,14 @@ from storyc.errors import StorycError
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
-_Runner = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
+_Runner = Callable[[Callable[[Any], Any], Sequence[Any], bool], Iterator[Any]]
 
 # A scheduler that is up answers at once. Its workers may be a moment behind it.
 _CONNECT_SECONDS = 3
 _FIRST_WORKER_SECONDS = 10
 _RESUME = "The lines read so far are kept, so run the command again"
 
-_runner: ContextVar[_Runner] = ContextVar("runner", default=map)
+_runner: ContextVar[_Runner] = ContextVar("runner")
 
 
 @contextmanager
@@ -35,7 +35,7 @@ def workers(jobs: int = 1, cluster: str | None = None) -> Iterator[None]:
     if jobs < 1:
         raise StorycError(f"--jobs {jobs}: give 1 or more.")
     if cluster is None:
-        with _using(map if jobs == 1 else partial(_on_cores, jobs)):
+        with _using(_here if jobs == 1 else partial(_on_cores, jobs)):
             yield
     elif not cluster.strip():
         raise StorycError("--cluster: give a scheduler's address, as tcp://HOST:PORT.")
@@ -47,10 +47,13 @@ def workers(jobs: int = 1, cluster: str | None = None) -> Iterator[None]:
 
 
 def spread(
-    work: Callable[[_Item], _Result], items: Sequence[_Item]
+    work: Callable[[_Item], _Result], items: Sequence[_Item], heavy: bool = False
 ) -> Iterator[_Result]:
-    """Yield the result for each item as soon as it is ready, in any order."""
-    return _runner.get()(work, items) if items else iter(())
+    """Yield the result for each item as soon as it is ready, in any order.
+
+    `heavy` work carries a whole story, and is sent as seldom as may be.
+    """
+    return _runner.get(_here)(work, items, heavy) if items else iter(())
 
 
 @contextmanager
@@ -62,24 +65,35 @@ def _using(runner: _Runner) -> Iterator[None]:
         _runner.reset(token)
 
 
-def _perform(work: bytes, item: Any) -> Any:
-    return _unpacked(work)(item)
+def _here(work: Callable[[Any], Any], items: Sequence[Any], _: bool) -> Iterator[Any]:
+    return map(work, items)
 
 
-@lru_cache(maxsize=1)
-def _unpacked(work: bytes) -> Any:
-    """A worker unpacks the story once, however many characters it is given."""
-    return pickle.loads(work)
+def _same(work: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return work
+
+
+def _perform(work: Callable[[Any], Any], item: Any) -> Any:
+    return work(item)
 
 
 def _on_cores(
-    jobs: int, work: Callable[[Any], Any], items: Sequence[Any]
+    jobs: int, work: Callable[[Any], Any], items: Sequence[Any], heavy: bool
 ) -> Iterator[Any]:
     from joblib import Parallel, delayed
 
-    run = Parallel(jobs, return_as="generator_unordered", batch_size=1, max_nbytes=None)
+    size = math.ceil(len(items) / jobs) if heavy else 1
+    # Dealt in turn, since the busiest characters come first.
+    dealt = [each for at in range(jobs) for each in items[at::jobs]] if heavy else items
+    run = Parallel(
+        jobs,
+        return_as="generator_unordered",
+        batch_size=size,
+        max_nbytes=None,
+        pre_dispatch="all" if heavy else "2 * n_jobs",
+    )
     try:
-        yield from run(map(partial(delayed(_perform), pickle.dumps(work)), items))
+        yield from run(map(delayed(work), dealt))
     except BrokenExecutor as error:
         raise StorycError(
             f"--jobs {jobs}: a process died, perhaps for lack of memory. {_RESUME}, "
@@ -88,13 +102,13 @@ def _on_cores(
 
 
 def _on_dask(
-    address: str, client: Any, work: Callable[[Any], Any], items: Sequence[Any]
+    address: str, client: Any, work: Callable[[Any], Any], items: Sequence[Any], _: bool
 ) -> Iterator[Any]:
     # Not joblib's Dask backend: it scatters arguments, which die with their worker.
     from distributed import KilledWorker, as_completed
 
     try:
-        shared = client.submit(partial(bytes, pickle.dumps(work)), pure=False)
+        shared = client.submit(partial(_same, work), pure=False)
         # Bound, so that Dask does not search the items for tasks of its own.
         pieces = (partial(_perform, item=item) for item in items)
         sent = (client.submit(each, shared, key=f"storyc-{uuid4()}") for each in pieces)

@@ -131,7 +131,7 @@ def evaluate_story(
     with on_device(device, here=cluster is None), workers(jobs, cluster):
         learner = keyless_learner(story, learning, progress, encoder_in_use())
         missing = [name for name in circle if name not in trees]
-        for tree in spread(partial(_learned, learner, learning), missing):
+        for tree in spread(partial(_learned, learner, learning), missing, heavy=True):
             trees[tree.name] = tree
             progress("Learning rules", len(trees), len(circle))
         entrants = [
