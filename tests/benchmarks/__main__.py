@@ -10,7 +10,7 @@ NAMES = ("tags", "rules", "clusters", "stability", "speed")
 NAMES += ("codegen", "merge", "diff", "check")
 NAMES += ("checker", "validation", "requests", "reading")
 NAMES += ("runtime", "serving", "profiles", "states", "arcs")
-NAMES += ("evaluation", "rivals", "ablations")
+NAMES += ("evaluation", "rivals", "ablations", "scale")
 
 if not BENCHMARK.is_dir():
     sys.exit(f"{BENCHMARK}: no benchmark data. docs/figures.md says what goes there.")

@@ -4,6 +4,7 @@ import random
 import pytest
 
 from storyc.codegen.emit import emit
+from storyc.evaluate.results import Evaluation
 from storyc.tree import Branch, Character, Question, Section, Statement
 from tests.chat_server import fresh_replies, scripted_server  # noqa: F401
 
@@ -180,3 +181,14 @@ def test_a_judge_that_agrees_with_everything_gets_a_warning(storyc, story, tmp_p
     with scripted_server(reply) as server:
         run = play(storyc, story, module(tmp_path, "food", "engines"), server)
     assert run.exit_code == 0 and "m is no judge" in run.stderr
+
+
+@pytest.mark.parametrize("count, clear", [(1, False), (3, False), (6, True)])
+def test_a_lead_is_clear_of_zero_only_over_enough_characters(count, clear):
+    characters = {
+        str(n): {"module": {"both": 50.0 + n}, "no guidance": {"both": 40.0}}
+        for n in range(count)
+    }
+    lead = Evaluation(characters, count).rows()[1].lead
+    assert lead.mean == 10 + (count - 1) / 2
+    assert lead.is_clear_of_zero is clear

@@ -11,6 +11,8 @@ from storyc.evaluate.methods import MODULE
 
 RESAMPLES = 10_000
 CONFIDENCE = 0.95
+# With fewer, all of them lean one way by luck more than one time in twenty.
+FEWEST_CHARACTERS = 6
 
 Scores = Mapping[str, Mapping[str, float]]
 """One character's, out of 100: by method, then by measure."""
@@ -27,9 +29,9 @@ class Estimate:
 
     @property
     def is_clear_of_zero(self) -> bool:
-        return (
-            self.low is not None and self.high is not None and self.low * self.high > 0
-        )
+        if self.low is None or self.high is None:
+            return False
+        return self.characters >= FEWEST_CHARACTERS and self.low * self.high > 0
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.evaluate.choosing import BOTH, DISTRACTORS
 from storyc.evaluate.playing import PLAYED
-from storyc.evaluate.results import Estimate, Evaluation
+from storyc.evaluate.results import FEWEST_CHARACTERS, Estimate, Evaluation
 from storyc.saving import already_there, replace_file
 
 _TITLES = {
@@ -25,7 +25,8 @@ def table(evaluation: Evaluation) -> str:
     """Return a block for each measure, with a line for each method."""
     rows, count = evaluation.rows(), len(evaluation.characters)
     width = max(len(row.method) for row in rows)
-    lines = [f"{count} character{'s' * (count != 1)}, {evaluation.scenes:,} scenes."]
+    scenes = f"{evaluation.scenes:,} scene{'s' * (evaluation.scenes != 1)}"
+    lines = [f"{count} character{'s' * (count != 1)}, {scenes}."]
     for measure in dict.fromkeys(row.measure for row in rows):
         lines += ["", _TITLES.get(measure, measure.capitalize())]
         lines.append(f"  {'':{width}}  {'score':22}the module's lead")
@@ -37,7 +38,8 @@ def table(evaluation: Evaluation) -> str:
             score = _shown(row.score, ".1f")
             lines.append(f"  {row.method:{width}}  {score:22}{lead}".rstrip())
     lines.append(
-        "\nBrackets are 95% bootstrap intervals over characters; * is clear of zero."
+        "\nBrackets are 95% bootstrap intervals over characters. A * is clear of zero,"
+        f" over {FEWEST_CHARACTERS} or more."
         if count > 1
         else "\nIntervals are over characters, and need several."
     )
