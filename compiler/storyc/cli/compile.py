@@ -21,7 +21,11 @@ def compile_command(
     stories: Stories = None,
     characters: Annotated[
         list[str] | None,
-        option("--character", "NAME", "Whom to compile; repeat it for more."),
+        option(
+            "--character",
+            "NAME",
+            "Whom to compile; repeat it for more. Default: all with enough lines.",
+        ),
     ] = None,
     out: Annotated[
         Path | None, option("--out", "DIR", "Where modules go. Default: generated.")

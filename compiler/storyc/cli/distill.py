@@ -21,7 +21,10 @@ def distill_command(
         Path, typer.Option(metavar="FOLDER", help="Where to save the checker.")
     ],
     limit: Annotated[
-        int, typer.Option(min=1, help="Use at most this many answers of each kind.")
+        int,
+        typer.Option(
+            min=1, metavar="N", help="Use at most this many answers of each kind."
+        ),
     ] = _LIMIT,
 ) -> None:
     """Train a small checker on a model's recorded answers. It sends no request."""
