@@ -204,6 +204,12 @@ def test_a_story_counts_changed_scenes_and_asks_only_about_changes(diff, asked):
     assert asked == [TEASED] * 3
 
 
+def test_a_story_counts_rules_that_wait_for_a_chapter(diff, asked):
+    old = with_code('if not in_chapters(1, 3):\n        statements.append("Yawn.")')
+    run = diff(old.replace("Yawn.", "Nap."), "--story", "story.txt", old=old)
+    assert "In the story: 3 of 3 scenes get different guidance" in run.stdout
+
+
 def test_a_new_order_changes_only_the_scenes_that_show_it(diff, asked):
     run = diff(edited((ORDERS, ""), (RETURN, ORDERS + RETURN)), "--story", "story.txt")
     assert "1 of 3 scenes" in run.stdout and "in another order" in run.stdout

@@ -12,9 +12,8 @@ from storyc.models.chat import Prompt, estimate_tokens
 from storyc.models.teacher import action_prompt, scene_prompt
 from storyc.story.storyline import Pair
 
-# Checks that settled a candidate, on average over two of those in
-# tests/benchmarks/validation.py. It is a rough guide until all have been run.
-USUAL_CHECKS = 113
+# Checks that settle a candidate, on average in tests/benchmarks/validation.py.
+USUAL_CHECKS = 48
 _USUAL = Candidate(
     "Has someone just questioned a decision that this character made?",
     "This character tends to stand by a decision when others question it.",

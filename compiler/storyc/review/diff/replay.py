@@ -11,7 +11,17 @@ from functools import cache, partial
 from storyc.errors import StorycError
 from storyc.review.diff.version import Version, bare
 from storyc.story.storyline import Pair
-from storyc.tree import Answer, Block, Character, Section, reach
+from storyc.tree import (
+    ANSWERS,
+    Answer,
+    Block,
+    Branch,
+    Character,
+    Node,
+    Question,
+    Section,
+    reach,
+)
 from storyc_runtime import NoCheckerError, check_scene
 
 # Enough to see what a change does, in a comment that still fits on a screen.
@@ -83,9 +93,21 @@ def _ask(scene: str, question: str) -> Answer:
 def _said(
     block: Block, ask: Callable[[str], Answer], skip: Container[str]
 ) -> list[str]:
-    # A scene has changed if it would in any state, in any chapter, with any luck.
-    rules = reach(Character("", (Section("", block),)), ask, lambda guard: True)
+    rules = reach(Character("", (Section("", _opened(block)),)), ask)
     return [rule.statement.text for rule in rules if rule.statement.text not in skip]
+
+
+def _opened(block: Block) -> Block:
+    """Take both arms of each chance, state and chapter: any of them may come about."""
+    nodes: list[Node] = []
+    for node in block:
+        if not isinstance(node, Branch):
+            nodes.append(node)
+        elif isinstance(node.guard, Question):
+            nodes.append(Branch(node.guard, *(_opened(node.arm(a)) for a in ANSWERS)))
+        else:
+            nodes += _opened(node.yes + node.no)
+    return tuple(nodes)
 
 
 def _examples(changes: Sequence[SceneChange]) -> tuple[SceneChange, ...]:
