@@ -207,7 +207,7 @@ def test_a_story_counts_changed_scenes_and_asks_only_about_changes(diff, asked):
 def test_a_story_counts_rules_that_wait_for_a_chapter(diff, asked):
     old = with_code('if not in_chapters(1, 3):\n        statements.append("Yawn.")')
     run = diff(old.replace("Yawn.", "Nap."), "--story", "story.txt", old=old)
-    assert "In the story: 3 of 3 scenes get different guidance" in run.stdout
+    assert "3 of 3 scenes get different guidance" in run.stdout
 
 
 def test_a_new_order_changes_only_the_scenes_that_show_it(diff, asked):

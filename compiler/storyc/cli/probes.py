@@ -32,7 +32,10 @@ _PROBES = Path("probes.json")
 _Module = Annotated[Path, typer.Argument(help="A character_<name>.py with arcs.")]
 _Probes = Annotated[Path, typer.Option(metavar="FILE", help="The probes to read.")]
 _Judge = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The judge. Default: the model.")
+    str | None,
+    typer.Option(
+        "--judge-model", metavar="NAME", help="The judge. Default: the model."
+    ),
 ]
 _JudgeUrl = Annotated[
     str | None, typer.Option(metavar="URL", help="Its server. Default: the model's.")
