@@ -43,6 +43,8 @@ def test_generated_is_what_the_example_compiles_to(storyc, tmp_path):
     run = storyc("compile", script, "--out", tmp_path / "generated")
     assert run.exit_code == 0
     assert files_in(tmp_path / "generated") == files_in(GENERATED), "make generated"
+    warned = [part for part in run.stdout.split("\n\n") if "about chance" in part]
+    assert [part.partition(":")[0] for part in warned] == ["Mara"]
 
 
 def test_one_module_combines_a_profile_states_and_an_arc(storyc, tmp_path):

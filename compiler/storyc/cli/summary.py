@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 _FEW_RULES = 3
 # With fewer firings than this, a ratio would be mostly luck.
 _FEWEST_FIRINGS = 10
+# The lift below which a recompile would drop a rule.
+_NEAR_CHANCE = 1.25
 
 
 def summary(result: Compiled) -> str:
@@ -45,6 +47,10 @@ def summary(result: Compiled) -> str:
             f"{holdout.shown / holdout.fired:.0%} of the time "
             f"(by chance: {holdout.expected / holdout.fired:.0%})."
         )
+        if holdout.lift < _NEAR_CHANCE:
+            lines.append(
+                "  That is about chance, so read each rule before you keep it."
+            )
     elif keyless:
         lines.append(
             f"  {which.capitalize()} fired too seldom on unseen scenes to say how "
