@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 Answer = bool | None
 ANSWERS: tuple[Answer, ...] = (True, False, None)
@@ -205,6 +205,22 @@ def nodes_of(block: Block) -> Iterator[Node]:
         yield node
         if isinstance(node, Branch):
             yield from nodes_of(node.yes + node.no + node.unknown)
+
+
+def mapped(section: Section, change: Callable[[Node], Node]) -> Section:
+    """Return the section with each node changed, in order, a branch after its arms."""
+
+    def within(block: Block) -> Block:
+        return tuple(
+            change(
+                Branch(node.guard, *(within(node.arm(answer)) for answer in ANSWERS))
+                if isinstance(node, Branch)
+                else node
+            )
+            for node in block
+        )
+
+    return replace(section, body=within(section.body))
 
 
 def rules_in(section: Section) -> Iterator[Rule]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from storyc.tree import Block, Branch, Character, Node, Question, Statement
+from storyc.tree import Branch, Character, Node, Question, Statement, mapped
 
 
 def swapped(text: str, one: str, other: str) -> str:
@@ -28,15 +28,10 @@ def lent(character: Character, name: str) -> Character:
     def given(node: Node) -> Node:
         if isinstance(node, Statement):
             return replace(node, text=swapped(node.text, character.name, name))
-        if not isinstance(node, Branch):
-            return node
-        guard = node.guard
-        if isinstance(guard, Question):
-            guard = Question(swapped(guard.text, character.name, name))
-        return Branch(guard, *map(block, (node.yes, node.no, node.unknown)))
+        if isinstance(node, Branch) and isinstance(node.guard, Question):
+            question = Question(swapped(node.guard.text, character.name, name))
+            return replace(node, guard=question)
+        return node
 
-    def block(nodes: Block) -> Block:
-        return tuple(map(given, nodes))
-
-    sections = (replace(each, body=block(each.body)) for each in character.sections)
-    return replace(character, name=name, sections=tuple(sections))
+    sections = tuple(mapped(each, given) for each in character.sections)
+    return replace(character, name=name, sections=sections)

@@ -15,6 +15,7 @@ from storyc.tree import (
     Node,
     Section,
     Statement,
+    mapped,
 )
 
 
@@ -54,15 +55,8 @@ def _prune(block: Block, said: set[str], known: Mapping[str, Answer]) -> Block:
 def without_unknowns(character: Character) -> Character:
     """Return the tree with every None arm empty."""
 
-    def silenced(block: Block) -> Block:
-        return tuple(
-            (
-                Branch(node.guard, silenced(node.yes), silenced(node.no))
-                if isinstance(node, Branch)
-                else node
-            )
-            for node in block
-        )
+    def silenced(node: Node) -> Node:
+        return replace(node, unknown=()) if isinstance(node, Branch) else node
 
-    sections = (replace(each, body=silenced(each.body)) for each in character.sections)
-    return replace(character, sections=tuple(sections))
+    sections = tuple(mapped(each, silenced) for each in character.sections)
+    return replace(character, sections=sections)

@@ -10,13 +10,12 @@ from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import read_sidecar, sidecar_path
 from storyc.errors import StorycError
 from storyc.tree import (
-    Block,
-    Branch,
     Character,
     Code,
     Node,
     Rule,
     Statement,
+    mapped,
     nodes_of,
     rules_in,
     rules_of,
@@ -45,15 +44,10 @@ class Evidenced:
         """The module's tree, with the evidence of each rule that is unedited."""
         found = iter(self.with_evidence(rules_of(self.character)))
 
-        def block(nodes: Block) -> Block:
-            return tuple(map(node, nodes))
+        def evidenced(node: Node) -> Node:
+            return next(found).statement if isinstance(node, Statement) else node
 
-        def node(old: Node) -> Node:
-            if isinstance(old, Branch):
-                return Branch(old.guard, *map(block, (old.yes, old.no, old.unknown)))
-            return next(found).statement if isinstance(old, Statement) else old
-
-        sections = [replace(s, body=block(s.body)) for s in self.character.guidance]
+        sections = [mapped(each, evidenced) for each in self.character.guidance]
         machine = [self.character.machine] if self.character.machine else []
         return replace(self.character, sections=(*sections, *machine))
 
