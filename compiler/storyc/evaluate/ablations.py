@@ -10,7 +10,7 @@ import numpy as np
 
 from storyc.evaluate.methods import Guidance, Guide
 from storyc.learn.decision_tree.cluster import samples
-from storyc.learn.decision_tree.grow import DEPTH_LIMIT, Finding, Grower, Site
+from storyc.learn.decision_tree.grow import DEPTH_LIMIT, Finding, Site
 from storyc.learn.keyless.evidence import supported, tally
 from storyc.learn.keyless.judge import TagJudge
 from storyc.learn.keyless.learner import KeylessLearner, grown
@@ -46,14 +46,12 @@ def ablations(learner: KeylessLearner, guide: Guide) -> Iterator[tuple[str, Guid
 
 def unvalidated(proposer: LexiconProposer) -> tuple[Section, ...]:
     """Keep the proposer's first guesses untested."""
-    judge = _Credulous(proposer.record, len(proposer.people))
-    return Grower(proposer, judge, 1).sections(proposer.topics, len(proposer.record))
+    return grown(proposer, depth=1, judge=_Credulous)
 
 
 def clustered(proposer: LexiconProposer) -> tuple[Section, ...]:
     """Test only what a cluster of like pairs suggests, as the published method does."""
-    judge = _Choosy(proposer.record, len(proposer.people))
-    return Grower(proposer, judge).sections(proposer.topics, len(proposer.record))
+    return grown(proposer, judge=_Choosy)
 
 
 class _Credulous(TagJudge):

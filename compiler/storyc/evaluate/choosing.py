@@ -16,11 +16,11 @@ from scipy.special import comb
 
 from storyc.evaluate.renaming import nameless, swapped
 from storyc.evaluate.splits import Split
+from storyc.learn.significance import Numbers
 from storyc.models.scene import read_line
 from storyc.models.similarity import Similarity
 from storyc.story.storyline import SCENE_LENGTH, Action, Storyline
 
-Numbers = NDArray[np.float64]
 Vectors = NDArray[np.float32]
 
 FITS = ("scene", "person")
@@ -63,14 +63,15 @@ class Choices:
     def __init__(self, story: Storyline, split: Split, similarity: Similarity) -> None:
         self._split, self._similarity = split, similarity
         self._name = split.name
+        self._truths = [self._deed(pair.action) for pair in split.scored]
+        self._true_vectors = similarity.vectors(self._truths)
+        self._scenes = scene_vectors([pair.scene for pair in split.scored], similarity)
         self._line_ups = {
             fit: self._line_up(story, pool)
             for fit, pool in zip(FITS, _pools(story, split), strict=True)
         }
 
-    def accuracy(
-        self, guidance: Sequence[Sequence[str]], weight: float = GUIDANCE_WEIGHT
-    ) -> dict[str, Numbers]:
+    def accuracy(self, guidance: Sequence[Sequence[str]]) -> dict[str, Numbers]:
         """Return each scene's % of right picks: NaN with too few distractors."""
         texts = list(dict.fromkeys(text for said in guidance for text in said))
         rows = self._similarity.vectors([nameless(text, self._name) for text in texts])
@@ -84,7 +85,7 @@ class Choices:
             if fit == "scene":
                 # What is said in every scene fits the distractors just as well.
                 vectors = vectors - vectors.mean(axis=0)
-            found[fit] = 100 * line_up.accuracy(weight * vectors)
+            found[fit] = 100 * line_up.accuracy(GUIDANCE_WEIGHT * vectors)
         return {**found, BOTH: np.mean(list(found.values()), axis=0)}
 
     @cached_property
@@ -93,12 +94,12 @@ class Choices:
 
     def _line_up(self, story: Storyline, pool: Sequence[int]) -> _LineUp:
         scored, vectors = self._split.scored, self._similarity.vectors
-        truths = [self._deed(pair.action) for pair in scored]
+        truths = np.array(self._truths, dtype=object)
         deeds = [self._deed(story.actions[index]) for index in pool]
         places = np.array([pair.index for pair in scored])
         away = abs(places[:, None] - np.array(pool, dtype=int))
         # A line of the scene itself, or the same words, would be no distractor.
-        same = np.array(truths, dtype=object)[:, None] == np.array(deeds, dtype=object)
+        same = truths[:, None] == np.array(deeds, dtype=object)
         away[(away <= SCENE_LENGTH) | same] = len(story.actions)
         ranks = away.argsort(axis=1, kind="stable").argsort(axis=1)
         allowed = (ranks < NEAREST) & (away < len(story.actions))
@@ -109,8 +110,8 @@ class Choices:
             rows.sum(axis=0) / max(len(used), 1) for rows in (distractors, lines)
         )
         return _LineUp(
-            _unit(scene_vectors([p.scene for p in scored], self._similarity) - setting),
-            _unit(vectors(truths) - usual),
+            _unit(self._scenes - setting),
+            _unit(self._true_vectors - usual),
             _unit(distractors - usual),
             allowed[:, used],
             usual,

@@ -58,10 +58,10 @@ class Guide:
 
     def walked(self, tree: Character) -> Guidance:
         """Return the best statements that each scene reaches."""
-        found = []
+        found, rank = [], self._rank_for(tree)
         for moment in moments_of(tree, self.story, self.split.scored, silent):
             rules = reach(tree, partial(self._ask, moment.scene), moment.holds)
-            best = top_rules(rules, self.top_k, self._rank_for(tree))
+            best = top_rules(rules, self.top_k, rank)
             found.append([rule.statement.text for rule in best])
         return found
 

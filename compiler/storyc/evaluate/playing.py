@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from storyc.evaluate.choosing import Numbers
 from storyc.evaluate.methods import Guidance
 from storyc.evaluate.splits import Split
+from storyc.learn.significance import Numbers
 from storyc.models import roleplay
 from storyc.models.chat import Chat
 from storyc.progress import Progress

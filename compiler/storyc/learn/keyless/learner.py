@@ -31,9 +31,13 @@ MOST_RELATIONS = 8
 MOST_PEERS = 12
 
 
-def grown(proposer: LexiconProposer, depth: int = DEPTH_LIMIT) -> tuple[Section, ...]:
+def grown(
+    proposer: LexiconProposer,
+    depth: int = DEPTH_LIMIT,
+    judge: type[TagJudge] = TagJudge,
+) -> tuple[Section, ...]:
     """Grow a tree for each topic, of the proposals that stand the test."""
-    grower = Grower(proposer, TagJudge(proposer.record, len(proposer.people)), depth)
+    grower = Grower(proposer, judge(proposer.record, len(proposer.people)), depth)
     return grower.sections(proposer.topics, len(proposer.record))
 
 
