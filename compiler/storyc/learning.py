@@ -13,7 +13,7 @@ from storyc.evaluate.trial import held_up
 from storyc.learn.arc.learner import learn_arcs
 from storyc.learn.arc.spoilers import unveiled, veiled
 from storyc.learn.machine.learner import learn_states
-from storyc.learn.material import Lesson, Material
+from storyc.learn.material import Material
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.profile.learner import learn_profile
 from storyc.learn.prune import without_unknowns
@@ -107,16 +107,17 @@ def learn_character(
         Origin.ARCS: settings.arcs,
         Origin.STATES: settings.states,
     }
-    lessons = {Origin.ARCS: Lesson(chapters=before.chapters)}
+    chapters = before.chapters
     for origin, (learn, option) in _FRONT_ENDS.items():
         if asked[origin]:
-            lessons[origin] = learn(replace(material, standing=standing[origin]))
-            parts[origin] = lessons[origin].sections
-            notes += lessons[origin].notes
+            lesson = learn(replace(material, standing=standing[origin]))
+            parts[origin] = lesson.sections
+            notes += lesson.notes
+            if origin is Origin.ARCS:
+                chapters = lesson.chapters
         elif standing[origin]:
             notes.append(_kept(option, f"Pass {option}"))
 
-    chapters = lessons[Origin.ARCS].chapters
     for origin in (Origin.KEYLESS, Origin.MODEL) if material.keyless else ():
         plain_sections = unveiled(parts[origin])
         parts[origin] = veiled(plain_sections, material) if chapters else plain_sections
