@@ -72,6 +72,18 @@ class Transition(Statement):
 
 
 @dataclass(frozen=True)
+class Exchange(Statement):
+    """Real lines, shown as an example and never as an instruction.
+
+    `text` has one action a line, and the character's reply last.
+    """
+
+    @property
+    def lines(self) -> list[str]:
+        return self.text.split("\n")
+
+
+@dataclass(frozen=True)
 class Question:
     """A guard that a checker answers about the scene."""
 
