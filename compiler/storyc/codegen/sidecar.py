@@ -74,6 +74,10 @@ class Sidecar:
     character: Character
     settings: Mapping[str, Json]
     edits: Edits = Edits()
+    format: int = FORMAT
+    """The format of the file that was read. It is always written as `FORMAT`."""
+    recall: tuple[str, ...] = ()
+    """Short digests, which only the learner interprets."""
 
 
 def sidecar_path(module_path: Path) -> Path:
@@ -101,6 +105,8 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         document["chapters"] = sidecar.character.chapters
     if sidecar.edits != Edits():
         document["edits"] = asdict(sidecar.edits)
+    if sidecar.recall:
+        document["recall"] = list(sidecar.recall)
     text = json.dumps(
         document, indent=2, sort_keys=True, ensure_ascii=False, allow_nan=False
     )
@@ -129,7 +135,11 @@ def read_sidecar(path: Path) -> Sidecar:
             _get(document, "character", str), tuple(sections), chapters
         )
         edits = _edits(document["edits"]) if "edits" in document else Edits()
-        return Sidecar(character, _get(document, "settings", dict), edits)
+        recall = _get(document, "recall", list) if "recall" in document else []
+        if not all(isinstance(digest, str) for digest in recall):
+            raise ValueError('"recall" holds something other than text')
+        settings = _get(document, "settings", dict)
+        return Sidecar(character, settings, edits, number, tuple(recall))
     except OSError as error:
         raise StorycError(
             f"{path}: cannot read the sidecar ({error.strerror}). "
