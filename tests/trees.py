@@ -3,6 +3,7 @@
 import itertools
 import random
 import sys
+from dataclasses import replace
 
 from storyc.tree import (
     ANSWERS,
@@ -10,6 +11,7 @@ from storyc.tree import (
     Chance,
     Character,
     Evidence,
+    Exchange,
     InChapters,
     InState,
     Machine,
@@ -20,6 +22,7 @@ from storyc.tree import (
     Statement,
     Tally,
     Transition,
+    mapped,
 )
 
 # Every mix of answers gets run, and there are 3 to this power of them.
@@ -79,6 +82,20 @@ def random_tree(seed, text=random_text):
 
     sections = (Section(text(rng), block(0)) for _ in range(rng.randrange(5)))
     return Character(text(rng), tuple(sections))
+
+
+def with_exchanges(character, seed, text=random_text):
+    """Turn some statements into exchanges of one to three lines."""
+    rng = random.Random(seed)
+
+    def changed(node):
+        if type(node) is not Statement or rng.random() > 0.3:
+            return node
+        lines = [*(text(rng) for _ in range(rng.randrange(3))), node.text]
+        return Exchange("\n".join(lines), node.example, node.evidence)
+
+    sections = tuple(mapped(section, changed) for section in character.sections)
+    return replace(character, sections=sections)
 
 
 def branches_of(block):

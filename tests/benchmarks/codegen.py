@@ -13,9 +13,10 @@ import black
 
 from storyc.codegen.emit import emit
 from storyc.codegen.parse import parse
+from storyc.review.exchanges import as_given
 from storyc.tree import Branch, Character, Question, Quote, Section, Statement, reach
 from storyc_runtime import FixedAnswers, use
-from tests.trees import every_mix, random_tree
+from tests.trees import every_mix, random_tree, with_exchanges
 
 ROOT = Path(__file__).parents[2]
 RUFF = ["ruff", "check", "--no-cache", "--output-format=concise"]
@@ -28,7 +29,7 @@ TOOLS = {
 
 def measure(count=1000):
     """Return how many of `count` random trees fail each kind of check."""
-    trees = [random_tree(seed) for seed in range(count)]
+    trees = [with_exchanges(random_tree(seed), seed) for seed in range(count)]
     found = failures(trees, [emit(tree) for tree in trees])
     return {kind: len(failed) for kind, failed in found.items()}
 
@@ -60,7 +61,7 @@ def behaviour(tree, source):
     module = {}
     exec(source.encode(), module)
     for answers in every_mix(tree):
-        expected = [rule.statement.text for rule in reach(tree, answers.__getitem__)]
+        expected = [as_given(rule.statement) for rule in reach(tree, answers.get)]
         with use(FixedAnswers(answers)):
             if module["parse_by_scene"]("Finn: Hello.") != expected:
                 return False

@@ -13,7 +13,7 @@ from storyc.codegen.parse import parse
 from storyc.errors import StorycError
 from storyc.tree import Branch, Character, Code, Question, Quote, Section, Statement
 from tests.benchmarks.codegen import ROOT, failures
-from tests.trees import BIDI, random_text, random_tree
+from tests.trees import BIDI, random_text, random_tree, with_exchanges
 
 DENIES = Statement(
     "Mara denies it.", Quote("I was not worried. I was counting.", "The Storm")
@@ -30,7 +30,7 @@ def mara(*body, topic="Personality"):
 
 
 def test_random_modules_pass_every_check_and_a_spoilt_one_fails_them_all():
-    trees = [random_tree(seed) for seed in range(30)]
+    trees = [with_exchanges(random_tree(seed), seed) for seed in range(30)]
     sources = [emit(tree) for tree in trees]
     spoilt = emit(mara(TEASED)).replace("is True", "is  False")
     spoilt += "match missing:\n    case 1:\n        pass\n"

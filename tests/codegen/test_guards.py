@@ -29,7 +29,7 @@ from storyc.tree import (
     states_of,
 )
 from storyc_runtime import TurnError, guide, use
-from tests.trees import random_full_tree
+from tests.trees import random_full_tree, with_exchanges
 
 SEEDS = range(30)
 HIT = Branch(Question("Is Mara hit?"), (Transition("hurt"),))
@@ -62,7 +62,7 @@ def loaded(source):
 
 def test_every_kind_of_guard_reads_back_from_module_and_sidecar(tmp_path):
     for seed in SEEDS:
-        tree = random_full_tree(seed)
+        tree = with_exchanges(random_full_tree(seed), seed)
         assert parse(emit(tree).encode()) == tree
         path = tmp_path / "lock.json"
         path.write_text(dump_sidecar(Sidecar(tree, {})), encoding="utf-8")
@@ -89,7 +89,7 @@ def test_a_running_module_agrees_with_its_tree():
 
 def test_modules_with_every_guard_pass_the_linters(tmp_path):
     for seed in SEEDS:
-        source = emit(random_full_tree(seed, plain))
+        source = emit(with_exchanges(random_full_tree(seed, plain), seed, plain))
         (tmp_path / f"character_{seed}.py").write_text(source, encoding="utf-8")
     ruff = ["ruff", "check", "--isolated", "--select", "E,F,W,B,UP,SIM,C4"]
     for tool in (ruff, ["black", "--check"]):
@@ -101,7 +101,10 @@ def test_modules_with_every_guard_pass_the_linters(tmp_path):
 
 def test_a_merge_brings_an_edited_module_to_any_new_tree():
     for seed in SEEDS:
-        old, new = (random_full_tree(seed + step, plain) for step in (0, 1))
+        old, new = (
+            with_exchanges(random_full_tree(s, plain), s, plain)
+            for s in (seed, seed + 1)
+        )
         mine = emit(old) + "\n\n# Ours.\nDEBUG = False\n"
         merged = merge_module(mine.encode(), Sidecar(old, {}), new, "m.py", {})
         assert not merged.conflicts

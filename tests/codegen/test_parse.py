@@ -175,7 +175,7 @@ BAD_MODULES = {
     "latin-1": (module("return []") + b"# \xe9\n", "not valid Python"),
     "empty": (b"", "not a character module"),
     "no entry": (HEAD.encode(), "a function `parse_by_scene`"),
-    "newer": (b"\nFORMAT = 2", r"m\.py:2: .* Upgrade storyc"),
+    "newer": (b"\nFORMAT = 3", r"m\.py:2: .* Upgrade storyc"),
     "large": (b"#" * (MAX_MODULE_BYTES + 1), "too large"),
     "gates": (nested_gates(MAX_GATE_DEPTH + 1), r"m\.py:26: .* too deeply"),
     "sum": (module("return " + "1 + " * 100_000 + "1"), "too deeply"),

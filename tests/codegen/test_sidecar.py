@@ -44,7 +44,7 @@ def test_any_tree_is_read_back_with_its_evidence_and_labels(tmp_path):
 def test_the_text_is_sorted_and_readable():
     text = dump_sidecar(Sidecar(Character("有咲\u202e"), {"b": 1, "a": None}))
     assert text == (
-        '{\n  "character": "有咲\\u202e",\n  "format": 1,\n  "sections": [],\n'
+        '{\n  "character": "有咲\\u202e",\n  "format": 2,\n  "sections": [],\n'
         '  "settings": {\n    "a": null,\n    "b": 1\n  }\n}\n'
     )
 
@@ -54,7 +54,7 @@ BROKEN = {
     "conflict": ("{\n<<<<<<< HEAD", "lock.json:2: broken sidecar"),
     "array": ("[]", '"format" is missing'),
     "deep": ("[" * 100_000, "broken sidecar"),
-    "newer": ('{"format": 2}', "Upgrade storyc"),
+    "newer": ('{"format": 3}', "Upgrade storyc"),
     "name": (document([], character=7), '"character" is missing'),
     "rule": (document([7]), "a rule has no"),
     "evidence": (document([{"statement": "a", "evidence": {}}]), '"behaviour"'),

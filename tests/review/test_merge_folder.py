@@ -111,7 +111,7 @@ def test_planning_writes_nothing_and_runs_nothing(tmp_path, module):
     [
         (b"    return [*", b"    return [(*", r"py:\d+: not valid Python"),
         (b'"old"', b'"\xff"', "not valid Python"),
-        (b"FORMAT = 1", b"FORMAT = 2", r"py:5: .* newer"),
+        (b"FORMAT = 2", b"FORMAT = 3", r"py:5: .* newer"),
         (b"def parse_by_scene", b"def mine", "not a character module"),
     ],
 )

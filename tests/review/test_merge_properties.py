@@ -8,7 +8,7 @@ from storyc.codegen.sidecar import Edits, Sidecar
 from storyc.review.merge.merging import Merged, merge_module
 from tests.benchmarks.merge import measure
 from tests.review.merging.oracle import play
-from tests.trees import random_tree
+from tests.trees import random_tree, with_exchanges
 
 
 def test_random_histories_lose_nothing_and_mostly_merge_cleanly():
@@ -24,7 +24,8 @@ def few_words(rng):
 @pytest.mark.parametrize("seed", range(15))
 def test_with_repeated_texts_a_commented_module_still_becomes_the_new_tree(seed):
     old, new = (
-        replace(random_tree(s, few_words), name="Mara") for s in (seed, seed + 1)
+        with_exchanges(replace(random_tree(s, few_words), name="Mara"), s, few_words)
+        for s in (seed, seed + 1)
     )
     module = emit(old).encode() + b"# mine\n"
     merged = merge_module(module, Sidecar(old, {}), new, "m.py", {})

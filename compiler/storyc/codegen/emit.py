@@ -21,6 +21,7 @@ from storyc.tree import (
     Branch,
     Character,
     Code,
+    Exchange,
     Guard,
     Machine,
     Node,
@@ -46,6 +47,7 @@ _TEMPLATES.filters.update(
 )
 _TEMPLATES.tests.update(
     statement=lambda node: isinstance(node, Statement),
+    exchange=lambda node: isinstance(node, Exchange),
     branch=lambda node: isinstance(node, Branch),
     question=lambda guard: isinstance(guard, Question),
 )
@@ -67,6 +69,7 @@ class Scope:
     """What new variables may not be called. Each one is added."""
     is_machine: bool = False
     """If so, `scene` is what it calls the action, and `result` the state."""
+    exchange: str = names.EXCHANGE
 
     def condition(self, guard: Guard) -> str:
         """Return the test of a guard that has only an `if` and an `else`."""
@@ -84,6 +87,7 @@ class _Function:
     character: str
     taken: set[str]
     scope: Scope | None = None
+    exchange: str = names.EXCHANGE
 
     @property
     def is_machine(self) -> bool:
@@ -118,11 +122,16 @@ def emit(character: Character) -> str:
     return source
 
 
-def emit_function(section: Section, name: str, character: str, taken: set[str]) -> str:
+def emit_function(
+    section: Section,
+    name: str,
+    character: str,
+    taken: set[str],
+    exchange: str = names.EXCHANGE,
+) -> str:
     """Return one section's function, whose variables avoid the names in `taken`."""
-    source = _formatted(
-        str(_module(character, [_Function(name, section, character, taken)]))
-    )
+    function = _Function(name, section, character, taken, exchange=exchange)
+    source = _formatted(str(_module(character, [function])))
     return source[source.index("\ndef ") + 1 : source.rindex("\n\n\ndef ") + 1]
 
 
@@ -136,7 +145,9 @@ def emit_entry(functions: Sequence[str], character: str) -> str:
 def emit_node(node: Node, scope: Scope, depth: int) -> str:
     """Return a node's lines, indented once and wrapped as at `depth` indents."""
     section = Machine("") if scope.is_machine else Section("")
-    function = _Function("", section, scope.character, scope.taken, scope)
+    function = _Function(
+        "", section, scope.character, scope.taken, scope, scope.exchange
+    )
     block = vars(_module(scope.character, []))["block"]
     draft = block([node], function).strip()
     draft = _RESULT.sub(lambda found: found[1] + scope.result, draft)

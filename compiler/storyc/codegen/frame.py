@@ -8,16 +8,27 @@ from dataclasses import dataclass
 
 from storyc.codegen.guards import CALLED
 from storyc.codegen.literals import string_literal
-from storyc.codegen.names import CHECK, RUNTIME_NAMES, TAKES_TURN
+from storyc.codegen.names import (
+    CHECK,
+    EXCHANGE,
+    EXCHANGE_ALIAS,
+    EXCHANGE_NAMES,
+    RUNTIME_NAMES,
+    TAKES_TURN,
+)
 from storyc.tree import (
     Branch,
     Character,
+    Exchange,
     InState,
     Machine,
     Question,
     nodes_of,
     states_of,
 )
+
+# black's default. Importing black to ask it would slow every check.
+_LINE_LENGTH = 88
 
 
 @dataclass(frozen=True)
@@ -38,21 +49,27 @@ def frame_of(character: Character, in_code: Iterable[str] = ()) -> Frame:
     used = set(in_code) & set(RUNTIME_NAMES)
     for section in character.sections:
         for node in nodes_of(section.body):
-            if isinstance(node, Branch) and isinstance(node.guard, Question):
+            if isinstance(node, Exchange):
+                used.add(EXCHANGE)
+            elif isinstance(node, Branch) and isinstance(node.guard, Question):
                 used.add(CHECK)
             elif isinstance(node, Branch) and not (
                 isinstance(section, Machine) and isinstance(node.guard, InState)
             ):
                 used.add(CALLED[type(node.guard)])
     states = states_of(character)
-    if states or character.chapters or used - {CHECK}:
+    if states or character.chapters or used - {CHECK, *EXCHANGE_NAMES}:
         used.add(TAKES_TURN)
     return Frame(tuple(sorted(used)), states, character.chapters)
 
 
 def import_source(names: Iterable[str]) -> str:
-    """Return the line that imports these of the runtime's names."""
-    return f"from storyc_runtime import {', '.join(sorted(names))}"
+    """Return the import of these of the runtime's names, wrapped as black would."""
+    start = "from storyc_runtime import "
+    parts = sorted(f"{EXCHANGE} as {n}" if n == EXCHANGE_ALIAS else n for n in names)
+    if len(line := start + ", ".join(parts)) <= _LINE_LENGTH:
+        return line
+    return start + "(\n" + "".join(f"    {part},\n" for part in parts) + ")"
 
 
 def states_source(states: Iterable[str]) -> str:
@@ -65,9 +82,11 @@ def imported_by(node: ast.AST) -> frozenset[str]:
     """Return the names, if this is an import such as storyc writes."""
     match node:
         case ast.ImportFrom(module="storyc_runtime", level=0, names=aliases) if all(
-            alias.name in RUNTIME_NAMES and not alias.asname for alias in aliases
+            (alias.name in RUNTIME_NAMES and not alias.asname)
+            or (alias.name, alias.asname) == (EXCHANGE, EXCHANGE_ALIAS)
+            for alias in aliases
         ):
-            return frozenset(alias.name for alias in aliases)
+            return frozenset(alias.asname or alias.name for alias in aliases)
     return frozenset()
 
 

@@ -1,6 +1,6 @@
 """The format number of modules and sidecars, and how large they may be."""
 
-FORMAT = 1
+FORMAT = 2
 
 # About 2,000 gates: more than anyone can review, and some seconds of parsing.
 MAX_MODULE_BYTES = 1_000_000

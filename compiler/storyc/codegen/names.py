@@ -18,7 +18,11 @@ CHANCE = "chance"
 IN_STATE = "in_state"
 IN_CHAPTERS = "in_chapters"
 TAKES_TURN = "takes_turn"
-RUNTIME_NAMES = (CHECK, CHANCE, IN_STATE, IN_CHAPTERS, TAKES_TURN)
+EXCHANGE = "exchange"
+EXCHANGE_ALIAS = "storyc_exchange"
+"""What it is imported as, in a module whose writer has an `exchange` of their own."""
+EXCHANGE_NAMES = (EXCHANGE, EXCHANGE_ALIAS)
+RUNTIME_NAMES = (CHECK, CHANCE, IN_STATE, IN_CHAPTERS, TAKES_TURN, *EXCHANGE_NAMES)
 
 # Four bytes a letter still leaves a file name well under the usual 255 bytes.
 MAX_NAME_LENGTH = 40

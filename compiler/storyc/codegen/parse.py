@@ -8,6 +8,7 @@ from collections.abc import Container, Sequence
 
 import libcst as cst
 
+from storyc.codegen.exchanges import exchange_names
 from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH
 from storyc.codegen.machine import read_machine
 from storyc.codegen.names import ENTRY, NEXT_STATE, as_python_reads
@@ -51,7 +52,8 @@ def parse_module(source: bytes, filename: str = "<module>") -> ParsedModule:
     return module
 
 
-def _constants(python: ast.Module) -> dict[str, ast.Constant]:
+def constants_of(python: ast.Module) -> dict[str, ast.Constant]:
+    """Return the last constant that each top-level name is set to."""
     constants: dict[str, ast.Constant] = {}
     for statement in python.body:
         match statement:
@@ -66,7 +68,7 @@ def _constants(python: ast.Module) -> dict[str, ast.Constant]:
 
 def _character_name(python: ast.Module, filename: str) -> str:
     """Return whose module this is, if it is of a format that we know."""
-    constants = _constants(python)
+    constants = constants_of(python)
     match constants.get("FORMAT"), constants.get("CHARACTER"):
         case ast.Constant(value=int(number), lineno=line), _ if number > FORMAT:
             raise StorycError(
@@ -106,9 +108,13 @@ def _read_module(
     if called is None:
         called = _mentioned_sections(twins[ENTRY], functions)
         own_code = [ParsedSection(ENTRY, entry, (as_code(entry),))]
-    read = {each: read_section(functions[each], twins[each]) for each in set(called)}
+    exchanges = exchange_names(python)
+    read = {
+        each: read_section(functions[each], twins[each], exchanges)
+        for each in set(called)
+    }
 
-    chapters = getattr(_constants(python).get("CHAPTERS"), "value", 0)
+    chapters = getattr(constants_of(python).get("CHAPTERS"), "value", 0)
     machines = [read_machine(machine)] if machine else []
     understood = {entry, machine, *(section.function for section in read.values())}
     return ParsedModule(

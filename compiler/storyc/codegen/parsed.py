@@ -24,8 +24,8 @@ class ParsedNode:
     """A branch has its assignment, if any, and its `if`. Statements from one list
     share a line."""
     literal: cst.BaseExpression | None = None
-    """The string that holds a statement's or a question's text. A branch with only
-    an `if` and an `else` has none."""
+    """The string that holds a statement's or a question's text, or an exchange's
+    call. A branch with only an `if` and an `else` has none."""
     arms: tuple[ParsedArm, ...] = ()
     """The arms that are written out, in the module's order."""
 

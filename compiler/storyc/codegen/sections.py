@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 import libcst as cst
 
+from storyc.codegen.exchanges import exchange_lines, unshadowed
 from storyc.codegen.guards import read_certain
 from storyc.codegen.literals import read_example
 from storyc.codegen.names import CHECK, as_python_reads, words_of
@@ -23,18 +24,30 @@ from storyc.codegen.syntax import (
     split_docstring,
     text_of,
 )
-from storyc.tree import ANSWERS, Answer, Branch, Code, Guard, Question, Quote, Statement
+from storyc.tree import (
+    ANSWERS,
+    Answer,
+    Branch,
+    Code,
+    Exchange,
+    Guard,
+    Question,
+    Quote,
+    Statement,
+)
 
 _ANSWER_NAMED: dict[str | None, Answer] = {str(answer): answer for answer in ANSWERS}
 
 
-def read_section(function: cst.FunctionDef, python: ast.AST) -> ParsedSection:
+def read_section(
+    function: cst.FunctionDef, python: ast.AST, exchanges: frozenset[str]
+) -> ParsedSection:
     """Read a function, given as libcst has it and as Python's parser has it."""
     topic, lines = topic_of(function), split_docstring(function)[1]
     scene = scene_parameter(function)
     if scene is None:
         return ParsedSection(topic, function, (as_code(function),))
-    body = _read_body(lines, scene, _mentions(python))
+    body = _read_body(lines, scene, _mentions(python), unshadowed(exchanges, python))
     if body is None:
         body = tuple(as_code(line) for line in lines)
     return ParsedSection(topic, function, body)
@@ -64,28 +77,29 @@ def _mentions(python: ast.AST) -> Counter[str]:
 
 
 def _read_body(
-    lines: Sequence[Line], scene: str, mentions: Counter[str]
+    lines: Sequence[Line], scene: str, mentions: Counter[str], exchanges: frozenset[str]
 ) -> tuple[ParsedNode, ...] | None:
     """Read a body that starts a list, adds to it and returns it."""
     last = sole(lines[-1]) if lines else None
     if not isinstance(last, cst.Return):
         return None
     if len(lines) == 1:
-        return _listed(last.value, lines[0])
+        return _listed(last.value, lines[0], exchanges)
     result = name_of(last.value)
     starts = [at for at, line in enumerate(lines) if assignment(line)[0] == result]
     if result is None or result == scene or not starts:
         return None
     start = starts[0]
-    first = _listed(assignment(lines[start])[1], lines[start])
+    first = _listed(assignment(lines[start])[1], lines[start], exchanges)
     if first is None:
         return None
 
     shared = {scene, result, CHECK}
-    reader = _Reader(scene, result, shared)
+    reader = _Reader(scene, result, shared, exchanges)
     added = reader.block(lines[start + 1 : -1])
     if leaked := {name for name, uses in reader.uses.items() if uses < mentions[name]}:
-        added = _Reader(scene, result, shared | leaked).block(lines[start + 1 : -1])
+        reader = _Reader(scene, result, shared | leaked, exchanges)
+        added = reader.block(lines[start + 1 : -1])
     return (*map(as_code, lines[:start]), *first, *added)
 
 
@@ -97,6 +111,8 @@ class _Reader:
     result: str
     shared: set[str]
     """Variables that do more than carry an answer to the `if` below it."""
+    exchanges: frozenset[str]
+    """The names that mean the runtime's `exchange` here."""
     uses: Counter[str] = field(default_factory=Counter)
     """How many mentions of each variable the branches read so far account for."""
 
@@ -119,7 +135,7 @@ class _Reader:
                 return ()
             case cst.AugAssign(target=target, operator=cst.AddAssign(), value=value):
                 if name_of(target) == self.result:
-                    return _listed(value, line)
+                    return _listed(value, line, self.exchanges)
             case cst.Expr(
                 value=cst.Call(
                     func=cst.Attribute(value=owner, attr=method),
@@ -128,12 +144,11 @@ class _Reader:
             ) if (
                 name_of(owner) == self.result
             ):
-                text = text_of(value)
-                if method.value == "append" and text is not None:
-                    statement = Statement(text, example_above(line))
+                statement = _statement(value, example_above(line), self.exchanges)
+                if method.value == "append" and statement:
                     return (ParsedNode(statement, (line,), value),)
                 if method.value == "extend":
-                    return _listed(value, line)
+                    return _listed(value, line, self.exchanges)
         return None
 
     def _branch(self, lines: Sequence[Line]) -> ParsedNode | None:
@@ -252,20 +267,29 @@ def tested(test: cst.BaseExpression) -> tuple[cst.BaseExpression, Answer]:
     return test, True
 
 
+def _statement(
+    value: cst.BaseExpression, example: Quote | None, exchanges: frozenset[str]
+) -> Statement | None:
+    if lines := exchange_lines(value, exchanges):
+        return Exchange("\n".join(lines), example)
+    text = text_of(value)
+    return None if text is None else Statement(text, example)
+
+
 def _listed(
-    items: cst.BaseExpression | None, line: Line
+    items: cst.BaseExpression | None, line: Line, exchanges: frozenset[str]
 ) -> tuple[ParsedNode, ...] | None:
-    """Read a list of constant strings as statements."""
+    """Read a list of constant strings and exchanges as statements."""
     if not isinstance(items, cst.List):
         return None
     nodes: list[ParsedNode] = []
     gap = items.lbracket.whitespace_after
     for element in items.elements:
-        text = text_of(element.value)
-        if text is None or not isinstance(element, cst.Element):
-            return None
         example = example_above(gap) or (None if nodes else example_above(line))
-        nodes.append(ParsedNode(Statement(text, example), (line,), element.value))
+        statement = _statement(element.value, example, exchanges)
+        if statement is None or not isinstance(element, cst.Element):
+            return None
+        nodes.append(ParsedNode(statement, (line,), element.value))
         if isinstance(element.comma, cst.Comma):
             gap = element.comma.whitespace_after
     return tuple(nodes)

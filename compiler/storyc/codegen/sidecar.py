@@ -20,6 +20,7 @@ from storyc.tree import (
     Character,
     Code,
     Evidence,
+    Exchange,
     Guard,
     InChapters,
     InState,
@@ -169,6 +170,8 @@ def _dump_node(node: Node) -> Json:
         }
     kind = "next_state" if isinstance(node, Transition) else "statement"
     statement: dict[str, Json] = {kind: node.text}
+    if isinstance(node, Exchange):
+        statement = {"exchange": node.lines}
     if node.example:
         statement["example"] = asdict(node.example)
     if node.evidence:
@@ -226,14 +229,23 @@ def _node(record: object, depth: int) -> Node:
                 _block(_get(record, "when_false", list), depth + 1),
                 _block(_get(record, "when_none", list), depth + 1),
             )
-        case {"statement": _, **others} | {"next_state": _, **others}:
-            moves = isinstance(record, dict) and "next_state" in record
-            return (Transition if moves else Statement)(
-                _get(record, "next_state" if moves else "statement", str),
-                _quote(others["example"]) if "example" in others else None,
-                _evidence(others["evidence"]) if "evidence" in others else None,
-            )
+        case {"next_state": _, **others}:
+            return Transition(_get(record, "next_state", str), *_grounds(others))
+        case {"statement": _, **others}:
+            return Statement(_get(record, "statement", str), *_grounds(others))
+        case {"exchange": _, **others}:
+            lines = _get(record, "exchange", list)
+            if not lines or not all(isinstance(line, str) for line in lines):
+                raise ValueError('an "exchange" is not a list of lines')
+            return Exchange("\n".join(lines), *_grounds(others))
     raise ValueError('a rule has no "statement", "question" or "code"')
+
+
+def _grounds(record: Mapping[Any, object]) -> tuple[Quote | None, Evidence | None]:
+    return (
+        _quote(record["example"]) if "example" in record else None,
+        _evidence(record["evidence"]) if "evidence" in record else None,
+    )
 
 
 def _edits(record: object) -> Edits:

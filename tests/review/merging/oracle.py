@@ -176,6 +176,7 @@ class History:
             answers = {gate.text: self.rng.choice(ANSWERS) for gate in self.after.gates}
             with use(lambda scene, question, answers=answers: answers[question]):
                 said = module["parse_by_scene"]("Finn: Hello.")
+            said = ["\n".join(getattr(each, "lines", [each])) for each in said]
             plain = [p for p in self.after.statements if "code" not in dict(p.when)]
             expected = {
                 part.text

@@ -100,6 +100,8 @@ def _said(node):
     match node:
         case ast.Expr(value=ast.Call(args=[ast.Constant(value=text)])):
             return [text]
+        case ast.Expr(value=ast.Call(args=[ast.Call(args=lines)])):
+            return ["\n".join(line.value for line in lines)]
         case ast.AugAssign(value=ast.List(elts=items)):
             return [item.value for item in items]
     return []

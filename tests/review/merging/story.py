@@ -7,6 +7,7 @@ from storyc.tree import (
     ANSWERS,
     Branch,
     Evidence,
+    Exchange,
     Question,
     Quote,
     Section,
@@ -98,7 +99,7 @@ class Story:
             return replace(node, guard=asked)
         luck = self.rng.random()
         if luck < 0.4:
-            return replace(node, text=self.text())
+            return replace(node, text=self._wording(type(node)))
         if luck < 0.75:
             return replace(node, example=self._example())
         return Branch(self._question(), (node,))
@@ -111,8 +112,14 @@ class Story:
         return self.rng.choice([None, *[Quote(self.text(), "The Storm")] * 2])
 
     def _statement(self):
-        evidence = Evidence(f"move:{next(self._serial)}", Tally(), Tally())
-        return Statement(self.text(), self._example(), evidence)
+        number = next(self._serial)
+        evidence = Evidence(f"move:{number}", Tally(), Tally())
+        kind = Statement if number % 5 else Exchange
+        return kind(self._wording(kind), self._example(), evidence)
+
+    def _wording(self, kind):
+        text = self.text()
+        return "Finn: Well?\n" + text.replace("\n", " ") if kind is Exchange else text
 
     def _node(self):
         said = self._statement()

@@ -257,7 +257,7 @@ class Writer:
     def restyle(self):
         part = self._statement()
         said = self._say(part, "").split(".append")[0]
-        if "#" in "".join(self.lines[part.start : part.end]):
+        if re.search(r"#|exchange\(", "".join(self.lines[part.start : part.end])):
             raise IndexError
         header = self.lines[part.start - 1]
         if len(part.block) == 1 and header.endswith((" True:", " False:", " None:")):

@@ -14,6 +14,7 @@ from storyc.codegen.sidecar import Conditions
 from storyc.errors import StorycError
 from storyc.review.merge.items import Item
 from storyc.story.readers.tidy import HIDDEN
+from storyc.tree import Exchange
 
 Side = Literal["mine", "story"]
 ALL = "all"
@@ -94,6 +95,9 @@ def described(items: Iterable[Item]) -> list[str]:
             code = item.text.expandtabs(4).split("\n")
             lines += [f"{_lead(item.when)}, the code:"] if item.when else []
             lines += [f"    {x}" if item.when else x for x in code]
+        elif isinstance(item.node, Exchange):
+            said = " ".join(map(string_literal, item.strings))
+            lines.append(f"{_lead(item.when)}, the example: {said}")
         elif item.is_rule:
             lines.append(sentence(item.when, item.text))
         elif item.is_section:

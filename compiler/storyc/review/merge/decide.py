@@ -148,7 +148,7 @@ def _sealed_gates(merge: Merge, place: Place) -> None:
             matching.story.forth[old]
             for old in learned
             if old in matching.story.forth and old not in matching.edits.forth
-            if old in gates or (old.is_rule and old.text in strings)
+            if old in gates or (old.is_rule and strings.issuperset(old.strings))
         ]
         if merge.choices.story_wins(
             changed[0],

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator
+import io
+import tokenize
+import warnings
+from collections.abc import Iterable, Iterator
 
+from storyc.codegen.exchanges import exchange_names, runtime_imports
 from storyc.codegen.frame import (
     Frame,
     import_source,
@@ -13,7 +17,18 @@ from storyc.codegen.frame import (
     states_set_by,
     states_source,
 )
-from storyc.codegen.names import ENTRY, RUNTIME_NAMES, TAKES_TURN
+from storyc.codegen.limits import FORMAT
+from storyc.codegen.names import (
+    ENTRY,
+    EXCHANGE,
+    EXCHANGE_ALIAS,
+    EXCHANGE_NAMES,
+    RUNTIME_NAMES,
+    TAKES_TURN,
+)
+from storyc.codegen.parse import constants_of
+from storyc.codegen.syntax import read_python
+from storyc.errors import StorycError
 from storyc.review.merge.source import Source, Span, Splice, identifiers
 
 
@@ -26,6 +41,33 @@ def with_frame_mended(before: Source, after: Source, old: Frame, new: Frame) -> 
     ]
     framed = Source(after.spliced(splices), after.newline)
     return framed.spliced(_imports(before, framed))
+
+
+def in_current_format(module: bytes, file: str) -> bytes:
+    """Raise an older module's FORMAT. The number is all that has to change."""
+    # Python warns of odd escapes in the user's strings each time it reads one.
+    with warnings.catch_warnings(action="ignore"):
+        number = constants_of(read_python(module, file)).get("FORMAT")
+    if number is None or number.value not in range(1, FORMAT):
+        return module
+    encoding = tokenize.detect_encoding(io.BytesIO(module).readline)[0]
+    source = Source(module.decode(encoding, "surrogateescape") + "\n", "\n")
+    text = source.spliced([Splice(*source.span_of(number), str(FORMAT))])
+    return text[:-1].encode(encoding, "surrogateescape")
+
+
+def name_for_exchange(source: Source, file: str) -> str:
+    """Return what new exchanges call: the usual name, unless the writer has it."""
+    mentions, uses = identifiers(source.python), _uses(source)
+    imports = [n for each in runtime_imports(source.python) for n in identifiers(each)]
+    free = exchange_names(source.python)
+    for name in EXCHANGE_NAMES:
+        if name in free and mentions.count(name) == (uses + imports).count(name):
+            return name
+    raise StorycError(
+        f"{file}:1: your code uses the names `{EXCHANGE}` and `{EXCHANGE_ALIAS}`, and "
+        "storyc needs one of them for its examples. Rename either."
+    )
 
 
 def _states(
@@ -81,21 +123,28 @@ def _imports(before: Source, after: Source) -> Iterator[Splice]:
     mentions = identifiers(after.python)
     uses, used = _uses(after), _uses(before)
     missing = {n for n in uses if uses.count(n) == mentions.count(n)}
+    missing -= {*EXCHANGE_NAMES} - exchange_names(after.python)
     idle = set(used) - set(uses)
     for node in after.python.body:
         names = imported_by(node)
-        if not names or after.line(node.lineno).rstrip() != ast.unparse(node):
+        if not names:
             continue
         start, end = _lines(after, node)
+        written = after.text[start:end].rstrip().replace(after.newline, "\n")
+        if written not in (ast.unparse(node), import_source(names)):
+            continue
         wanted = (names - idle) | missing
-        if not wanted and not after.line(node.lineno + 1).strip():
+        if not wanted and not after.line(after.line_of(end)).strip():
             start = after.with_blanks_above(start)
         if wanted != names:
-            line = import_source(wanted) + after.newline if wanted else ""
-            yield Splice(start, end, line)
+            yield Splice(start, end, _import(after, wanted) if wanted else "")
         return
     if missing:
-        yield _added(after, import_source(missing) + after.newline)
+        yield _added(after, _import(after, missing))
+
+
+def _import(source: Source, names: Iterable[str]) -> str:
+    return f"{import_source(names)}\n".replace("\n", source.newline)
 
 
 def _uses(source: Source) -> list[str]:

@@ -13,6 +13,7 @@ from storyc.tree import (
     Branch,
     Character,
     Code,
+    Exchange,
     Machine,
     Node,
     Quote,
@@ -43,6 +44,11 @@ class Item:
             case Branch(guard=guard):
                 return guard.text
         return self.node.name
+
+    @property
+    def strings(self) -> list[str]:
+        """The text as a module's literals hold it."""
+        return self.node.lines if isinstance(self.node, Exchange) else [self.text]
 
     @property
     def behaviour(self) -> str:

@@ -21,7 +21,6 @@ from storyc.codegen.syntax import (
     scene_parameter,
     sole,
     split_docstring,
-    text_of,
 )
 from storyc.review.merge.items import BODY, Item
 from storyc.review.merge.source import Source, Span
@@ -193,7 +192,7 @@ class Layout:
         if isinstance(parsed.lines[-1], cst.BaseCompoundStatement):
             end = source.with_comments_below(last, source.indent(first))
         span = source.with_comments_above(first, floor), end
-        literals = (self._span(parsed.literal),) if parsed.literal else ()
+        literals = self._literals(parsed.literal) if parsed.literal else ()
         if parsed.arms:
             return self._gate_spot(parsed, first, span)
         is_statement = isinstance(parsed.node, Statement)
@@ -202,6 +201,11 @@ class Layout:
         if isinstance(line, cst.SimpleStatementSuite):
             return Spot(first, (self._span(line)[0], end), end, False, False, literals)
         return Spot(first, span, end, literals=literals)
+
+    def _literals(self, literal: cst.BaseExpression) -> tuple[Span, ...]:
+        if isinstance(literal, cst.Call):
+            return tuple(self._span(line.value) for line in literal.args)
+        return (self._span(literal),)
 
     def _gate_spot(self, parsed: ParsedNode, line: int, span: Span) -> Spot:
         tests = [a.clause.test for a in parsed.arms if isinstance(a.clause, cst.If)]
@@ -237,7 +241,7 @@ class Layout:
         rest = _LINE_END.match(source.text, end)
         if rest and not source.text[source.offset(line) : start].strip():
             start, end = source.with_comments_above(line), rest.end()
-        return Spot(line, (start, end), after, False, True, (self._span(literal),))
+        return Spot(line, (start, end), after, False, True, self._literals(literal))
 
     def _room(self, arm: ParsedArm) -> Room:
         source, suite = self.source, arm.clause.body
@@ -260,7 +264,7 @@ class Layout:
 def _is_appended(parsed: ParsedNode) -> bool:
     match sole(parsed.lines[0]):
         case cst.Expr(value=cst.Call(args=[cst.Arg(value=value)])):
-            return text_of(value) is not None
+            return value is parsed.literal
         case cst.Return(value=value):
-            return text_of(value) is not None
+            return value is parsed.literal
     return False

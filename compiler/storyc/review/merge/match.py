@@ -140,7 +140,7 @@ class Matching:
                 code = [x for x in arm if x.is_code and x not in self.edits.back]
                 for gate in old.arms[answer]:
                     if gate.is_gate and gate not in self.edits.forth:
-                        texts = {item.text for item in gate.walk()}
+                        texts = {text for item in gate.walk() for text in item.strings}
                         if pieces := [x for x in code if texts & self.strings_in(x)]:
                             self.sealed[gate] = _whole(pieces, arm)
 
@@ -196,7 +196,9 @@ def _relearned(old: Item, new: Item) -> float:
         share = len(before & now) / max(len(before | now), 1)
         labelled = bool(label) and label == _label(new.node.guard)
         return labelled + share if labelled or share >= TELLING_SHARE else 0
-    return bool(old.behaviour) and old.behaviour == new.behaviour
+    # An exchange is reworded line by line, which keeps the comments between them.
+    fits = len(old.strings) == len(new.strings)
+    return fits and bool(old.behaviour) and old.behaviour == new.behaviour
 
 
 def _label(guard: Guard) -> str:

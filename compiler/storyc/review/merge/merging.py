@@ -18,7 +18,11 @@ from storyc.review.merge.changes import Changes, Merge
 from storyc.review.merge.claims import Claims
 from storyc.review.merge.conflicts import Choices, Conflict, Side, described
 from storyc.review.merge.decide import decide
-from storyc.review.merge.frame import with_frame_mended
+from storyc.review.merge.frame import (
+    in_current_format,
+    name_for_exchange,
+    with_frame_mended,
+)
 from storyc.review.merge.items import BODY, Item, only, outline
 from storyc.review.merge.join import find_join
 from storyc.review.merge.layout import Layout
@@ -46,6 +50,7 @@ def merge_module(
     prefer: Mapping[str, Side],
 ) -> Merged:
     """Bring a module from the tree last compiled, if that is known, to a new one."""
+    module = in_current_format(module, file)
     plain = module.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     edits = last.edits if last else Edits()
     emitted = emit(last.character if last else learned).encode()
@@ -129,8 +134,9 @@ def _written(merge: Merge, module: bytes, file: str, chapters: int) -> bytes:
         # An escape stands for the same text in a string and in an example.
         return text.encode(parsed.syntax.encoding, "backslashreplace")
 
+    exchange = name_for_exchange(before, file)
     try:
-        after = Source(patched(merge), before.newline)
+        after = Source(patched(merge, exchange), before.newline)
         tree = replace(parse(encoded(after.text), file), chapters=chapters)
         text = with_frame_mended(
             before, after, _frame(parsed.character, before), _frame(tree, after)

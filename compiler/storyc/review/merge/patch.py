@@ -14,15 +14,15 @@ from storyc.codegen.names import CHECK, NEXT_STATE, function_name, variable_name
 from storyc.review.merge.changes import Merge, Place
 from storyc.review.merge.items import BODY, Item
 from storyc.review.merge.source import Source, Splice, identifiers
-from storyc.tree import Answer, Branch, Character, Question, Section
+from storyc.tree import Answer, Branch, Character, Exchange, Question, Section
 
 _INDENTS = re.compile(rf"^(?:{INDENT})+", re.MULTILINE)
 
 
-def patched(merge: Merge) -> str:
+def patched(merge: Merge, exchange: str) -> str:
     """Return the module's text with the merge's changes."""
     source = merge.layout.source
-    return source.spliced(_Module(merge, source).splices())
+    return source.spliced(_Module(merge, source, exchange).splices())
 
 
 @dataclass(frozen=True)
@@ -45,8 +45,12 @@ class _Text:
         return lines.replace("\n", self.source.newline)
 
 
+@dataclass(frozen=True)
 class _Module(_Text):
     """Adds, drops and rewrites whole functions."""
+
+    exchange: str
+    """What new exchanges call."""
 
     def splices(self) -> Iterator[Splice]:
         layout, changes, source = self.merge.layout, self.merge.changes, self.source
@@ -92,6 +96,7 @@ class _Module(_Text):
                     function.result,
                     body_names,
                     section.is_machine,
+                    self.exchange,
                 )
                 yield from _Body(self.merge, source, scope).within(section)
 
@@ -105,7 +110,8 @@ class _Module(_Text):
 
     def _function(self, section: Section, name: str, taken: set[str]) -> str:
         character = self.merge.layout.root.text
-        return self.styled(emit_function(section, name, character, set(taken)))
+        text = emit_function(section, name, character, set(taken), self.exchange)
+        return self.styled(text)
 
     def _entry(
         self, dropped: set[str], added: dict[str | None, list[str]]
@@ -187,6 +193,9 @@ class _Body(_Text):
             yield Splice(start, end, self.styled(comment, source.indent(spot.line)))
         if new.text != old.text and spot.test and isinstance(new.node, Branch):
             yield Splice(*spot.test, self.scope.condition(new.node.guard))
+        elif isinstance(new.node, Exchange):
+            lines = zip(spot.literals, old.strings, new.strings, strict=True)
+            yield from (Splice(*at, string_literal(b)) for at, a, b in lines if a != b)
         elif new.text != old.text:
             yield from (Splice(*at, string_literal(new.text)) for at in spot.literals)
 
