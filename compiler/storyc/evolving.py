@@ -20,6 +20,7 @@ from storyc.models.chat import Chat, Server, Usage
 from storyc.models.roleplay import Verdict
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
+from storyc.review.exchanges import as_given
 from storyc.review.merge.merging import merge_module
 from storyc.review.turns import holding
 from storyc.saving import save_new
@@ -140,7 +141,7 @@ def _played(
 ) -> tuple[Verdict, Miss]:
     name, scene = character.name, pair.scene_text
     reached = reach(character, partial(ask, scene), holding(character, scene))
-    guidance = [rule.statement.text for rule in reached]
+    guidance = [as_given(rule.statement) for rule in reached]
     (predicted,) = roleplay.act(chat, [roleplay.acting_prompt(name, scene, guidance)])
     miss = Miss(name, pair, predicted or "", reached)
     if predicted is None:

@@ -18,7 +18,7 @@ from storyc.review.diff.version import read_version
 from storyc.tree import ANSWERS, Branch, Character, Question, Quote, Section, Statement
 from storyc_runtime import FixedAnswers, use
 from tests.review.diff_mutations import MUTATIONS, RESPELLINGS, add_code
-from tests.trees import random_text, random_tree
+from tests.trees import random_text, random_tree, with_exchanges
 
 EDITS_A_MODULE = 10
 
@@ -53,7 +53,8 @@ def verdicts(count, mutations=MUTATIONS + RESPELLINGS):
         # Awkward text in one module of four; in the rest, text that often repeats.
         text = random_text if seed % 4 == 0 else lambda rng: rng.choice("abcd")
         trees = (random_tree(f"{seed} {turn}", text) for turn in itertools.count())
-        python = ast.parse(emit(next(tree for tree in trees if tree.sections)))
+        tree = next(tree for tree in trees if tree.sections)
+        python = ast.parse(emit(with_exchanges(tree, seed, text)))
         for _ in range(rng.choice([0, 0, 1, 2, 3])):
             add_code(python, rng)
         old = _source(python)
@@ -99,7 +100,8 @@ def run_alike(old, new, remembered):
 
 def _questions(source):
     calls = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call))
-    last = (call.args[1] for call in calls if len(call.args) == 2)
+    asking = (call for call in calls if ast.unparse(call.func) != "exchange")
+    last = (call.args[1] for call in asking if len(call.args) == 2)
     return {each.value for each in last if isinstance(each, ast.Constant)}
 
 

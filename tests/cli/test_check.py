@@ -33,7 +33,7 @@ def test_the_compiled_example_is_clean_with_or_without_sidecars(storyc, out):
 
 
 def test_one_run_reports_every_file_and_changes_none_that_it_cannot_read(storyc, out):
-    edit(out / "character_bess.py", b"FORMAT = 1", b"FORMAT = 2")
+    edit(out / "character_bess.py", b"FORMAT = ", b"FORMAT = 9")
     edit(out / "character_mara.py", b"is True:", b"is True")
     edit(out / "character_odo.lock.json", b"{\n", b"{\n" + CONFLICT)
     edit(out / "character_quill.py", b"FORMAT", CONFLICT + CONFLICT + b"FORMAT")
@@ -87,7 +87,7 @@ def test_a_conflict_in_a_docstring_is_found_and_an_underline_is_not(storyc, out)
 )
 def test_fix_undoes_slips_byte_for_byte_and_only_once(storyc, out, start, newline):
     module = out / "character_mara.py"
-    edit(module, b"FORMAT = 1", b"FORMAT=1 # \xc3\xa9  \x0c")
+    edit(module, b"\nCHARACTER = ", b" # \xc3\xa9  \x0c\nCHARACTER=")
     sound = start + module.read_bytes().replace(b"\n", newline)
     edit(module, b"from storyc_runtime import check_scene\n\n", b"")
     module.write_bytes(start + module.read_bytes().replace(b"\n", newline))

@@ -60,6 +60,12 @@ def test_the_examples_pass_with_the_local_checker(storyc):
     assert "2 passed, 0 failed" in storyc("test", "--modules", GENERATED).stdout
 
 
+def test_the_words_of_an_exchange_neither_meet_nor_break_an_expectation(run):
+    by_hand("from storyc_runtime import exchange", 'return [exchange("Odo: Rust.")]')
+    assert run("Must: Rust").exit_code == 1
+    assert "must not come out" not in run("Must not: Rust").stdout
+
+
 def test_case_spacing_and_the_style_of_quotes_do_not_matter(run):
     assert run('Must: ODO  calls tib "Sprat"').exit_code == 0
     assert run('Must not: ODO  calls tib "Sprat"').exit_code == 1

@@ -21,6 +21,7 @@ IN_SECTIONS = [
     "return ('early',)",
     "if not check_scene({scene}, 'a'):\n    {list}.append('unless')",
     "check_scene = lambda scene, question: 1",
+    "exchange = max",
 ]
 AT_TOP = [
     "import random",
@@ -38,6 +39,7 @@ AT_TOP = [
     "globals()['{section}'] = lambda scene: ['found']",
     "def parse_by_scene(scene):\n    return sorted({section}(scene))",
     "list = None",
+    "def exchange(*lines):\n    return lines[-1]",
 ]
 
 

@@ -6,7 +6,7 @@ from storyc.review.check import Fault, check_modules
 from storyc.tree import Branch, Chance, Character, Question, Section, Statement
 from storyc_runtime import use
 from tests.stateful import MARA, by_word, write
-from tests.trees import random_full_tree
+from tests.trees import random_full_tree, with_exchanges
 
 # A random tree does repeat itself, and does shut its own arms and states off.
 MAY_BE_TRUE = {
@@ -27,7 +27,7 @@ def codes(path):
 
 def test_nothing_that_storyc_emits_is_called_lumped_stale_or_unused(tmp_path):
     for seed in range(30):
-        path = write(tmp_path, random_full_tree(seed))
+        path = write(tmp_path, with_exchanges(random_full_tree(seed), seed))
         assert set(codes(path)) <= MAY_BE_TRUE, seed
 
 

@@ -53,16 +53,17 @@ class Evidenced:
 
     def with_evidence(self, rules: Iterable[Rule]) -> list[Rule]:
         """Attach the evidence of each rule whose words and questions are unedited."""
+
+        def key(rule: Rule) -> object:
+            return rule.path, type(rule.statement), rule.statement.text
+
         learned = {
-            (rule.path, rule.statement.text): rule.statement
+            key(rule): rule.statement
             for section in (self.compiled.sections if self.compiled else ())
             for rule in rules_in(section)
         }
         return [
-            replace(
-                rule,
-                statement=learned.get((rule.path, rule.statement.text), rule.statement),
-            )
+            replace(rule, statement=learned.get(key(rule), rule.statement))
             for rule in rules
         ]
 

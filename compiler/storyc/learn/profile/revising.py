@@ -25,6 +25,7 @@ from storyc.tree import (
     Block,
     Branch,
     Character,
+    Exchange,
     Node,
     Rule,
     SourceLine,
@@ -74,7 +75,8 @@ def suspects_in(compiled: Character, module: Character) -> list[Suspect]:
     standing = {(r.topic, r.path, r.statement.text) for r in rules_of(module)}
     by_key: dict[str, list[Rule]] = {}
     for rule in rules_of(part_of(compiled, Origin.PROFILE)):
-        by_key.setdefault(key_of(rule.statement), []).append(rule)
+        if not isinstance(rule.statement, Exchange):
+            by_key.setdefault(key_of(rule.statement), []).append(rule)
     return [
         Suspect(key, evidence.lines[0], tuple(filter(_is_sure, rules)))
         for key, rules in by_key.items()

@@ -33,7 +33,7 @@ def branch_faults(source: Source, flow: Flow) -> Iterator[Finding]:
             "above the `return`, or delete it.",
         )
     first_said: dict[tuple[str, tuple[Test, ...]], int] = {}
-    for said in flow.said:
+    for said in (*flow.said, *flow.exchanges):
         key = said.text, said.place.tests
         if key in first_said and said.place.known is not None:
             yield source.finding(

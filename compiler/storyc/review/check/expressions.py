@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from storyc.codegen.exchanges import exchange_names
 from storyc.codegen.names import CHANCE, CHECK, IN_CHAPTERS, IN_STATE
 from storyc.review.check.logic import (
     ALWAYS,
@@ -34,6 +35,7 @@ class Imports:
 
     def __init__(self, python: ast.Module) -> None:
         self.checkers = checker_names(python)
+        self.exchanges = exchange_names(python)
         self._names: dict[str, str] = {}
         for node in python.body:
             match node:

@@ -70,8 +70,12 @@ class Flow:
     """All that the walk saw in one function."""
 
     function: Function
+    exchange_names: frozenset[str]
+    """The names that mean the runtime's `exchange` here."""
     chains: list[Chain] = field(default_factory=list)
     said: list[Said] = field(default_factory=list)
+    exchanges: list[Said] = field(default_factory=list)
+    """Kept apart from `said`, since they claim nothing."""
     conditions: list[tuple[ast.expr, ast.stmt, Place, Scope]] = field(
         default_factory=list
     )

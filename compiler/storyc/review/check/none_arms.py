@@ -19,6 +19,7 @@ from storyc.review.check.logic import AllOf, Ask, asks_in, guards_in
 from storyc.review.check.lumping import is_idle
 from storyc.review.check.source import Source
 from storyc.review.check.wording import Phrasebook
+from storyc.review.exchanges import set_apart
 from storyc.tree import Answer, Character, Question, rules_of
 
 # Enough of a word to match "teased" with "tease", and not "asked" with "answered".
@@ -43,7 +44,7 @@ class Compiled:
     def of(cls, character: Character | None) -> Compiled:
         compiled = cls()
         arms: dict[tuple[str, Answer], list[str]] = defaultdict(list)
-        for rule in rules_of(character) if character else ():
+        for rule in set_apart(rules_of(character))[0] if character else ():
             asked_above = [step for step in rule.path if isinstance(step[0], Question)]
             for question, answer in asked_above[-1:]:
                 arms[question.text, answer].append(rule.statement.text)

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 
 from pyflakes import messages
 from pyflakes.checker import Checker
 
-from storyc.codegen.names import CHECK, ENTRY, NEXT_STATE
+from storyc.codegen.frame import import_source
+from storyc.codegen.names import CHECK, ENTRY, EXCHANGE, NEXT_STATE
 from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Flow, Function
 from storyc.review.check.logic import EVERY_ANSWER
 from storyc.review.check.source import Source
-
-_IMPORT = f"from storyc_runtime import {CHECK}"
 
 
 def structure_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Finding]:
@@ -25,7 +24,7 @@ def structure_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Find
         yield from _not_always_asked(source, flow)
         if name == ENTRY or name in joined or gives_statements(flow):
             yield from _missing_returns(source, flow)
-            yield from _bad_statements(source, flow.function)
+            yield from _bad_statements(source, flow)
         if name == NEXT_STATE and flow.falls_off:
             yield source.finding(
                 flow.function,
@@ -34,7 +33,8 @@ def structure_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Find
                 f"End it with `return {flow.state or 'state'}`.",
             )
         takes_scene = "scene" in [each.arg for each in flow.function.args.args]
-        if name not in used and (takes_scene or flow.said) and gives_statements(flow):
+        says = takes_scene or flow.said or flow.exchanges
+        if name not in used and says and gives_statements(flow):
             yield source.finding(
                 flow.function,
                 Fault.UNUSED_SECTION,
@@ -59,7 +59,7 @@ def structure_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Find
                     f"line {last.lineno} defines `{node.name}` again, so this one is "
                     "ignored. Join the two, or rename one.",
                 )
-    yield from _undefined_names(source)
+    yield from _undefined_names(source, flows.values())
 
 
 def gives_statements(flow: Flow) -> bool:
@@ -69,7 +69,7 @@ def gives_statements(flow: Flow) -> bool:
         return False
     if returns:
         return ast.unparse(returns).strip("'").lower() == "list[str]"
-    return any(" " in said.text for said in flow.said)
+    return any(" " in said.text for said in (*flow.said, *flow.exchanges))
 
 
 def _joined(entry: Function) -> dict[str, list[ast.Call]]:
@@ -135,10 +135,29 @@ def _missing_returns(source: Source, flow: Flow) -> Iterator[Finding]:
         )
 
 
-def _bad_statements(source: Source, function: Function) -> Iterator[Finding]:
-    lists = _lists(function)
-    for node in ast.walk(function):
+def _bad_statements(source: Source, flow: Flow) -> Iterator[Finding]:
+    lists = _lists(flow.function)
+    for node in ast.walk(flow.function):
         match node:
+            case ast.Call(
+                func=ast.Name(id=called)
+            ) if called in flow.exchange_names and _is_not_lines(node):
+                yield source.finding(
+                    node,
+                    Fault.BAD_STATEMENT,
+                    f"`{called}` takes lines of text, so the game would fail. Write "
+                    f'`{called}("Tib: Why?", "Odo: Rust.")`.',
+                )
+                continue
+            case ast.Call(
+                func=ast.Attribute(value=ast.Name(id=name), attr="extend"),
+                args=[ast.Call(func=ast.Name(id=called))],
+            ) | ast.AugAssign(
+                target=ast.Name(id=name), value=ast.Call(func=ast.Name(id=called))
+            ) if (
+                called in flow.exchange_names
+            ):
+                what = "this adds each letter as a statement of its own"
             case ast.Call(
                 func=ast.Attribute(value=ast.Name(id=name), attr="append"),
                 args=[] | [_, _, *_] | [ast.List() | ast.Tuple()],
@@ -156,6 +175,14 @@ def _bad_statements(source: Source, function: Function) -> Iterator[Finding]:
         if name in lists:
             way_out = f'Write `{name}.append("...")` for each statement, or `pass`.'
             yield source.finding(node, Fault.BAD_STATEMENT, f"{what}. {way_out}")
+
+
+def _is_not_lines(call: ast.Call) -> bool:
+    return bool(call.keywords or not call.args) or any(
+        isinstance(line, ast.List | ast.Tuple)
+        or (isinstance(line, ast.Constant) and not isinstance(line.value, str))
+        for line in call.args
+    )
 
 
 def _lists(function: Function) -> dict[str, int]:
@@ -205,7 +232,7 @@ def _not_always_asked(source: Source, flow: Flow) -> Iterator[Finding]:
             )
 
 
-def _undefined_names(source: Source) -> Iterator[Finding]:
+def _undefined_names(source: Source, flows: Collection[Flow]) -> Iterator[Finding]:
     told = set()
     found = Checker(source.python, withDoctest=False).messages
     for each in sorted(found, key=lambda each: (each.lineno, each.col)):
@@ -217,16 +244,17 @@ def _undefined_names(source: Source) -> Iterator[Finding]:
         told.add(name)
         place = ast.Pass(lineno=each.lineno, col_offset=each.col)
         way_out, fix = "Mend its spelling, or put back the line that set it.", None
-        if name == CHECK:
-            way_out, fix = f"Put back `{_IMPORT}`.", _add_import(source)
+        if name == CHECK or (name == EXCHANGE and any(f.exchanges for f in flows)):
+            way_out = f"Put back `{import_source([name])}`."
+            fix = _add_import(source, name)
         message = f"`{name}` is not defined here, so the game would fail. {way_out}"
         yield source.finding(place, Fault.UNDEFINED_NAME, message, fix)
 
 
-def _add_import(source: Source) -> Fix | None:
+def _add_import(source: Source, name: str) -> Fix | None:
     """Put the import above the first constant, where a fresh module has it."""
     if any(
-        isinstance(node, ast.alias) and node.name == CHECK
+        isinstance(node, ast.alias) and node.name == name
         for node in ast.walk(source.python)
     ):
         return None
@@ -234,5 +262,5 @@ def _add_import(source: Source) -> Fix | None:
     first = next(n for n in body if isinstance(n, ast.Assign | ast.AnnAssign))
     if source.before(first):
         return None
-    at = source.line_start(first.lineno)
-    return Fix(at, at, _IMPORT + 2 * source.newline, f"put back `{_IMPORT}`.")
+    at, line = source.line_start(first.lineno), import_source([name])
+    return Fix(at, at, line + 2 * source.newline, f"put back `{line}`.")

@@ -9,8 +9,15 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
+from storyc.codegen.exchanges import unshadowed
 from storyc.codegen.names import NEXT_STATE
-from storyc.review.check.expressions import Imports, Scope, assigned_in, conditions_in
+from storyc.review.check.expressions import (
+    Imports,
+    Scope,
+    assigned_in,
+    conditions_in,
+    constant,
+)
 from storyc.review.check.flow import Arm, Chain, Flow, Function, Place, Said
 from storyc.review.check.logic import (
     ALWAYS,
@@ -21,6 +28,7 @@ from storyc.review.check.logic import (
     Test,
     negated,
 )
+from storyc_runtime import exchange
 
 
 def flow_of(function: Function, imports: Imports) -> Flow:
@@ -32,7 +40,7 @@ def flow_of(function: Function, imports: Imports) -> Flow:
 
 class _Walk:
     def __init__(self, function: Function, imports: Imports) -> None:
-        self.flow = Flow(function)
+        self.flow = Flow(function, unshadowed(imports.exchanges, function))
         self._assigned = assigned_in(function)
         given = [a.arg for a in (*function.args.posonlyargs, *function.args.args)]
         kept = [None if each in self._assigned else each for each in given]
@@ -62,7 +70,9 @@ class _Walk:
         if hasattr(line, "body"):
             return self._compound(line, place)
         self._expressions(line, line, place)
-        self.flow.said += self._said(line, self._added(line), place)
+        for said in self._said(line, self._added(line), place):
+            is_exchange = isinstance(said.literal, ast.Call)
+            (self.flow.exchanges if is_exchange else self.flow.said).append(said)
         match line:
             case ast.Assign(targets=[ast.Name(id=name)], value=value) | ast.AnnAssign(
                 target=ast.Name(id=name), value=ast.expr() as value
@@ -239,6 +249,12 @@ class _Walk:
         match node:
             case ast.Constant(value=str(text)) if item:
                 yield Said(text, node, line, place)
+            case ast.Call(func=ast.Name(id=name), args=[_, *_] as given) if (
+                item and name in self.flow.exchange_names
+            ):
+                lines = [text for text in map(constant, given) if isinstance(text, str)]
+                if len(lines) == len(given):
+                    yield Said(exchange(*lines), node, line, place)
             case ast.List(elts=items) if not item:
                 for each in items:
                     yield from self._said(line, each, place, True)

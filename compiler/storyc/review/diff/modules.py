@@ -13,7 +13,12 @@ from storyc.progress import Progress, silent
 from storyc.project import Project, find_project
 from storyc.review.diff.code import CodeChange, compare_code
 from storyc.review.diff.replay import Replay, replay
-from storyc.review.diff.rules import Reordering, RuleChange, compare_rules
+from storyc.review.diff.rules import (
+    ExchangeChange,
+    Reordering,
+    RuleChange,
+    compare_rules,
+)
 from storyc.review.diff.sources import Sides, Source, in_git, on_disk
 from storyc.review.diff.version import Version, read_version
 from storyc.review.replay import story_checker
@@ -34,6 +39,7 @@ class ModuleDiff:
     old_character: str | None = None
     """The character's former name, if it changed."""
     rules: tuple[RuleChange, ...] = ()
+    exchanges: tuple[ExchangeChange, ...] = ()
     order: tuple[Reordering, ...] = ()
     code: tuple[CodeChange, ...] = ()
     replay: Replay | None = None
@@ -87,18 +93,20 @@ def compare_versions(old: Version, new: Version) -> ModuleDiff:
     if old.setting != new.setting and not (rules or order or code or name != old_name):
         code = [CodeChange("surroundings")]
     in_code = _in_code(new) - _in_code(old)
+    rules = [
+        (
+            replace(change, kind="into_code", unsure_arm=None)
+            if change.kind == "removed" and change.is_among(in_code)
+            else change
+        )
+        for change in rules
+    ]
     return ModuleDiff(
         name,
         "changed" if rules or order or code or name != old_name else "same",
         old_character=old_name if name != old_name else None,
-        rules=tuple(
-            (
-                replace(change, kind="into_code", unsure_arm=None)
-                if change.kind == "removed" and change.statement in in_code
-                else change
-            )
-            for change in rules
-        ),
+        rules=tuple(each for each in rules if not isinstance(each, ExchangeChange)),
+        exchanges=tuple(each for each in rules if isinstance(each, ExchangeChange)),
         order=tuple(order),
         code=tuple(code),
     )
@@ -199,6 +207,9 @@ def _replayed(
         in_code = _in_code(before) ^ _in_code(after)
         return replace(diff, replay=replay(before, after, pairs, in_code))
 
-    asks = any(new and (diff.rules or diff.order) for _, new, diff in compared)
+    asks = any(
+        new and (diff.rules or diff.exchanges or diff.order)
+        for _, new, diff in compared
+    )
     with story_checker(story, progress) if asks else nullcontext():
         return [replayed(*each) for each in compared]

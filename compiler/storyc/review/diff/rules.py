@@ -3,14 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher, get_close_matches
 from itertools import groupby
 from typing import Literal
 
 from storyc.review.diff.clauses import Condition, clause_of
-from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Statement, Transition
+from storyc.review.exchanges import as_given
+from storyc.tree import (
+    ANSWERS,
+    Answer,
+    Block,
+    Branch,
+    Character,
+    Exchange,
+    Statement,
+    Transition,
+)
 
 # Learned statements share "Mara tends to", so a rewording must share far more.
 _SIMILAR = 0.8
@@ -32,6 +42,18 @@ class RuleChange:
     unsure_arm: Literal["follows", "stale"] | None = None
     """Whether the None arm that restates the rule changed with it, or was left."""
 
+    def is_among(self, strings: Container[str]) -> bool:
+        """Whether code that has these strings spells it out."""
+        return self.statement in strings
+
+
+@dataclass(frozen=True)
+class ExchangeChange(RuleChange):
+    """One exchange that is given differently. Its text has one action a line."""
+
+    def is_among(self, strings: Container[str]) -> bool:
+        return all(line in strings for line in self.statement.split("\n"))
+
 
 @dataclass(frozen=True)
 class Reordering:
@@ -49,10 +71,15 @@ class _Rule:
     text: str
     when: Condition
     restates: _Rule | None
+    is_exchange: bool = False
 
     @property
-    def key(self) -> RuleKey:
-        return frozenset(self.when), self.text
+    def key(self) -> Hashable:
+        return frozenset(self.when), self.text, self.is_exchange
+
+    @property
+    def given(self) -> str:
+        return as_given(Exchange(self.text)) if self.is_exchange else self.text
 
 
 def compare_rules(
@@ -73,7 +100,7 @@ def compare_rules(
     def left(rules: Sequence[_Rule]) -> list[_Rule]:
         return [rule for rule in rules if rule not in settled]
 
-    moved = _pair(left(before), left(after), lambda rule: rule.text)
+    moved = _pair(left(before), left(after), lambda r: (r.text, r.is_exchange))
     settled |= {*moved, *moved.values()}
     restated = {rule.restates for rule in kept if rule.restates}
     # Rewording a question carries its None arm along, still in the old words.
@@ -113,6 +140,8 @@ def _rules(character: Character) -> list[_Rule]:
         for node in block:
             if isinstance(node, Transition):
                 rules.append(_Rule(f"Next state: {node.text}", when, None))
+            elif isinstance(node, Exchange):
+                rules.append(_Rule(node.text, when, None, is_exchange=True))
             elif isinstance(node, Statement):
                 rules.append(_Rule(node.text, when, leads.pop(node.text, None)))
             elif isinstance(node, Branch):
@@ -162,7 +191,7 @@ def _spots(
         if rule in anchors:
             above[when] = anchors[rule]
         elif rule not in settled:
-            spots[when, above.get(when)].append(rule)
+            spots[when, above.get(when), rule.is_exchange].append(rule)
     return spots
 
 
@@ -192,12 +221,13 @@ def _told(
     """Yield a rule's change, and its None arm's unless that merely follows."""
     sides = [rule for rule in (was, now) if rule]
     rule = sides[-1]
+    record = ExchangeChange if rule.is_exchange else RuleChange
     if not (was and now):
-        change = RuleChange("added" if now else "removed", rule.text, rule.when)
+        change = record("added" if now else "removed", rule.text, rule.when)
     elif was.text != now.text:
-        change = RuleChange("reworded", now.text, now.when, old_statement=was.text)
+        change = record("reworded", now.text, now.when, old_statement=was.text)
     else:
-        change = RuleChange("condition", now.text, now.when, old_when=was.when)
+        change = record("condition", now.text, now.when, old_when=was.when)
 
     if all(side in echoes for side in sides):
         yield replace(change, unsure_arm="follows")
@@ -224,7 +254,7 @@ def _reorderings(
             other = order[there]
             if (
                 (at < there) != (old_place[rule] < old_place[other])
-                and other.text != rule.text
+                and (other.text, other.is_exchange) != (rule.text, rule.is_exchange)
                 and possible(rule.when + other.when)
             ):
                 return "before" if at < there else "after", other
@@ -236,4 +266,4 @@ def _reorderings(
     told = [(rule, move) for rule, move in moves if rule.restates not in moving]
     for move, group in groupby(told, key=lambda each: each[1]):
         if move:
-            yield Reordering(tuple(r.text for r, _ in group), move[0], move[1].text)
+            yield Reordering(tuple(r.given for r, _ in group), move[0], move[1].given)

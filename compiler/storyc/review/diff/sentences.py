@@ -24,6 +24,13 @@ _CODE_VERBS = {
     "moved": "Moved, and now",
     "rebound": "Unedited, but a name in it now stands for something else,",
 }
+_EXAMPLE_VERBS = {
+    "added": "added",
+    "removed": "removed",
+    "reworded": "changed",
+    "condition": "moved",
+    "into_code": "now decided by hand-written code",
+}
 _SURROUNDINGS = (
     "The rules read as before, but names, order or form changed where hand-written "
     "code could notice. Read the file's own diff."
@@ -75,6 +82,8 @@ class Wording:
         for when, items in rules.items():
             words = self._when(when)
             yield f"{words[0].upper()}{words[1:]}:", items
+        if module.exchanges:
+            yield "Examples of voice:", list(map(self._exchange, module.exchanges))
         if module.order:
             yield "Order of statements:", [self._order(each) for each in module.order]
         if module.code:
@@ -118,6 +127,20 @@ class Wording:
                 "but the old rule is still offered when the answer is unclear"
             )
         text = f"{lead.get(change.kind, 'now')} {self._quote(change.statement)}"
+        return Item(text, tuple(details))
+
+    def _exchange(self, change: RuleChange) -> Item:
+        def lines(text: str) -> str:
+            return " ".join(map(self._quote, text.split("\n")))
+
+        details = []
+        if change.old_statement is not None:
+            details.append(f"instead of {lines(change.old_statement)}")
+        if change.when or change.old_when is not None:
+            details.append(f"shown {self._when(change.when)}")
+        if change.old_when is not None:
+            details.append(f"which used to be shown {self._when(change.old_when)}")
+        text = f"example {_EXAMPLE_VERBS[change.kind]}: {lines(change.statement)}"
         return Item(text, tuple(details))
 
     def _order(self, move: Reordering) -> Item:

@@ -9,11 +9,18 @@ from dataclasses import dataclass, replace
 from importlib.util import decode_source
 
 from storyc.codegen.frame import frame_of, imported_by, states_set_by
-from storyc.codegen.names import ENTRY, RUNTIME_NAMES, TAKES_TURN, as_python_reads
-from storyc.codegen.parse import parse_module
+from storyc.codegen.names import (
+    ENTRY,
+    EXCHANGE_NAMES,
+    RUNTIME_NAMES,
+    TAKES_TURN,
+    as_python_reads,
+)
+from storyc.codegen.parse import constants_of, parse_module
 from storyc.review.diff import python as py
 from storyc.review.diff.clauses import Condition
 from storyc.review.diff.rules import RuleKey
+from storyc.review.exchanges import as_given
 from storyc.tree import (
     ANSWERS,
     Block,
@@ -26,7 +33,8 @@ from storyc.tree import (
 )
 
 # The rules mean what they say only while these names mean what they usually do.
-_RELIED_ON = {*RUNTIME_NAMES, "list", "str", "int"}
+# The parser has already told the runtime's `exchange` from any other.
+_RELIED_ON = {*RUNTIME_NAMES, "list", "str", "int"} - {*EXCHANGE_NAMES}
 
 
 @dataclass(frozen=True)
@@ -114,6 +122,8 @@ def read_version(source: bytes, filename: str) -> Version:
 
     nodes = list(ast.walk(python))
     named = {name for piece in pieces for name in piece.names}
+    if "FORMAT" not in named:
+        constants_of(python)["FORMAT"].value = None
     setting: object = None
     if py.is_reflective(named) or _bends_rules(python, nodes, entry, functions):
         setting = ast.dump(python)
@@ -140,7 +150,7 @@ def bare(block: Block) -> Block:
     nodes: list[Statement | Branch] = []
     for node in block:
         if isinstance(node, Statement):
-            nodes.append(Statement(node.text))
+            nodes.append(Statement(as_given(node)))
         elif isinstance(node, Branch):
             arms = [bare(node.arm(answer)) for answer in ANSWERS]
             nodes += [Branch(node.guard, *arms)] if any(arms) else []
@@ -270,7 +280,7 @@ def _outline(function: _Function, pieces: Sequence[Piece], named: set[str]) -> H
     code = iter(pieces)
     steps = tuple(
         (
-            (when, leaf.text)
+            (when, as_given(leaf))
             if isinstance(leaf, Statement)
             else (when, next(code).syntax, 0)
         )

@@ -14,9 +14,9 @@ from storyc.models.chat import Chat, Prompt, estimate_tokens, render
 from storyc.models.chat.shapes import fields, listed, words
 from storyc.progress import Progress
 from storyc.review.diff.formats import _inert_markdown
-from storyc.review.export.verbalised import condition, verbalise
+from storyc.review.export.verbalised import EXCHANGES, condition, lines_of, verbalise
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Rule
+from storyc.tree import Path, Rule
 
 # A section retells its rules, and most languages take more tokens than English.
 _REPLY_TOKENS_A_RULE = 80
@@ -46,7 +46,7 @@ def plain_parts(topics: Mapping[str, Sequence[Rule]]) -> list[Part]:
         always = " ".join(rule.statement.text for rule in rules if not rule.path)
         cases = tuple(
             (
-                ", and ".join(condition(*step) for step in path),
+                _conditions(path),
                 tuple(rule.statement.text for rule in alike),
             )
             for path, alike in groupby(rules, key=lambda rule: rule.path)
@@ -95,7 +95,9 @@ def written_parts(
     return parts
 
 
-def as_markdown(name: str, parts: Sequence[Part]) -> str:
+def as_markdown(
+    name: str, parts: Sequence[Part], exchanges: Sequence[Rule] = ()
+) -> str:
     """Return the article, in which nothing from a module or a model is markup."""
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("storyc_templates", ""),
@@ -103,7 +105,16 @@ def as_markdown(name: str, parts: Sequence[Part]) -> str:
         trim_blocks=True,
         finalize=_inert,
     )
-    return pages.get_template("article.md.jinja").render(name=name, parts=parts)
+    return pages.get_template("article.md.jinja").render(
+        name=name,
+        parts=parts,
+        exchanges_heading=EXCHANGES,
+        exchanges=[(_conditions(each.path), lines_of(each)) for each in exchanges],
+    )
+
+
+def _conditions(path: Path) -> str:
+    return ", and ".join(condition(*step) for step in path)
 
 
 def _inert(text: str) -> str:

@@ -6,6 +6,8 @@ import json
 import re
 from collections.abc import Sequence
 
+from storyc.models.scene import read_line
+from storyc.review.export.verbalised import lines_of
 from storyc.story.readers.tidy import one_line
 from storyc.tree import Rule
 
@@ -18,11 +20,20 @@ _MACRO = re.compile(r"(\{(?=\{)|\}(?=\})|<(?=[A-Za-z]+>))")
 
 
 def as_card(
-    name: str, profile: str, rules: Sequence[Rule], notes: Sequence[str], version: int
+    name: str,
+    profile: str,
+    rules: Sequence[Rule],
+    exchanges: Sequence[Rule],
+    notes: Sequence[str],
+    version: int,
 ) -> str:
     """Return the card, in which nothing from the module is a macro."""
     quotes = (rule.statement.example for rule in rules)
-    examples = list(dict.fromkeys(_inert(one_line(q.text)) for q in quotes if q))
+    chats = dict.fromkeys(_chat(lines_of(each)) for each in exchanges)
+    replies = {chat.rpartition("\n")[2] for chat in chats}
+    alone = dict.fromkeys("{{char}}: " + _inert(one_line(q.text)) for q in quotes if q)
+    room = max(0, _MOST_EXAMPLES - len(chats))
+    examples = [*chats, *[line for line in alone if line not in replies][:room]]
     data: dict[str, object] = {
         "name": _inert(name),
         # The one field that every app puts in every prompt.
@@ -30,9 +41,7 @@ def as_card(
         "personality": "",
         "scenario": "",
         "first_mes": "",
-        "mes_example": "\n".join(
-            "<START>\n{{char}}: " + line for line in examples[:_MOST_EXAMPLES]
-        ),
+        "mes_example": "\n".join(f"<START>\n{example}" for example in examples),
         "creator_notes": " ".join(["Made by storyc.", *map(_sentence, notes)]),
         "system_prompt": "",
         "post_history_instructions": "",
@@ -63,6 +72,17 @@ def lost_logic(rules: Sequence[Rule]) -> list[str]:
         f'of {len(rules)}) are "If" text in every prompt, for the model to judge. '
         "storyc serve keeps the logic."
     ]
+
+
+def _chat(rows: Sequence[str]) -> str:
+    """Return an exchange as turns. A card has two parts, so all others are the user."""
+    turns, own = [], read_line(rows[-1]).subject
+    for row in rows:
+        line = read_line(row)
+        who = "{{char}}" if line.subject == own else "{{user}}"
+        # Chat apps set narration in asterisks.
+        turns.append(f"{who}: {_inert(line.text if line.spoken else f'*{row}*')}")
+    return "\n".join(turns)
 
 
 def _sentence(note: str) -> str:

@@ -9,10 +9,16 @@ from storyc.errors import StorycError
 from storyc.models.chat import Chat, Server
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
+from storyc.review.exchanges import set_apart
 from storyc.review.export.article import as_markdown, plain_parts, written_parts
 from storyc.review.export.card import VERSIONS, as_card, lost_logic
 from storyc.review.export.turns import changes_of_state, has_phases, in_chapter
-from storyc.review.export.verbalised import by_topic, verbalise, without_restatements
+from storyc.review.export.verbalised import (
+    EXCHANGES,
+    by_topic,
+    verbalise,
+    without_restatements,
+)
 from storyc.review.ranking import Rank, top_rules
 from storyc.story.readers.tidy import one_line
 from storyc.tree import Code, InState, nodes_of, rules_of
@@ -52,11 +58,12 @@ def export_module(
     parsed = read_evidenced(module)
     name = one_line(parsed.character.name)
     everything = parsed.with_evidence(rules_of(parsed.character))
-    rules = list(in_chapter(parsed.character, everything, chapter))
+    rules, exchanges = set_apart(in_chapter(parsed.character, everything, chapter))
     rules = without_restatements(rules)
     best = set(top_rules(rules, top_k, rank))
     rules = [rule for rule in rules if rule in best]
-    if not top_k or any(isinstance(g, InState) for r in rules for g, _ in r.path):
+    guards = (guard for rule in (*rules, *exchanges) for guard, _ in rule.path)
+    if not top_k or any(isinstance(guard, InState) for guard in guards):
         rules += changes_of_state(parsed.character)
     topics = by_topic(rules)
     sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]
@@ -70,16 +77,17 @@ def export_module(
 
     if format in VERSIONS:
         lost += lost_logic(rules)
-        text = as_card(name, "\n\n".join(sections), rules, lost, VERSIONS[format])
+        profile = "\n\n".join(sections)
+        text = as_card(name, profile, rules, exchanges, lost, VERSIONS[format])
     elif format == "text":
+        sections += [f"{EXCHANGES}\n{verbalise(exchanges)}"] if exchanges else []
         text = "\n\n".join([name, *sections]) + "\n"
     elif server:
         chat, language = Chat(server), language or "English"
-        text = as_markdown(
-            name, written_parts(name, topics, chat, language, notes, progress)
-        )
+        parts = written_parts(name, topics, chat, language, notes, progress)
+        text = as_markdown(name, parts, exchanges)
     else:
-        text = as_markdown(name, plain_parts(topics))
+        text = as_markdown(name, plain_parts(topics), exchanges)
 
     warnings = [f"{module}: {each}" for each in lost]
     if top_k and parsed.compiled is None:

@@ -9,7 +9,10 @@ from itertools import takewhile
 from storyc.review.diff.clauses import clause_of
 from storyc.review.ranking import is_conditional
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Answer, Chance, Guard, InState, Path, Rule
+from storyc.tree import Answer, Chance, Exchange, Guard, InState, Path, Rule
+
+EXCHANGES = "Example exchanges"
+"""Their heading, whichever sections they stand in."""
 
 _INDENT = "  "
 _ANSWERS = {True: "yes", False: "no", None: "unclear"}
@@ -62,6 +65,12 @@ def _odds(share: float) -> str:
     return f"{odds.numerator} time{'s' * (odds.numerator > 1)} in {odds.denominator}"
 
 
+def lines_of(rule: Rule) -> list[str]:
+    """Return an exchange's lines, or a statement as one."""
+    said = rule.statement
+    return [*map(one_line, said.lines if isinstance(said, Exchange) else [said.text])]
+
+
 def verbalise(rules: Sequence[Rule]) -> str:
     """Return one section's rules, each indented under its conditions."""
     return "\n".join(_lines(rules))
@@ -74,5 +83,7 @@ def _lines(rules: Sequence[Rule]) -> Iterator[str]:
         shared = len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))
         for depth in range(shared, len(rule.path)):
             yield f"{_INDENT * depth}If {condition(*rule.path[depth])}:"
-        yield f"{_INDENT * len(rule.path)}- {one_line(rule.statement.text)}"
+        first, *more = lines_of(rule)
+        yield f"{_INDENT * len(rule.path)}- {first}"
+        yield from (f"{_INDENT * len(rule.path)}  {line}" for line in more)
         above = rule.path

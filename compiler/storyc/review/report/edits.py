@@ -37,8 +37,8 @@ class HandEdits:
         gone = [change for change in changes if change.kind == "removed"]
         self._edits = {(c.when, c.statement): c for c in changes if c.kind != "removed"}
         in_code = {text for piece in version.pieces for text in piece.texts}
-        self.deleted = [each for each in gone if each.statement not in in_code]
-        self.into_code = [each for each in gone if each.statement in in_code]
+        self.deleted = [each for each in gone if not each.is_among(in_code)]
+        self.into_code = [each for each in gone if each.is_among(in_code)]
         self.outside = [piece.source for piece in version.pieces if piece.topic is None]
         """Hand-written code that is in no section."""
         self.has_code = bool(version.pieces)

@@ -16,6 +16,7 @@ from storyc.review.report.scenes import LETTERS
 from storyc.saving import already_there, contents, replace_file
 from storyc.story import Storyline
 from storyc.story.storyline import SCENE_LENGTH
+from storyc.tree import Exchange
 
 _SEAL = b"<!-- storyc report "
 
@@ -32,6 +33,7 @@ def render(cast: Sequence[Outline], story: Storyline | None) -> str:
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
     pages.filters |= {"letter": LETTERS.get, "file_name": lambda f: Path(f).name}
     pages.tests["leaf"] = lambda node: isinstance(node, Leaf)
+    pages.tests["exchange"] = lambda statement: isinstance(statement, Exchange)
     pages.tests["fork"] = lambda node: isinstance(node, Fork)
     folder = files("storyc_templates") / "report"
     code = (folder / "report.js").read_text("utf-8")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from storyc.codegen.parse import parse
+from storyc.review.exchanges import set_apart
 from storyc.tree import Branch, Character, Code, Question, Rule, nodes_of, rules_of
 
 
@@ -28,14 +29,16 @@ def read_contents(source: bytes, filename: str) -> Contents:
     """Return the contents of a module."""
     character = parse(source, filename)
     nodes = [node for each in character.guidance for node in nodes_of(each.body)]
-    rules = tuple(rules_of(character))
+    rules, exchanges = set_apart(rules_of(character))
     statements = [rule.statement.text for rule in rules]
     guards = (node.guard for node in nodes if isinstance(node, Branch))
     questions = [guard.text for guard in guards if isinstance(guard, Question)]
     has_code = any(isinstance(node, Code) for node in nodes)
-    others = sorted(_strings(source) - {*statements, *questions}) if has_code else []
+    lines = (line for each in exchanges for line in each.statement.text.split("\n"))
+    known = {*statements, *questions, *lines}
+    others = sorted(_strings(source) - known) if has_code else []
     return Contents(
-        character, rules, (*statements, *others), (*questions, *others), has_code
+        character, tuple(rules), (*statements, *others), (*questions, *others), has_code
     )
 
 

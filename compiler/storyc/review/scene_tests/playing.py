@@ -15,7 +15,7 @@ from storyc.review.scene_tests.importing import crash_in, imported
 from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence
 from storyc.tree import Answer
-from storyc_runtime import NoCheckerError, TurnError, check_scene, use
+from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,9 @@ def play(test: SceneTest, module: Path) -> Played:
     if crash:
         return Played(tuple(asked), crash=crash)
     if isinstance(result, list) and all(isinstance(each, str) for each in result):
-        return Played(tuple(asked), tuple(result))
+        # A word in an example must neither meet an expectation nor break one.
+        said = (each for each in result if not isinstance(each, Exchange))
+        return Played(tuple(asked), tuple(said))
     crash = f"{module}: {ENTRY} returned {result!r:.80}, not a list of statements"
     return Played(tuple(asked), crash=crash)
 
