@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from storyc.compiling import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
+    from storyc.errors import Waiting as Waiting
     from storyc.evaluate.evaluating import evaluate_story as evaluate_story
     from storyc.evaluate.probes.making import make_probes as make_probes
     from storyc.evaluate.probes.scoring import score_probes as score_probes
@@ -36,6 +37,7 @@ _HOMES = {
     "Server": "models.chat",
     "Settings": "settings",
     "StorycError": "errors",
+    "Waiting": "errors",
     "check_modules": "review.check",
     "compile_story": "compiling",
     "diff_modules": "review.diff.modules",

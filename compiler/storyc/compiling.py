@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from storyc.casting import chosen_cast, read_profiles
+from storyc.codegen.lines import lines_path
 from storyc.codegen.names import module_filename
 from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
 from storyc.learn.material import Material
 from storyc.learn.origins import Origin, part_of
+from storyc.learn.recall import has_narrator, lines_of
 from storyc.models.chat import Chat, Server, Usage
 from storyc.models.device import on_device
 from storyc.models.language import is_foreign
@@ -31,7 +33,8 @@ from storyc.review.recompile import (
     write_plans,
 )
 from storyc.settings import JUDGES, Settings
-from storyc.story import Pair, ReadOptions, Storyline, read_story
+from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
+from storyc.story.storyline import is_narrated
 from storyc.tree import Character
 from storyc.workers import workers
 
@@ -72,18 +75,24 @@ class Compiled:
 
     @property
     def changed(self) -> bool:
-        """Whether the compile changes the module."""
-        return self.plan.before != self.plan.after
+        """Whether the compile changes the module, or its lines."""
+        return self.plan.before != self.plan.after or self.plan.lines_changed
 
     @property
     def diff(self) -> str:
-        """The change to the module's text, as a unified diff."""
-        before, after = (
-            (source or b"").decode("utf-8-sig", "replace").splitlines()
-            for source in (self.plan.before, self.plan.after)
-        )
-        name = self.module.as_posix()
-        return "\n".join(difflib.unified_diff(before, after, name, name, lineterm=""))
+        """The change to the module's text and to its lines, as a unified diff."""
+        plan, rows = self.plan, list[str]()
+        for path, *versions in (
+            (plan.module, plan.before, plan.after),
+            (lines_path(plan.module), plan.lines_before, plan.lines_after),
+        ):
+            before, after = (
+                (each or b"").decode("utf-8-sig", "replace").splitlines()
+                for each in versions
+            )
+            name = path.as_posix()
+            rows += difflib.unified_diff(before, after, name, name, lineterm="")
+        return "\n".join(rows)
 
 
 def compile_story(
@@ -118,16 +127,22 @@ def compile_story(
     if stories or not profiles:
         story = _located_from(folder, read_story(stories, aliases, reading))
     written = read_profiles(profiles, reading)
-    for note in (*story.notes, *_language_notes(story, settings)):
+    for note in story.notes:
         warn(note)
     cast = chosen_cast(story, characters, aliases or {}, written, warn)
     check_writable(folder, list(cast))
     learning = learning_pairs(story, settings.learn_fraction)
     lasts = {name: _last_compile(folder, name) for name in cast}
+    settings = _with_narrator(settings, story, aliases or {}, lasts, fresh, warn)
+    tagged = settings.states or settings.arcs or bool(written)
+    tagged |= any(is_narrated(learning.get(name, ())) for name in cast)
+    for note in _language_notes(story, settings) if tagged else ():
+        warn(note)
     with on_device(device, here=cluster is None), workers(jobs, cluster):
         learner = proposer = None
         if story.actions:
-            learner = keyless_learner(story, learning, progress, settings.encoder)
+            encoder = settings.encoder if tagged else None
+            learner = keyless_learner(story, learning, progress, encoder)
             proposer = _model_learner(story, settings, chat, progress) if chat else None
         materials = {
             name: Material(
@@ -150,6 +165,11 @@ def compile_story(
 
     files = list(dict.fromkeys(action.file for action in story.actions))
     sidecars, results = [], []
+    lines = {
+        name: lines_of(story, name, material.narrates, material.until)
+        for name, material in materials.items()
+        if material.pairs
+    }
     for name, material in materials.items():
         (outcome, usage), last = outcomes[name], lasts[name]
         recorded: dict[str, Any] = {**settings.recorded(), "stories": files}
@@ -174,7 +194,7 @@ def compile_story(
         )
 
     with locked(folder) if write else nullcontext():
-        plans = plan_modules(folder, sidecars, prefer or {})
+        plans = plan_modules(folder, sidecars, prefer or {}, lines)
         if write:
             write_plans(plans)
     return [result(plan=plan) for result, plan in zip(results, plans, strict=True)]
@@ -214,25 +234,23 @@ def estimate_story(
 
 def learning_pairs(story: Storyline, fraction: float) -> dict[str, Sequence[Pair]]:
     """Return the first part of each character's pairs."""
-    return {
-        name: story.pairs_for(name)[: int(count * fraction)]
-        for name, count in story.cast().items()
-    }
+    every = {name: story.pairs_for(name) for name in story.cast()}
+    return {name: pairs[: int(len(pairs) * fraction)] for name, pairs in every.items()}
 
 
 def keyless_learner(
     story: Storyline,
     learning: Mapping[str, Sequence[Pair]],
     progress: Progress = silent,
-    encoder: str = "english",
+    encoder: str | None = "english",
 ) -> KeylessLearner:
-    """Tag the story, and return a learner for its characters."""
+    """Return a learner for the story's characters. With no encoder, tag nothing."""
     from storyc.learn.keyless.learner import KeylessLearner
     from storyc.models.encoder import Encoder
     from storyc.models.lexicon import load_lexicon
     from storyc.models.tagger import Tagger
 
-    tagger = Tagger(load_lexicon(), Encoder(encoder), progress)
+    tagger = Tagger(load_lexicon(), Encoder(encoder), progress) if encoder else None
     return KeylessLearner(story, learning, tagger)
 
 
@@ -252,6 +270,31 @@ def _language_notes(story: Storyline, settings: Settings) -> list[str]:
             "tag it badly. Pass --encoder multilingual."
         ]
     return []
+
+
+def _with_narrator(
+    settings: Settings,
+    story: Storyline,
+    aliases: Mapping[str, str],
+    lasts: Mapping[str, Sidecar | None],
+    fresh: bool,
+    warn: Callable[[str], None],
+) -> Settings:
+    """Name the narrator as the story does. One named in an earlier compile stays."""
+    earlier = (last.settings.get("narrator") for last in lasts.values() if last)
+    name = settings.narrator
+    if not (name or fresh):
+        name = next((str(each) for each in earlier if each in story.cast()), "")
+    if name and story.actions:
+        return replace(
+            settings, narrator=find_character(story, aliases.get(name, name))
+        )
+    if has_narrator(story):
+        warn(
+            "The narration is in the first person. If one of the cast tells it, pass "
+            "--narrator NAME, and they will know what it says."
+        )
+    return settings
 
 
 def _with_model(

@@ -3,3 +3,7 @@
 
 class StorycError(Exception):
     """A problem that the user can mend. Its text says where, what and what to do."""
+
+
+class Waiting(StorycError):
+    """Requests are in a batch file, and the command goes on once they have replies."""

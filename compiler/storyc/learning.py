@@ -12,11 +12,13 @@ from storyc.evaluate.holdout import Holdout
 from storyc.evaluate.trial import held_up
 from storyc.learn.arc.learner import learn_arcs
 from storyc.learn.arc.spoilers import unveiled, veiled
+from storyc.learn.exchanges import learn_exchanges
 from storyc.learn.machine.learner import learn_states
 from storyc.learn.material import Material
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.profile.learner import learn_profile
 from storyc.learn.prune import without_unknowns
+from storyc.models.chat import together
 from storyc.progress import silent
 from storyc.tree import Character, Section
 from storyc.workers import spread
@@ -24,8 +26,10 @@ from storyc.workers import spread
 if TYPE_CHECKING:
     from storyc.learn.model.learner import Learned, ModelLearner
 
+_FROM_THE_STORY = Origin.KEYLESS, Origin.MODEL, Origin.EXCHANGES
 _FRONT_ENDS = {
     Origin.PROFILE: (learn_profile, "--profile"),
+    Origin.EXCHANGES: (learn_exchanges, ""),
     Origin.ARCS: (learn_arcs, "--arcs"),
     Origin.STATES: (learn_states, "--states"),
 }
@@ -59,9 +63,11 @@ def learn_cast(
     yield from spread(
         partial(_learn_one, portable, lasts, fresh), list(portable), heavy=True
     )
-    for name, material in materials.items():
-        if name not in portable:
-            yield name, learn_character(material, lasts[name], fresh, proposer)
+    yield from together(
+        partial(_learn_one, materials, lasts, fresh, name, proposer)
+        for name in materials
+        if name not in portable
+    )
 
 
 def _learn_one(
@@ -69,8 +75,9 @@ def _learn_one(
     lasts: Mapping[str, Sidecar | None],
     fresh: bool,
     name: str,
+    proposer: ModelLearner | None = None,
 ) -> tuple[str, Outcome]:
-    return name, learn_character(materials[name], lasts[name], fresh)
+    return name, learn_character(materials[name], lasts[name], fresh, proposer)
 
 
 def learn_character(
@@ -91,11 +98,13 @@ def learn_character(
         plain = Character(name, unveiled(standing[Origin.KEYLESS]))
         if plain.sections or not (proposer and settings.preset == "paper"):
             learner, pairs = material.keyless, material.pairs
-            tree = learner.learn(name, pairs, plain if stands else None)
+            # Format 1 let in statements that are false or silly.
+            tested = last is not None and stands and last.format > 1
+            tree = learner.learn(name, pairs, plain if tested else None)
             unseen = material.story.pairs_for(name)[len(pairs) :]
             holdout = held_up(learner, tree, pairs, unseen, settings.seed)
             parts[Origin.KEYLESS] = tree.sections
-    elif standing[Origin.KEYLESS]:
+    elif standing[Origin.KEYLESS] or standing[Origin.EXCHANGES]:
         notes.append(_kept("a story", "Name the story"))
     if proposer and material.pairs:
         plain = Character(name, unveiled(standing[Origin.MODEL]))
@@ -104,6 +113,7 @@ def learn_character(
 
     asked = {
         Origin.PROFILE: material.profile is not None,
+        Origin.EXCHANGES: material.keyless is not None,
         Origin.ARCS: settings.arcs,
         Origin.STATES: settings.states,
     }
@@ -115,10 +125,10 @@ def learn_character(
             notes += lesson.notes
             if origin is Origin.ARCS:
                 chapters = lesson.chapters
-        elif standing[origin]:
+        elif standing[origin] and option:
             notes.append(_kept(option, f"Pass {option}"))
 
-    for origin in (Origin.KEYLESS, Origin.MODEL) if material.keyless else ():
+    for origin in _FROM_THE_STORY if material.keyless else ():
         plain_sections = unveiled(parts[origin])
         parts[origin] = veiled(plain_sections, material) if chapters else plain_sections
     sections: list[Section] = [each for origin in Origin for each in parts[origin]]

@@ -28,6 +28,8 @@ class Settings:
     """Whether to add a state machine, from the profile or else from the story."""
     arcs: bool = False
     """Whether to find how the character changes over the chapters."""
+    narrator: str = ""
+    """Who tells a story in the first person, and so knows all its narration."""
     model: str = ""
     """The language model that proposes rules. The fields below need one."""
     preset: str = "default"
@@ -74,6 +76,8 @@ class Settings:
         }
         if self.encoder != "english":
             keyless["encoder"] = self.encoder
+        if self.narrator:
+            keyless["narrator"] = self.narrator
         keyless |= {name: True for name in ("states", "arcs") if getattr(self, name)}
         if not self.model:
             return keyless

@@ -12,7 +12,6 @@ import numpy as np
 from scipy.optimize import brentq
 
 from storyc.compiling import keyless_learner
-from storyc.learn.arc.arcs import chapters_of
 from storyc.learn.arc.axes import inner_axes
 from storyc.learn.arc.keyless import keyless_arcs
 from tests.benchmarks.stories import scored_cast, storyline
@@ -86,11 +85,11 @@ def measure(stories=None):
         found[effect] = hits / TRIALS
     rng = np.random.default_rng(0)
     false = [
-        bool(keyless_arcs(record, shuffled(chapters_of(storyline(story)), rng), seed))
+        bool(keyless_arcs(record, shuffled(storyline(story).chapters(), rng), seed))
         for story, record in cast
         for seed in range(SHUFFLES)
     ]
-    real = [bool(keyless_arcs(r, chapters_of(storyline(s)))) for s, r in cast]
+    real = [bool(keyless_arcs(r, storyline(s).chapters())) for s, r in cast]
     return {
         "boundary_found_by_effect": found,
         "characters_planted": len(busy),

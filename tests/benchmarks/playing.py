@@ -1,108 +1,79 @@
-"""`storyc eval --model` on the benchmark, beside a check of the judge itself.
+"""The play test, pooled over a group of stories, through batch files.
 
-It runs as `python -m tests.benchmarks.playing`. BENCHMARK_MODEL names the player, and
-BENCHMARK_JUDGE another judge. The server is OPENAI_BASE_URL. With no options it plays
-every later scene of all 45 characters.
+`python -m tests.benchmarks.playing apart WORK` compiles the first halves into
+WORK/modules and evaluates them. Answer WORK/batches/*/requests.jsonl and run it again,
+until it prints the table. With --learn, a model learns the characters too.
 """
 
 import argparse
-import json
-import os
-import random
 import sys
-import tempfile
-from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
-from storyc import Server, StorycError
-from storyc.evaluate.evaluating import evaluate_story
-from storyc.evaluate.renaming import swapped
+from storyc import Server, Settings, Waiting, compile_story, evaluate_story
 from storyc.evaluate.results import Evaluation
 from storyc.evaluate.showing import table
-from storyc.evaluate.splits import split
-from storyc.models import roleplay
-from storyc.models.chat import Chat
-from tests.benchmarks.evaluation import profile_of
-from tests.benchmarks.stories import path_of, scored_cast, storyline
+from tests.benchmarks.dialogues import GROUPS
+from tests.benchmarks.stories import BENCHMARK
+
+MODEL = "capable"
 
 
-def judge_check(judge, cast, sample):
-    """Offer the judge each true action, and one of another's from the first half."""
-    cases = {"the true action": [], "an unrelated action": []}
-    for story, names in cast.items():
-        for name in names:
-            halves = split(storyline(story), name, sample)
-            earlier = storyline(story).actions[: halves.unseen[0].index]
-            others = [a for a in earlier if a.performers and name not in a.performers]
-            for pair in halves.scored:
-                other = random.Random(pair.index).choice(others)
-                real = pair.action.in_scene
-                unrelated = swapped(other.in_scene, other.performers[0], name)
-                offers = real, unrelated
-                for prompts, offer in zip(cases.values(), offers, strict=True):
-                    prompts.append(roleplay.judging_prompt(name, real, offer))
-    verdicts = {kind: roleplay.judge(Chat(judge), each) for kind, each in cases.items()}
-    return {
-        kind: {"score": roleplay.mean_score(each), **Counter(each)}
-        for kind, each in verdicts.items()
-    }
+def quiet(note):
+    pass
 
 
-def played(player, judge, cast, sample, best_of):
-    characters, scenes, unreadable = {}, 0, Counter()
-    for story, names in cast.items():
-        with tempfile.TemporaryDirectory() as folder:
-            result = evaluate_story(
-                path_of(story),
-                characters=names,
-                profiles=[profile_of(story, name, folder) for name in names],
-                sample=sample,
-                server=player,
-                judge=judge,
-                best_of=best_of,
-            )
-        characters |= {f"{story}/{n}": each for n, each in result.characters.items()}
-        scenes += result.scenes
-        unreadable.update(result.unreadable)
-    return Evaluation(characters, scenes, unreadable)
+def compiled(name, story, work, learn):
+    out = work / "modules" / name
+    server = Server(MODEL, batch=work / "batches" / f"{name}-learn") if learn else None
+    settings = Settings(learn_fraction=0.5, narrator=story.narrator)
+    common = {"aliases": story.aliases, "warn": quiet, "server": server, "fresh": True}
+    compile_story(story.files, story.cast, out, settings, **common)
+    return out
 
 
-def cast_options(parser):
-    """Parse the command line, and return its options with the cast that they choose."""
-    parser.add_argument("--story", choices=scored_cast())
-    parser.add_argument("--character", action="append", help="repeat it for more")
-    parser.add_argument("--sample", type=int, help="scenes a character")
-    options = parser.parse_args()
-    cast = {
-        story: wanted
-        for story, names in scored_cast().items()
-        if options.story in (None, story)
-        if (wanted := [n for n in names if n in (options.character or names)])
-    }
-    if not cast:
-        parser.error("name characters of the benchmark's cast.json")
-    return options, cast
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--best-of", type=int, default=1)
-    parser.add_argument("--concurrency", type=int, default=Server.concurrency)
-    parser.add_argument("--judge-only", action="store_true")
-    options, cast = cast_options(parser)
-    if not os.environ.get("BENCHMARK_MODEL"):
-        parser.error("set BENCHMARK_MODEL to the model that plays")
-    player = Server(
-        os.environ["BENCHMARK_MODEL"], concurrency=options.concurrency, timeout=600
+def played(name, story, work, options):
+    published = BENCHMARK / "published-trees" / name
+    return evaluate_story(
+        story.files,
+        [compiled(name, story, work, options.learn)],
+        aliases=story.aliases,
+        narrator=story.narrator,
+        published=published if published.exists() else None,
+        server=Server(MODEL, batch=work / "batches" / name),
+        tests=options.test or ["mid-scene", "cold-open", "canon"],
+        baselines=options.baseline or ["random exchanges"],
+        sample=options.sample,
+        warn=quiet,
     )
-    judge = replace(player, model=os.environ.get("BENCHMARK_JUDGE", player.model))
-    print(json.dumps(judge_check(judge, cast, options.sample), indent=2), flush=True)
-    if not options.judge_only:
-        print(table(played(player, judge, cast, options.sample, options.best_of)))
+
+
+def pooled(group, work, options):
+    """Return one evaluation of all the stories, or None while requests wait."""
+    items, waiting = [], False
+    for name, story in GROUPS[group].items():
+        try:
+            found = played(name, story, work, options).items
+            items += [replace(x, character=f"{name}/{x.character}") for x in found]
+        except Waiting as error:
+            waiting = True
+            print(str(error).partition(". ")[0], file=sys.stderr)
+    everyone = {item.character: {} for item in items}
+    return None if waiting else Evaluation(everyone, len(items), items=items)
+
+
+def arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("group", choices=GROUPS)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("--learn", action="store_true")
+    parser.add_argument("--sample", type=int, default=10)
+    parser.add_argument("--test", action="append")
+    parser.add_argument("--baseline", action="append")
+    return parser.parse_args()
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except StorycError as error:
-        sys.exit(str(error))
+    options = arguments()
+    evaluation = pooled(options.group, options.work, options)
+    print(table(evaluation)) if evaluation else sys.exit(3)

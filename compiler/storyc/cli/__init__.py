@@ -7,9 +7,10 @@ import sys
 from collections.abc import Sequence
 
 from storyc.cli.terminal import printable
-from storyc.errors import StorycError
+from storyc.errors import StorycError, Waiting
 
 _BAD_INPUT = 2
+_WAITING = 3
 _INTERRUPTED = 130
 
 
@@ -21,8 +22,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
     try:
         # Imported here so that Ctrl-C during start-up is quiet too.
         from storyc.cli.app import app
+        from storyc.cli.model_options import closing_batches
 
-        app(args=arguments, prog_name="storyc")
+        with closing_batches():
+            app(args=arguments, prog_name="storyc")
+    except Waiting as waiting:
+        print(printable(str(waiting)), file=sys.stderr)
+        sys.exit(_WAITING)
     except (StorycError, OSError) as error:
         print(printable(_message(error)), file=sys.stderr)
         sys.exit(_BAD_INPUT)

@@ -16,6 +16,11 @@ from storyc.cli.summary import costs, summary, usage_line
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
 
+_FIRST_LOOK = (
+    "Without a model, storyc finds a voice and lines to recall. For facts and rules, "
+    "add --model NAME, or write them into the modules."
+)
+
 
 def compile_command(
     stories: Stories = None,
@@ -40,6 +45,9 @@ def compile_command(
     arcs: Annotated[
         bool, option("--arcs", None, "Find how each one changes over the chapters.")
     ] = False,
+    narrator: Annotated[
+        str | None, option("--narrator", "NAME", "Who is the narration's “I”.")
+    ] = None,
     learn_fraction: Annotated[
         float | None,
         option(
@@ -75,6 +83,7 @@ def compile_command(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
     keep_mine: Annotated[
         list[str] | None,
         option("--keep-mine", "ID", "Settle this conflict, or all, for your edit."),
@@ -120,6 +129,7 @@ def compile_command(
     )
     given: dict[str, Any] = {
         "learn_fraction": learn_fraction,
+        "narrator": narrator,
         "seed": seed,
         "unknown": unknown,
         "encoder": encoder,
@@ -133,7 +143,7 @@ def compile_command(
     settings = replace(
         project.settings, **{k: v for k, v in given.items() if v is not None}
     )
-    limits = (concurrency, timeout, context, max_requests, max_tokens)
+    limits = (concurrency, timeout, context, max_requests, max_tokens, batch)
     server = options.server_from(settings.model or None, base_url, *limits)
     for flag, value in ("--judge", judge), ("--preset", preset), ("--goal", goals):
         if value and not server:
@@ -187,6 +197,7 @@ def compile_command(
         )
     spent = [usage_line(usage)] if results and (usage := results[-1].usage) else []
     if not (dry_run or check):
+        spent = spent or [_FIRST_LOOK] * (not project.profiles)
         print(printable("\n\n".join([*map(summary, results), *spent])))
         return
     for line in spent:

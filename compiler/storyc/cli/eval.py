@@ -45,6 +45,17 @@ def eval_command(
     ablations: Annotated[
         bool, option("--ablations", None, "Also score variants of the learner.")
     ] = False,
+    tests: Annotated[
+        list[str] | None,
+        option("--test", "NAME", "keyless, mid-scene, cold-open or canon; repeat it."),
+    ] = None,
+    baselines: Annotated[
+        list[str] | None,
+        option("--baseline", "NAME", "Compare with this one only; repeat it."),
+    ] = None,
+    narrator: Annotated[
+        str | None, option("--narrator", "NAME", "Who is the narration's “I”.")
+    ] = None,
     as_json: Annotated[bool, option("--json", None, "Print JSON.")] = False,
     plot: Annotated[
         Path | None, option("--plot", "FILE", "Draw the result, as .png or .svg.")
@@ -62,6 +73,7 @@ def eval_command(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
     jobs: work.Jobs = 1,
     cluster: work.Cluster = None,
     device: work.Device = None,
@@ -86,7 +98,7 @@ def eval_command(
         chapter_column=chapter_column,
         sheet=sheet,
     )
-    limits = (concurrency, timeout, context, max_requests, max_tokens)
+    limits = (concurrency, timeout, context, max_requests, max_tokens, batch)
     server = options.server_from(model, base_url, *limits)
     if not server and (judge_model or best_of > 1):
         raise StorycError(
@@ -111,6 +123,9 @@ def eval_command(
                 replace(server, model=judge_model) if server and judge_model else None
             ),
             best_of=best_of,
+            tests=tests or (),
+            baselines=baselines or (),
+            narrator=narrator or project.settings.narrator,
             aliases=project.aliases,
             reading=project.reading,
             progress=progress,

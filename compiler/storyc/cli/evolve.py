@@ -39,6 +39,7 @@ def evolve_command(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
     aliases: reading.Aliases = None,
     encoding: reading.Encoding = None,
     speaker_column: reading.SpeakerColumn = None,
@@ -58,7 +59,7 @@ def evolve_command(
         chapter_column=chapter_column,
         sheet=sheet,
     )
-    limits = (timeout, context, max_requests, max_tokens)
+    limits = (timeout, context, max_requests, max_tokens, batch)
     named = model or project.settings.model or None
     server = options.server_from(named, base_url, None, *limits)
     if server is None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
@@ -38,7 +39,7 @@ def explain(
         int | None, typer.Option(metavar="N", help="Seed for rules of chance.")
     ] = None,
 ) -> None:
-    """Show the questions a scene raises, the statements reached, and their evidence."""
+    """Show the statements that a scene reaches, their evidence, and the prompt."""
     from storyc.review.explaining import explain_scene
 
     by = rank_from(top_k, rank)
@@ -63,6 +64,10 @@ def explain(
             print(printable("\n".join(_describe(rule, module.parent))))
     if explanation.has_code:
         print("\nThe module also holds hand-written code, which explain does not run.")
+    print("\nThe prompt")
+    for message in explanation.messages:
+        print(f"  [{message['role']}]")
+        print(printable(textwrap.indent(message["content"], "  ")))
 
 
 def _describe(rule: Rule, folder: Path) -> Iterator[str]:

@@ -56,12 +56,13 @@ def export_command(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
 ) -> None:
     """Put a module into words, as a profile, a wiki article or a Character Card."""
     from storyc.review.export.exporting import export_module
 
     server = options.server_from(
-        model, base_url, None, timeout, context, max_requests, max_tokens
+        model, base_url, None, timeout, context, max_requests, max_tokens, batch
     )
     with shown_progress() if server else nullcontext(silent) as progress:
         export = export_module(

@@ -46,12 +46,13 @@ def extract_command(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
 ) -> None:
     """Turn prose into a storyline of attributed actions, with a language model."""
     from storyc.learn.prose.extracting import extract_story
 
     server = options.server_from(
-        model, base_url, concurrency, timeout, context, max_requests, max_tokens
+        model, base_url, concurrency, timeout, context, max_requests, max_tokens, batch
     )
     if server is None:
         raise StorycError("Reading prose takes a language model. Pass --model NAME.")

@@ -1,10 +1,14 @@
 """The options of every command that can ask a language model."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, Any
 
 from storyc.cli.options import option
-from storyc.errors import StorycError
+from storyc.errors import StorycError, Waiting
 from storyc.models.chat import Server
+from storyc.models.chat.batch import Batch as BatchFolder
 
 Model = Annotated[
     str | None, option("--model", "NAME", "Send story text to this language model.")
@@ -28,6 +32,24 @@ MaxRequests = Annotated[
 MaxTokens = Annotated[
     int | None, option("--max-tokens", "N", "Stop before spending more tokens.")
 ]
+Batch = Annotated[
+    Path | None,
+    option("--batch", "DIR", "Send nothing: write requests, and read replies, here."),
+]
+
+_batches: list[BatchFolder] = []
+
+
+@contextmanager
+def closing_batches() -> Iterator[None]:
+    """Close a command's batch folder once all that it will ask has been asked."""
+    _batches.clear()
+    try:
+        yield
+    except (Waiting, SystemExit):
+        for batch in _batches:
+            batch.close()
+        raise
 
 
 def server_from(
@@ -38,6 +60,7 @@ def server_from(
     context: int | None = None,
     max_requests: int | None = None,
     max_tokens: int | None = None,
+    batch: Path | None = None,
 ) -> Server | None:
     """Return the server that the options name, or None if they name no model."""
     options: dict[str, Any] = {
@@ -47,9 +70,11 @@ def server_from(
         "context": context,
         "max_requests": max_requests,
         "max_tokens": max_tokens,
+        "batch": batch and BatchFolder(batch),
     }
     given = {name: value for name, value in options.items() if value is not None}
     if model is not None:
+        _batches.extend([given["batch"]] if batch else [])
         return Server(model, **given)
     for name, value in given.items():
         if value != getattr(Server, name):

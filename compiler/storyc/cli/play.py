@@ -11,7 +11,7 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli.terminal import printable, warn
-from storyc.errors import StorycError
+from storyc.errors import StorycError, Waiting
 
 if TYPE_CHECKING:
     from storyc.serve.playing import Play
@@ -36,12 +36,13 @@ def play(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
 ) -> None:
     """Type lines and see which rules fire. With --model, the character answers."""
     from storyc.serve.playing import LONGEST_LINE, Play
 
     server = options.server_from(
-        model, base_url, None, timeout, context, max_requests, max_tokens
+        model, base_url, None, timeout, context, max_requests, max_tokens, batch
     )
     game = Play(module, player, server, chapter=chapter, seed=seed)
     # A failure is shown with its turn. Python would print the runtime's log too.
@@ -67,6 +68,8 @@ def play(
             _show(line)
         try:
             _take_turn(game)
+        except Waiting:
+            raise
         except StorycError as error:
             warn(f"{game.character} misses a turn. {error}")
 
@@ -85,9 +88,11 @@ def _take_turn(game: "Play") -> None:
         _show(f"  - {statement}")
     if not fired:
         _show("  No rule fires.")
+    for line in guidance.brief.recalled if guidance.brief else ():
+        _show(f"  recall {line.text}")
     if guidance.failure:
         warn(guidance.failure)
-    if answer := game.answer(guidance.statements):
+    if answer := game.answer(guidance):
         _show(answer)
 
 

@@ -72,12 +72,13 @@ def make(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
 ) -> None:
     """Draft and validate probes for a module's arcs, with a language model."""
     from storyc.evaluate.probes.making import make_probes
 
     server = options.server_from(
-        model, base_url, concurrency, timeout, context, max_requests, max_tokens
+        model, base_url, concurrency, timeout, context, max_requests, max_tokens, batch
     )
     writer, marker = _servers(server, judge, judge_url)
     with shown_progress() as progress:
@@ -128,12 +129,13 @@ def score(
     context: options.Context = None,
     max_requests: options.MaxRequests = None,
     max_tokens: options.MaxTokens = None,
+    batch: options.Batch = None,
 ) -> None:
     """Have a model answer the probes with each kind of context, and compare them."""
     from storyc.evaluate.probes.scoring import score_probes
 
     server = options.server_from(
-        model, base_url, concurrency, timeout, context, max_requests, max_tokens
+        model, base_url, concurrency, timeout, context, max_requests, max_tokens, batch
     )
     actor, marker = _servers(server, judge, judge_url)
     with shown_progress() as progress:

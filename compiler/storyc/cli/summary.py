@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING
 
 from storyc.learn.arc.spoilers import without_veils
 from storyc.learn.origins import Origin, part_of
-from storyc.tree import Character, rules_of
+from storyc.tree import Character, Exchange, rules_of
 
 if TYPE_CHECKING:
     from storyc.compiling import Compiled
     from storyc.learn.model.estimate import Estimate
     from storyc.models.chat import Usage
 
-_FEW_RULES = 3
 # With fewer firings than this, a ratio would be mostly luck.
 _FEWEST_FIRINGS = 10
 # The lift below which a recompile would drop a rule.
@@ -25,15 +24,20 @@ def summary(result: Compiled) -> str:
     """Return a few lines: what was found, how it held up, and what would help."""
     name, holdout = result.character.name, result.holdout
     rules = list(map(without_veils, rules_of(result.character)))
+    examples = sum(isinstance(rule.statement, Exchange) for rule in rules)
+    rules = [rule for rule in rules if not isinstance(rule.statement, Exchange)]
     gated = sum(rule.gated for rule in rules)
     lasting = sum(not rule.path for rule in rules)
     sources = [_count(result.lines, "line")] if result.lines else []
     sources += ["a profile"] * bool(part_of(result.character, Origin.PROFILE).sections)
     lines = [
         f"{name}: {result.module} ({_state(result)})",
-        f"  {_count(gated, 'rule')} and {_count(lasting, 'trait')}, "
-        f"from {' and '.join(sources) or '0 lines'}.",
+        f"  {_count(gated, 'rule')}, {_count(lasting, 'trait')} and "
+        f"{_count(examples, 'exchange')}, from {' and '.join(sources) or '0 lines'}.",
     ]
+    if rows := (result.plan.lines_after or b"").splitlines():
+        recalled = sum(row.startswith(b"{") for row in rows)
+        lines.append(f"  {_count(recalled, 'line')} to recall.")
     modelled = _rules_in(part_of(result.character, Origin.MODEL))
     keyless = result.lines and any(
         without_veils(rule).gated
@@ -58,11 +62,6 @@ def summary(result: Compiled) -> str:
         )
     lines += _of_the_model(result, modelled)
     lines += (f"  {note}" for note in result.notes)
-    if gated < _FEW_RULES and "a profile" not in sources:
-        lines.append(
-            f"  Little evidence of when {name} does what. It would help to have more "
-            f"scenes in which {name} reacts to others, or to add rules by hand."
-        )
     return "\n".join(lines)
 
 

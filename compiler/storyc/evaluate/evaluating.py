@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import logging
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections import ChainMap, Counter
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from statistics import fmean
+from typing import TypeVar
 
 import numpy as np
 
@@ -18,26 +21,34 @@ from storyc.errors import StorycError
 from storyc.evaluate import entrants as entering
 from storyc.evaluate.ablations import ablations as ablated
 from storyc.evaluate.choosing import Choices
-from storyc.evaluate.extracting import extracted_profile
-from storyc.evaluate.methods import Entrant, Guide, methods
+from storyc.evaluate.items import Item, Test, canon_items, scene_items
+from storyc.evaluate.methods import BASELINES, MODULE, Entrant, Guide, methods
 from storyc.evaluate.playing import Troupe
-from storyc.evaluate.results import Evaluation, Scores
+from storyc.evaluate.renaming import disguise_for
+from storyc.evaluate.results import Evaluation, Played, Scores
 from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.learn.keyless.learner import KeylessLearner
-from storyc.models.chat import Chat, Server
+from storyc.learn.material import Material
+from storyc.learn.recall import lines_of
+from storyc.learning import learn_cast
+from storyc.models.chat import Chat, Server, together
 from storyc.models.device import on_device
-from storyc.models.roleplay import doubt_of
 from storyc.models.similarity import Similarity
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
 from storyc.review.ranking import Rank, top_rules
 from storyc.review.replay import story_checker
-from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
-from storyc.tree import Character
-from storyc.workers import spread, workers
+from storyc.settings import Settings
+from storyc.story import ReadOptions, Storyline, find_character, read_story
+from storyc.story.storyline import is_narrated
+from storyc.tree import Branch, Character, nodes_of
+from storyc.workers import workers
 from storyc_runtime import CheckerError, NoCheckerError
+from storyc_runtime.prompt import Brief
+from storyc_runtime.recall import Memory, memory_beside
 
 TOP_K = 10
+_T = TypeVar("_T")
 _LOG = logging.getLogger("storyc")
 
 
@@ -50,32 +61,46 @@ class Contest:
     top_k: int | None = TOP_K
     rank: str = Rank.USABILITY
     ablations: bool = False
-    troupe: Troupe | None = None
+    wanted: Collection[str] = ()
+    """The methods to compare with the module. By default, all."""
 
-    def score(
-        self, entrant: Entrant, similarity: Similarity, progress: Progress = silent
-    ) -> tuple[Scores, Counter[str]]:
-        """Return one character's scores, and the replies that could not be read."""
-        if self.troupe:
-            sketch = extracted_profile(self.troupe.actor, entrant.split, progress)
-            entrant = replace(entrant, extracted=sketch)
+    def score(self, entrant: Entrant, similarity: Similarity) -> Scores:
+        """Return one character's scores on the keyless measure."""
         choices = Choices(self.story, entrant.split, similarity)
         guide = Guide(self.story, entrant.split, self.top_k, self.rank)
+        made = self._chosen(methods(entrant, guide, similarity))
+        found = ((method, make()) for method, make in made.items())
         variants = ablated(self.learner, guide) if self.ablations else ()
-        scores, unreadable = {}, Counter[str]()
-        for method, guidance in chain(methods(entrant, guide, similarity), variants):
-            found = choices.accuracy(guidance)
-            if self.troupe:
-                played, unreadable[method] = self.troupe.scores(
-                    entrant.split, guidance, progress
-                )
-                found |= played
-            scores[method] = {
+        return {
+            method: {
                 measure: round(float(np.nanmean(values)), 4)
-                for measure, values in found.items()
+                for measure, values in choices.accuracy([*map(_said, guidance)]).items()
                 if not np.isnan(values).all()
             }
-        return scores, unreadable
+            for method, guidance in chain(found, variants)
+        }
+
+    def briefs(
+        self, entrant: Entrant, items: Sequence[Item], similarity: Similarity
+    ) -> dict[Item, dict[str, Brief]]:
+        """Return each method's whole prompt for each of one character's items."""
+        own = [item for item in items if item.name == entrant.split.name]
+        split = replace(entrant.split, scored=tuple(item.pair for item in own))
+        guide = Guide(self.story, split, None, self.rank)
+        made = self._chosen(methods(entrant, guide, similarity, playing=True))
+        guided = zip(*together(made.values() if own else ()), strict=True)
+        return {
+            item: dict(zip(made, briefs, strict=True))
+            for item, briefs in zip(own, guided, strict=True)
+        }
+
+    def _chosen(self, made: Mapping[str, _T]) -> dict[str, _T]:
+        wanted = {MODULE, *(self.wanted or made)}
+        return {method: each for method, each in made.items() if method in wanted}
+
+
+def _said(brief: Brief) -> list[str]:
+    return [*brief.background, *brief.now, *(lines[-1] for lines in brief.examples)]
 
 
 def evaluate_story(
@@ -93,6 +118,9 @@ def evaluate_story(
     server: Server | None = None,
     judge: Server | None = None,
     best_of: int = 1,
+    tests: Sequence[str] = (),
+    baselines: Sequence[str] = (),
+    narrator: str = "",
     aliases: Mapping[str, str] | None = None,
     reading: ReadOptions | None = None,
     progress: Progress = silent,
@@ -105,6 +133,9 @@ def evaluate_story(
     top_rules((), top_k, rank)
     if best_of < 1 or (sample is not None and sample < 1):
         raise StorycError("--sample and --best-of: give 1 or more.")
+    chosen = _tests(tests, server)
+    if unknown := [each for each in baselines if each not in BASELINES]:
+        raise StorycError(f"--baseline {unknown[0]}: give {', '.join(BASELINES)}.")
     aliases = aliases or {}
     story = read_story(stories, aliases, reading)
     given = entering.read_modules(modules, story, aliases)
@@ -118,61 +149,143 @@ def evaluate_story(
             warn(doubt)
 
     learning = learning_pairs(story, LEARN_FRACTION)
+    narrator = narrator and find_character(story, aliases.get(narrator, narrator))
+    settings = Settings(learn_fraction=LEARN_FRACTION, narrator=narrator)
     troupe = None
     if server:
         actor = Chat(server)
-        troupe = Troupe(actor, Chat(judge) if judge else actor, best_of)
-        if unfit := doubt_of(troupe.judge):
-            warn(unfit)
+        judging = Chat(judge) if judge else actor
+        troupe = Troupe(actor, judging, disguise_for(story), best_of)
     # One who is evaluated alone borrows from the busiest of the others.
     circle = [*names, *(name for name in story.cast() if name not in names)]
     circle = circle[: max(len(names), 2)]
     trees = {name: given[name][1].evidenced_tree for name in circle if name in given}
     with on_device(device, here=cluster is None), workers(jobs, cluster):
-        learner = keyless_learner(story, learning, progress, encoder_in_use())
-        missing = [name for name in circle if name not in trees]
-        for tree in spread(partial(_learned, learner, learning), missing, heavy=True):
-            trees[tree.name] = tree
+        tagged = any(is_narrated(learning[name]) for name in circle)
+        encoder = encoder_in_use() if tagged else None
+        learner = keyless_learner(story, learning, progress, encoder)
+        materials = {
+            name: Material(name, story, learning[name], learner, settings=settings)
+            for name in circle
+        }
+        missing = {name: materials[name] for name in circle if name not in trees}
+        for name, outcome in learn_cast(missing, dict.fromkeys(missing)):
+            trees[name] = outcome.character
             progress("Learning rules", len(trees), len(circle))
         entrants = [
             Entrant(
                 splits[name],
                 trees[name],
+                _memory(materials[name], given[name][0] if name in given else None),
                 trees[circle[at - 1]] if len(circle) > 1 else None,
                 written.get(name),
                 theirs[name],
+                troupe.actor if troupe else None,
             )
             for at, name in enumerate(names)
         ]
-        contest = Contest(story, learner, top_k, rank, ablations, troupe)
-        return _held(contest, entrants, progress)
-
-
-def _learned(
-    learner: KeylessLearner, learning: Mapping[str, Sequence[Pair]], name: str
-) -> Character:
-    return learner.learn(name, learning[name])
-
-
-def _held(
-    contest: Contest, entrants: Sequence[Entrant], progress: Progress
-) -> Evaluation:
-    similarity = Similarity()
-    scores, unreadable = {}, Counter[str]()
-    try:
-        with story_checker(contest.story, progress):
-            for done, entrant in enumerate(entrants):
-                progress("Scoring characters", done, len(entrants))
-                found, unread = contest.score(entrant, similarity, progress)
-                scores[entrant.split.name] = found
-                unreadable += unread
-    except (NoCheckerError, CheckerError) as error:
-        raise StorycError(str(error)) from error
-    progress("Scoring characters", len(entrants), len(entrants))
-    if not any(found for each in scores.values() for found in each.values()):
+        contest = Contest(story, learner, top_k, rank, ablations, baselines)
+        asks = ablations or any(map(_asks, [*trees.values(), *theirs.values()]))
+        similarity, found = Similarity(), Evaluation({}, 0)
+        try:
+            with story_checker(story, progress) if asks else nullcontext():
+                if troupe:
+                    items = _items(chosen, troupe, story, entrants, sample, seed)
+                    briefs = together(
+                        partial(contest.briefs, each, items, similarity)
+                        for each in entrants
+                    )
+                    asked = dict(ChainMap(*briefs))
+                    found = _played(troupe.play(asked, progress, warn), asked)
+                if Test.KEYLESS in chosen:
+                    found = _with_keyless(
+                        found, contest, entrants, similarity, progress
+                    )
+        except (NoCheckerError, CheckerError) as error:
+            raise StorycError(str(error)) from error
+    if not (found.rows() or found.items):
         raise StorycError(
-            f"{Path(contest.story.actions[0].file).name}: too few different lines to "
-            "choose among. Add more of the story."
+            f"{Path(story.actions[0].file).name}: too few different lines to choose "
+            "among. Add more of the story."
         )
+    return found
+
+
+def _tests(names: Sequence[str], server: Server | None) -> list[Test]:
+    for name in names:
+        if name not in list(Test):
+            raise StorycError(f"--test {name}: give {', '.join(Test)}.")
+        if name != Test.KEYLESS and not server:
+            raise StorycError(f"--test {name}: needs a player. Add --model NAME.")
+    return [test for test in Test if test in names or not names]
+
+
+def _asks(tree: Character | None) -> bool:
+    nodes = (n for each in (tree.sections if tree else ()) for n in nodes_of(each.body))
+    return any(isinstance(node, Branch) for node in nodes)
+
+
+def _memory(material: Material, module: Path | None) -> Memory:
+    if module:
+        return memory_beside(str(module), expected=False)
+    story, name = material.story, material.name
+    return Memory(lines_of(story, name, material.narrates, material.until))
+
+
+def _items(
+    tests: Sequence[Test],
+    troupe: Troupe,
+    story: Storyline,
+    entrants: Sequence[Entrant],
+    sample: int | None,
+    seed: int,
+) -> list[Item]:
+    splits = [each.split for each in entrants]
+    found = [
+        scene_items(test, splits, sample, seed)
+        for test in (Test.MID_SCENE, Test.COLD_OPEN)
+        if test in tests
+    ]
+    if Test.CANON in tests:
+        ask = partial(canon_items, troupe.judge, story, sample=sample)
+        found += together(partial(ask, each) for each in splits)
+    return list(chain(*found))
+
+
+def _played(
+    items: Sequence[Played], asked: Mapping[Item, Collection[str]]
+) -> Evaluation:
+    values: dict[str, dict[str, dict[str, list[float]]]] = {}
+    unreadable = Counter[str]()
+    for item, wanted in zip(items, asked.values(), strict=True):
+        unreadable.update(method for method in wanted if method not in item.scores)
+        for method, scores in item.scores.items():
+            own = values.setdefault(item.character, {}).setdefault(method, {})
+            for measure, score in scores.items():
+                own.setdefault(measure, []).append(score)
+    means = {
+        name: {m: {k: round(fmean(v), 4) for k, v in x.items()} for m, x in own.items()}
+        for name, own in values.items()
+    }
+    return Evaluation(means, len(items), dict(unreadable), items)
+
+
+def _with_keyless(
+    played: Evaluation,
+    contest: Contest,
+    entrants: Sequence[Entrant],
+    similarity: Similarity,
+    progress: Progress,
+) -> Evaluation:
+    scores = {}
+    for done, entrant in enumerate(entrants):
+        progress("Scoring characters", done, len(entrants))
+        found = contest.score(entrant, similarity)
+        own = played.characters.get(entrant.split.name, {})
+        scores[entrant.split.name] = {
+            method: {**found.get(method, {}), **own.get(method, {})}
+            for method in (*found, *own)
+        }
+    progress("Scoring characters", len(entrants), len(entrants))
     scenes = sum(len(entrant.split.scored) for entrant in entrants)
-    return Evaluation(scores, scenes, dict(unreadable))
+    return replace(played, characters=scores, scenes=scenes)

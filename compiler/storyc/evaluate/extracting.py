@@ -7,7 +7,6 @@ from typing import TypeVar
 
 from storyc.evaluate.splits import Split
 from storyc.models.chat import Chat, render
-from storyc.progress import Progress
 from storyc.story.readers.tidy import one_line
 
 # Each request fits a context of 4,096 tokens.
@@ -19,7 +18,7 @@ _REPLY_TOKENS = 300
 _T = TypeVar("_T")
 
 
-def extracted_profile(chat: Chat, split: Split, progress: Progress) -> str:
+def extracted_profile(chat: Chat, split: Split) -> str:
     """Return one paragraph from the learning pairs, or "" if the model gave none."""
     lines = [
         [each.in_scene for each in (*pair.scene[-LINES_BEFORE:], pair.action)]
@@ -33,7 +32,7 @@ def extracted_profile(chat: Chat, split: Split, progress: Progress) -> str:
             )
             for each in pieces
         ]
-        return list(filter(None, chat.ask_each(prompts, one_line, progress)))
+        return list(filter(None, chat.ask_each(prompts, one_line)))
 
     notes = ask("scenes", _pieces(lines, PAIRS_A_PIECE))
     while len(notes) > 1:

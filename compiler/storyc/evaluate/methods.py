@@ -2,34 +2,54 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 import numpy as np
 
 from storyc.evaluate.choosing import scene_vectors
+from storyc.evaluate.extracting import extracted_profile
 from storyc.evaluate.renaming import lent
 from storyc.evaluate.splits import Split
+from storyc.models.chat import Chat
 from storyc.models.similarity import Similarity
 from storyc.progress import silent
+from storyc.review.explaining import brief_from
+from storyc.review.export.verbalised import verbalise
 from storyc.review.ranking import Rank, top_rules
 from storyc.review.timeline import moments_of
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import Storyline
-from storyc.tree import Answer, Character, reach, rules_of
-from storyc_runtime import check_scene
+from storyc.tree import Answer, Character, Rule, reach, rules_of
+from storyc_runtime import Checker, check_scene
+from storyc_runtime.prompt import Brief
+from storyc_runtime.recall import Memory
 
 MODULE = "module"
 NO_GUIDANCE = "no guidance"
+RANDOM = "random exchanges"
+BASELINES = (
+    RANDOM,
+    NO_GUIDANCE,
+    "no gates",
+    "retrieved examples",
+    "another's module",
+    "extracted profile",
+    "text profile",
+    "retrieved paragraphs",
+    "published tree",
+)
 # A paragraph says several things, so fewer are retrieved than statements are kept.
 PARAGRAPHS = 2
 # How many examples are retrieved where there is no Top-K.
 EXAMPLES = 10
+RANDOM_EXCHANGES = 15
 
-Guidance = list[list[str]]
-"""The statements for each of a character's scored scenes."""
+Guidance = list[Brief]
+"""What is said of the character in each of their scored scenes."""
 
 
 @dataclass(frozen=True)
@@ -38,22 +58,25 @@ class Entrant:
 
     split: Split
     tree: Character
+    memory: Memory
     other: Character | None = None
     """Another character's tree."""
     profile: Profile | None = None
     published: Character | None = None
-    extracted: str = ""
-    """The profile that a model wrote from the learning pairs."""
+    reader: Chat | None = None
+    """The model that writes a profile from the learning pairs."""
 
 
 @dataclass(frozen=True)
 class Guide:
-    """Gives the guidance for one character's scenes, with the current checker."""
+    """Gives the guidance for one character's scenes."""
 
     story: Storyline
     split: Split
     top_k: int | None
     rank: str
+    checker: Checker = check_scene
+    memory: Memory = field(default_factory=Memory)
     _answers: dict[tuple[str, str], Answer] = field(default_factory=dict)
 
     def walked(self, tree: Character) -> Guidance:
@@ -61,25 +84,29 @@ class Guide:
         found, rank = [], self._rank_for(tree)
         for moment in moments_of(tree, self.story, self.split.scored, silent):
             rules = reach(tree, partial(self._ask, moment.scene), moment.holds)
-            best = top_rules(rules, self.top_k, rank)
-            found.append([rule.statement.text for rule in best])
+            found.append(self._brief(top_rules(rules, self.top_k, rank), moment.scene))
         return found
 
     def ungated(self, tree: Character) -> Guidance:
         """Return the best of all the statements, whatever the scene."""
         own = [rule for rule in rules_of(tree) if rule.gated or not rule.path]
-        best = top_rules(own, len(own) or None, self.rank)
-        return self.always(
-            [*dict.fromkeys(r.statement.text for r in best)][: self.top_k]
-        )
+        best = [replace(r, path=()) for r in top_rules(own, self.top_k, self.rank)]
+        return [self._brief(best, pair.scene_text) for pair in self.split.scored]
+
+    def plain(self, statements: Sequence[Sequence[str]]) -> Guidance:
+        """Return these statements for each scene in turn, and nothing else."""
+        return [Brief(self.split.name, each, (), (), (), 0) for each in statements]
 
     def always(self, statements: Sequence[str]) -> Guidance:
         """Return the same statements for every scene."""
-        return [list(statements) for _ in self.split.scored]
+        return self.plain([statements] * len(self.split.scored))
+
+    def _brief(self, rules: Sequence[Rule], scene: str) -> Brief:
+        return brief_from(self.split.name, rules, self.memory, scene, None)
 
     def _ask(self, scene: str, question: str) -> Answer:
         if (scene, question) not in self._answers:
-            self._answers[scene, question] = check_scene(scene, question)
+            self._answers[scene, question] = self.checker(scene, question)
         return self._answers[scene, question]
 
     def _rank_for(self, tree: Character) -> str:
@@ -89,31 +116,54 @@ class Guide:
 
 
 def methods(
-    entrant: Entrant, guide: Guide, similarity: Similarity
-) -> Iterator[tuple[str, Guidance]]:
-    """Yield the module's guidance, and that of each baseline which can be run."""
-    split = entrant.split
-    yield MODULE, guide.walked(entrant.tree)
-    yield NO_GUIDANCE, guide.always(())
-    yield "no gates", guide.ungated(entrant.tree)
-    if entrant.other:
-        yield "another's module", guide.walked(lent(entrant.other, split.name))
-
-    scenes = scene_vectors([pair.scene for pair in split.scored], similarity)
+    entrant: Entrant, guide: Guide, similarity: Similarity, playing: bool = False
+) -> dict[str, Callable[[], Guidance]]:
+    """Return what gives the module's guidance, and that of each baseline there is."""
+    split, own = guide.split, replace(guide, memory=entrant.memory)
 
     def nearest(texts: Sequence[str], keys: np.ndarray, count: int | None) -> Guidance:
+        scenes = scene_vectors([pair.scene for pair in split.scored], similarity)
         order = np.argsort(-(scenes @ keys.T).round(5), axis=1, kind="stable")
-        return [[texts[at] for at in row] for row in order[:, :count].tolist()]
+        return guide.plain([[texts[at] for at in row] for row in order[:, :count]])
 
-    examples = [pair.action.in_scene for pair in split.learning]
-    earlier = scene_vectors([pair.scene for pair in split.learning], similarity)
-    yield "retrieved examples", nearest(examples, earlier, guide.top_k or EXAMPLES)
-    if entrant.extracted:
-        yield "extracted profile", guide.always([entrant.extracted])
+    def retrieved() -> Guidance:
+        examples = [pair.action.in_scene for pair in split.learning]
+        earlier = scene_vectors([pair.scene for pair in split.learning], similarity)
+        return nearest(examples, earlier, guide.top_k or EXAMPLES)
+
+    found: dict[str, Callable[[], Guidance]] = {
+        MODULE: partial(own.walked, entrant.tree),
+        RANDOM: partial(_at_random, guide),
+        NO_GUIDANCE: partial(guide.always, ()),
+        "no gates": partial(own.ungated, entrant.tree),
+        "retrieved examples": retrieved,
+    }
+    if entrant.other:
+        borrowed = lent(entrant.other, split.name)
+        found["another's module"] = partial(guide.walked, borrowed)
+    if playing and (reader := entrant.reader):
+        found["extracted profile"] = lambda: guide.always(
+            [*filter(None, [extracted_profile(reader, entrant.split)])]
+        )
     if entrant.profile:
         paragraphs = [one_line(each.text) for each in entrant.profile.paragraphs]
-        yield "text profile", guide.always(paragraphs)
-        keys = similarity.vectors(paragraphs)
-        yield "retrieved paragraphs", nearest(paragraphs, keys, PARAGRAPHS)
-    if entrant.published:
-        yield "published tree", guide.walked(entrant.published)
+        found["text profile"] = partial(guide.always, paragraphs)
+        found["retrieved paragraphs"] = lambda: nearest(
+            paragraphs, similarity.vectors(paragraphs), PARAGRAPHS
+        )
+    if tree := entrant.published:
+        # Its questions were written for a language model, so a player gets it whole.
+        whole = verbalise(list(rules_of(tree))).splitlines()
+        found["published tree"] = (
+            partial(guide.always, whole) if playing else partial(guide.walked, tree)
+        )
+    return found
+
+
+def _at_random(guide: Guide) -> Guidance:
+    """Return what pasting some of the script into a prompt would give."""
+    split = guide.split
+    pairs = [pair for pair in split.learning if pair.scene]
+    chosen = random.Random(split.name).sample(pairs, min(RANDOM_EXCHANGES, len(pairs)))
+    examples = [(pair.scene[-1].in_scene, pair.action.in_scene) for pair in chosen]
+    return [brief._replace(examples=examples) for brief in guide.always(())]

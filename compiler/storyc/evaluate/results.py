@@ -1,4 +1,4 @@
-"""An evaluation's figures, with bootstrap intervals over characters."""
+"""An evaluation's figures, with bootstrap intervals over characters or items."""
 
 from __future__ import annotations
 
@@ -20,18 +20,32 @@ Scores = Mapping[str, Mapping[str, float]]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean over characters. With only one, there is no interval."""
+    """A mean over characters, or over items. With only one, there is no interval."""
 
     mean: float
     low: float | None
     high: float | None
     characters: int
+    items: int = 0
 
     @property
     def is_clear_of_zero(self) -> bool:
         if self.low is None or self.high is None:
             return False
-        return self.characters >= FEWEST_CHARACTERS and self.low * self.high > 0
+        count = self.items or self.characters
+        return count >= FEWEST_CHARACTERS and self.low * self.high > 0
+
+
+@dataclass(frozen=True)
+class Played:
+    """One item of the play test, with the names that the models saw."""
+
+    test: str
+    character: str
+    scene: str
+    real: str
+    attempts: Mapping[str, str]
+    scores: Scores
 
 
 @dataclass(frozen=True)
@@ -53,23 +67,26 @@ class Evaluation:
     scenes: int
     unreadable: Mapping[str, int] = field(default_factory=dict)
     """By method, the model's replies that could not be read, and have no score."""
+    items: Sequence[Played] = ()
 
     def rows(self) -> list[Row]:
         """Return every method on every measure."""
-        everyone = self.characters.values()
-        keys = {(m, k): None for each in everyone for m in each for k in each[m]}
+        everyone = list(self.characters.items())
+        played = [(item.character, item.scores) for item in self.items]
+        by_item = {k for _, scores in played for each in scores.values() for k in each}
+        keys = {(m, k): None for _, x in everyone + played for m in x for k in x[m]}
         rows = []
         for method, measure in keys:
-            having = [each for each in everyone if measure in each.get(method, ())]
-            leads = [
-                each[MODULE][measure] - each[method][measure]
-                for each in having
-                if method != MODULE and measure in each[MODULE]
+            itemised = measure in by_item
+            having = [
+                (name, each[method][measure], each.get(MODULE, {}).get(measure))
+                for name, each in (played if itemised else everyone)
+                if measure in each.get(method, ())
             ]
-            score = _estimate([each[method][measure] for each in having])
-            rows.append(
-                Row(method, measure, score, _estimate(leads) if leads else None)
-            )
+            leads = [(n, ours - own) for n, own, ours in having if ours is not None]
+            lead = _estimate(leads, itemised) if leads and method != MODULE else None
+            score = _estimate([each[:2] for each in having], itemised)
+            rows.append(Row(method, measure, score, lead))
         return rows
 
     def as_json(self) -> dict[str, object]:
@@ -77,14 +94,16 @@ class Evaluation:
         return {**asdict(self), "rows": [asdict(row) for row in self.rows()]}
 
 
-def _estimate(values: Sequence[float]) -> Estimate:
+def _estimate(named: Sequence[tuple[str, float]], itemised: bool) -> Estimate:
+    values = [value for _, value in named]
+    counts = len({name for name, _ in named}), len(values) * itemised
     mean = round(float(np.mean(values)), 4)
     if len(values) < 2:
-        return Estimate(mean, None, None, len(values))
+        return Estimate(mean, None, None, *counts)
     means = (
         np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(axis=1)
     )
     low, high = np.quantile(means, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).round(
         4
     )
-    return Estimate(mean, float(low), float(high), len(values))
+    return Estimate(mean, float(low), float(high), *counts)

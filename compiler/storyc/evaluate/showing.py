@@ -7,7 +7,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.evaluate.choosing import BOTH, DISTRACTORS
-from storyc.evaluate.playing import PLAYED
+from storyc.evaluate.playing import PLAY, PLAYED
 from storyc.evaluate.results import FEWEST_CHARACTERS, Estimate, Evaluation
 from storyc.saving import already_there, replace_file
 
@@ -15,7 +15,8 @@ _TITLES = {
     "scene": f"Fits the scene: % picked from among {DISTRACTORS} more of their own",
     "person": f"Fits the person: % picked from among {DISTRACTORS} by other characters",
     BOTH: "Both: the mean of the two",
-    PLAYED: "Played by the model and judged, from 0 to 100",
+    PLAYED: "Mid-scene logic",
+    PLAY: "Play: the mean of logic and voice, over mid-scene and cold open",
 }
 _FORMATS = (".png", ".svg")
 _MARK = "Drawn by storyc eval"
@@ -28,7 +29,9 @@ def table(evaluation: Evaluation) -> str:
     scenes = f"{evaluation.scenes:,} scene{'s' * (evaluation.scenes != 1)}"
     lines = [f"{count} character{'s' * (count != 1)}, {scenes}."]
     for measure in dict.fromkeys(row.measure for row in rows):
-        lines += ["", _TITLES.get(measure, measure.capitalize())]
+        items = max(row.score.items for row in rows if row.measure == measure)
+        title = _TITLES.get(measure, measure.capitalize())
+        lines += ["", f"{title}, {items:,} items" if items else title]
         lines.append(f"  {'':{width}}  {'score':22}the module's lead")
         for row in (each for each in rows if each.measure == measure):
             lead = _shown(row.lead, "+.2f") if row.lead else ""
@@ -38,9 +41,9 @@ def table(evaluation: Evaluation) -> str:
             score = _shown(row.score, ".1f")
             lines.append(f"  {row.method:{width}}  {score:22}{lead}".rstrip())
     lines.append(
-        "\nBrackets are 95% bootstrap intervals over characters. A * is clear of zero,"
-        f" over {FEWEST_CHARACTERS} or more."
-        if count > 1
+        "\nBrackets are 95% bootstrap intervals, over items or else characters. A * is "
+        f"clear of zero, over {FEWEST_CHARACTERS} or more."
+        if count > 1 or evaluation.items
         else "\nIntervals are over characters, and need several."
     )
     if unread := [f"{n} for {name}" for name, n in evaluation.unreadable.items() if n]:

@@ -24,6 +24,8 @@ def held_up(
 ) -> Holdout:
     """Return how the gated rules fare on scenes that did not help to find them."""
     name = tree.name
+    if not any(rule.gated for rule in rules_of(tree)):
+        return Holdout()
     if unseen:
         return hold_out(rules_of(tree), learner.record(name, unseen))
     folds = [run % TRIAL_FOLDS for run in range(len(seen) // TRIAL_RUN + 1)]

@@ -34,6 +34,17 @@ class Material:
     standing: tuple[Section, ...] = ()
     """What the same front end learned in the last compile."""
 
+    @property
+    def until(self) -> int:
+        """How many of the story's actions may be learned from."""
+        if self.settings.learn_fraction == 1:
+            return len(self.story.actions)
+        return self.pairs[-1].index + 1 if self.pairs else 0
+
+    @property
+    def narrates(self) -> bool:
+        return self.name == self.settings.narrator
+
 
 @dataclass(frozen=True)
 class Lesson:

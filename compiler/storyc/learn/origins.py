@@ -13,6 +13,7 @@ class Origin(StrEnum):
     PROFILE = "profile"
     KEYLESS = "keyless"
     MODEL = "model"
+    EXCHANGES = "exchange"
     ARCS = "arc"
     STATES = "state"
 

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
 from storyc.models.chat import Chat, Prompt, render
-from storyc.models.chat.prompts import block
-from storyc.models.scene import read_line, scene_rows
 from storyc.progress import Progress, silent
 from storyc.story.readers.tidy import one_line
+from storyc_runtime import Exchange
+from storyc_runtime.prompt import Brief
 
-# One sentence is asked for. The rest is room for a model that runs on.
+# A few sentences: a turn in a conversation, not a monologue.
 _ACTION_TOKENS = 120
 _VERDICT_TOKENS = 30
 
@@ -47,14 +47,16 @@ _TRIAL_PREDICTIONS = {
 
 def acting_prompt(name: str, scene: str, statements: Iterable[str]) -> Prompt:
     """Return the request for the character's next action, under this guidance."""
-    values: dict[str, object] = {
-        "own": [],
-        "character": name,
-        "statements": [one_line(each) for each in statements],
-        "lines": [(row, read_line(row)) for row in scene_rows(scene)],
-    }
-    system, user = block("act", "system", values), block("next_action", "user", values)
-    return Prompt(system, user, None, _ACTION_TOKENS)
+    given = list(statements)
+    examples = [each.lines for each in given if isinstance(each, Exchange)]
+    said = [each for each in given if not isinstance(each, Exchange)]
+    return playing_prompt(Brief(name, (), said, examples, (), 0).messages(scene))
+
+
+def playing_prompt(messages: Sequence[Mapping[str, str]], kind: str = "play") -> Prompt:
+    """Return the runtime's prompt as a request."""
+    system, user = (each["content"] for each in messages)
+    return Prompt(system, user, None, _ACTION_TOKENS, kind=kind)
 
 
 def judging_prompt(name: str, real: str, predicted: str) -> Prompt:

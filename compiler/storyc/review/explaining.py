@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.review.evidenced import read_evidenced
-from storyc.review.ranking import Rank, top_rules
+from storyc.review.ranking import Rank, is_conditional, is_gated, top_rules
 from storyc.review.turns import holding
-from storyc.tree import Answer, Rule, reach
+from storyc.tree import Answer, Exchange, Rule, reach
 from storyc_runtime import NoCheckerError, check_scene
+from storyc_runtime.prompt import Brief, brief_of
+from storyc_runtime.recall import Memory, memory_beside
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,9 @@ class Explanation:
     """Whether the module also holds hand-written code, which is not run."""
     reached: int
     """How many rules were reached, before any were cut."""
+    brief: Brief
+    """What the playing model is told, recalled lines included."""
+    messages: list[dict[str, str]]
 
 
 def explain_scene(
@@ -51,6 +57,32 @@ def explain_scene(
 
     holds = holding(parsed.character, scene, state, chapter, seed)
     rules = parsed.with_evidence(reach(parsed.character, ask, holds))
+    kept = top_rules(rules, top_k, rank)
+    examples = sum(isinstance(rule.statement, Exchange) for rule in rules)
+    memory = memory_beside(str(module), bool(examples))
+    brief = brief_from(parsed.character.name, kept, memory, scene, chapter)
     return Explanation(
-        answers, top_rules(rules, top_k, rank), parsed.has_code, len(rules)
+        answers,
+        [rule for rule in kept if not isinstance(rule.statement, Exchange)],
+        parsed.has_code,
+        len(rules) - examples,
+        brief,
+        brief.messages(scene),
+    )
+
+
+def brief_from(
+    name: str, rules: Sequence[Rule], memory: Memory, scene: str, chapter: int | None
+) -> Brief:
+    """Return what `guide` would tell the playing model, given the rules reached."""
+    said = [rule for rule in rules if not isinstance(rule.statement, Exchange)]
+    said.sort(key=is_conditional)
+    return brief_of(
+        name,
+        list(dict.fromkeys(rule.statement.text for rule in said)),
+        {rule.statement.text for rule in said if not is_gated(rule)},
+        [r.statement.lines for r in rules if isinstance(r.statement, Exchange)],
+        memory,
+        scene,
+        chapter,
     )

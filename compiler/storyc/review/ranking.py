@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from storyc.errors import StorycError
-from storyc.tree import Rule, Tally
+from storyc.tree import Exchange, Question, Rule, Tally
+from storyc_runtime.budget import worst_last
 
 # The normal quantile for a bound that holds 95 times in 100.
 _Z = 1.645
@@ -22,7 +23,7 @@ class Rank(StrEnum):
 
 
 def top_rules(rules: Sequence[Rule], top_k: int | None, rank: str) -> list[Rule]:
-    """Return the best `top_k` rules, best first, or with None all as they came."""
+    """Return the best `top_k` rules, best first, then the exchanges. None: all."""
     if rank not in list(Rank):
         raise StorycError(f'There is no rank "{rank}". Use {", ".join(Rank)}.')
     if top_k is None:
@@ -31,12 +32,25 @@ def top_rules(rules: Sequence[Rule], top_k: int | None, rank: str) -> list[Rule]
         raise StorycError(f"Cannot keep the best {top_k} rules. Ask for 1 or more.")
 
     # A rule by hand or from a profile has no counts, yet the writer surely wants it.
-    def worst_last(rule: Rule) -> tuple[bool, bool, float]:
+    def place(rule: Rule) -> tuple[float, ...]:
         evidence = rule.statement.evidence
         learned = evidence is not None and evidence.support.scenes > 0
-        return is_conditional(rule), learned, -_merit(rule, rank)
+        order = worst_last(
+            learned=learned, gated=is_gated(rule), conditional=is_conditional(rule)
+        )
+        return (*order, learned, -_merit(rule, rank))
 
-    return sorted(rules, key=worst_last)[:top_k]
+    examples = [rule for rule in rules if isinstance(rule.statement, Exchange)]
+    others = (rule for rule in rules if not isinstance(rule.statement, Exchange))
+    return sorted(others, key=place)[:top_k] + examples
+
+
+def is_gated(rule: Rule) -> bool:
+    """Whether it is given for the sake of this scene or turn, and is no background."""
+    return is_conditional(rule) or any(
+        answer is not (None if isinstance(guard, Question) else False)
+        for guard, answer in rule.path
+    )
 
 
 def is_conditional(rule: Rule) -> bool:

@@ -14,6 +14,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from storyc.codegen.emit import emit
+from storyc.codegen.lines import lines_path, merged_lines, row_digest
 from storyc.codegen.names import module_filename
 from storyc.codegen.pair import last_compiled, sidecar_bytes, write_pair
 from storyc.codegen.parse import parse
@@ -24,7 +25,8 @@ from storyc.review.merge.conflicts import ALL, Side
 from storyc.review.merge.conflicts import Conflict as Conflict
 from storyc.review.merge.conflicts import MergeConflict as MergeConflict
 from storyc.review.merge.merging import Merged, merge_module
-from storyc.saving import contents
+from storyc.saving import contents, replace_file
+from storyc_runtime.recall import Recalled
 
 # The lock is held only to merge and write, which takes seconds for a large cast.
 LOCK_WAIT_SECONDS = 120
@@ -48,6 +50,13 @@ class Plan:
     """Whether the module on disk holds hand edits."""
     sidecar_lost: bool
     """Whether it had no sidecar, so that all its differences now count as edits."""
+    lines_before: bytes | None = None
+    lines_after: bytes | None = None
+    """The file of lines for recall. None if there is none."""
+
+    @property
+    def lines_changed(self) -> bool:
+        return self.lines_before != self.lines_after
 
     @property
     def sidecar_changed(self) -> bool:
@@ -63,13 +72,14 @@ def plan_modules(
     out: Path,
     sidecars: Sequence[Sidecar],
     prefer: Mapping[str, Side] = MappingProxyType({}),
+    lines: Mapping[str, Sequence[Recalled]] = MappingProxyType({}),
 ) -> list[Plan]:
     """Merge each character into its module, and write nothing."""
     by_name = {sidecar.character.name: sidecar for sidecar in sidecars}
     plans = _for_each(
         out,
         list(by_name),
-        lambda module, name: _plan(module, by_name[name], prefer),
+        lambda module, name: _plan(module, by_name[name], prefer, lines.get(name)),
         _folder_problems(out, writing=False),
     )
     conflicts = [conflict for plan in plans for conflict in plan.conflicts]
@@ -91,6 +101,10 @@ def write_plans(plans: Sequence[Plan]) -> None:
                 _refuse_if_changed(plan)
                 if writing:
                     plan.module.parent.mkdir(parents=True, exist_ok=True)
+                    # First: rows that no sidecar lists yet are taken for the writer's,
+                    # and are kept, where rows that are missing would count as deleted.
+                    if plan.lines_after is not None:
+                        replace_file(lines_path(plan.module), plan.lines_after)
                     write_pair(plan.module, plan.after, plan.sidecar_after)
             except OSError as error:
                 raise StorycError(
@@ -180,7 +194,12 @@ def _belongs_to(path: Path, owner: str, name: str) -> StorycError:
     )
 
 
-def _plan(module: Path, sidecar: Sidecar, prefer: Mapping[str, Side]) -> Plan:
+def _plan(
+    module: Path,
+    sidecar: Sidecar,
+    prefer: Mapping[str, Side],
+    lines: Sequence[Recalled] | None,
+) -> Plan:
     learned = sidecar.character
     record = contents(sidecar_path(module))
     before, last = _read(module, learned.name)
@@ -188,15 +207,23 @@ def _plan(module: Path, sidecar: Sidecar, prefer: Mapping[str, Side]) -> Plan:
         merged = Merged(emit(learned).encode(), edited=False)
     else:
         merged = merge_module(before, last, learned, str(module), prefer)
+    path, compiled = lines_path(module), last.recall if last else ()
+    rows = merged_rows = contents(path)
+    if lines is not None:
+        merged_rows = merged_lines(path, rows, compiled, lines)
+        compiled = tuple(map(row_digest, lines))
+    sidecar = replace(sidecar, edits=merged.edits, recall=compiled)
     return Plan(
         module=module,
         before=before,
         after=merged.source,
         sidecar_before=record,
-        sidecar_after=sidecar_bytes(module, replace(sidecar, edits=merged.edits)),
+        sidecar_after=sidecar_bytes(module, sidecar),
         conflicts=merged.conflicts,
         edited=merged.edited,
         sidecar_lost=before is not None and last is None,
+        lines_before=rows,
+        lines_after=merged_rows,
     )
 
 
@@ -204,6 +231,7 @@ def _refuse_if_changed(plan: Plan) -> None:
     for path, planned in (
         (plan.module, plan.before),
         (sidecar_path(plan.module), plan.sidecar_before),
+        (lines_path(plan.module), plan.lines_before),
     ):
         if contents(path) != planned:
             raise StorycError(

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from storyc.learn.arc.arcs import chapters_of
 from storyc.progress import Progress
 from storyc.review.turns import holding
 from storyc.story.storyline import Pair, Storyline
@@ -42,7 +41,7 @@ def moments_of(
     character: Character, story: Storyline, pairs: Sequence[Pair], progress: Progress
 ) -> list[Moment]:
     """Run the machine over the story with the current checker, skipping its code."""
-    machine, chapters = character.machine, chapters_of(story)
+    machine, chapters = character.machine, story.chapters()
     count = max((pair.index + 1 for pair in pairs), default=0)
     before = [UNACTIVATED] * count
     after: list[str] = []

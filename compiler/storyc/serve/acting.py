@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from storyc.models.chat.prompts import block
+from storyc_runtime import Guidance
 
 Message = Mapping[str, Any]
 # OpenAI's newer name for the system role is "developer".
@@ -26,19 +26,13 @@ def actions_of(
     return lines
 
 
-def with_guidance(
-    messages: Sequence[Message], character: str, statements: Iterable[str]
-) -> list[dict[str, Any]]:
+def with_guidance(messages: Sequence[Message], guidance: Guidance) -> list[Message]:
     """Return the chat with one system message, first: its own, then the guidance."""
     # Many chat templates refuse a second system message, or a late one.
     own = [_text_of(each) for each in messages if each.get("role") in _INSTRUCTING]
-    values: dict[str, object] = {
-        "own": [text for text in own if text.strip()],
-        "character": character,
-        "statements": [" ".join(each.split()) for each in statements],
-    }
+    parts = [*filter(str.strip, own), guidance.messages[0]["content"]]
     return [
-        {"role": "system", "content": block("act", "system", values)},
+        {"role": "system", "content": "\n\n".join(parts)},
         *(dict(each) for each in messages if each.get("role") not in _INSTRUCTING),
     ]
 

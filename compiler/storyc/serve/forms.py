@@ -94,6 +94,9 @@ class GuideResponse(BaseModel):
     character: str
     statements: list[str]
     text: str
+    messages: list[dict[str, str]] = Field(
+        description="The whole prompt for the model that plays the character."
+    )
     trace: list[Asked]
     failure: str | None = Field(description="Why some questions went unanswered.")
     state: dict[str, Any] | None = Field(

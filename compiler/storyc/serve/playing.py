@@ -3,30 +3,26 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Sequence
 from itertools import dropwhile, takewhile
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from storyc.errors import StorycError
-from storyc.models.chat import Chat, Prompt, Server
-from storyc.models.chat.prompts import block
+from storyc.models.chat import Chat, Server
+from storyc.models.roleplay import playing_prompt
 from storyc.models.scene import is_name, read_line
 from storyc.review.evidenced import read_evidenced
 from storyc.review.scene_tests.importing import crash_in
-from storyc.serve.acting import with_guidance
 from storyc.serve.loading import has_states, load_module
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import SCENE_LENGTH
-from storyc.tree import UNACTIVATED, rules_of
+from storyc.tree import UNACTIVATED, Exchange, rules_of
 from storyc_runtime import Guidance, TurnError, advance, guide
 from storyc_runtime.turns import turn_of
 
 # Longer than any speech: this is a file piped in by mistake.
 LONGEST_LINE = 10_000
-# A few sentences: a turn in a conversation, not a monologue.
-_REPLY_TOKENS = 120
 _QUOTATION_MARKS = '"“”'
 
 
@@ -101,14 +97,11 @@ class Play:
         except (Exception, SystemExit) as error:
             raise StorycError(f"{crash_in(self._path, error)}.") from error
 
-    def answer(self, statements: Sequence[str]) -> str | None:
+    def answer(self, guidance: Guidance) -> str | None:
         """Add the model's line for the character and return it. None: no model."""
         if self._chat is None:
             return None
-        system = with_guidance([], self.character, statements)[0]["content"]
-        lines = [(row, read_line(row)) for row in self._lines]
-        user = block("play", "user", {"character": self.character, "lines": lines})
-        words = self._chat.ask(Prompt(system, user, None, _REPLY_TOKENS), self._words)
+        words = self._chat.ask(playing_prompt(guidance.messages), self._words)
         self._happen(f"{self.character}: {words}")
         return self._lines[-1]
 
@@ -138,4 +131,5 @@ def _always(module: Path) -> tuple[str, ...]:
     except StorycError:
         # It runs, so it can be played: all its statements show at every turn.
         return ()
-    return tuple(dict.fromkeys(rule.statement.text for rule in rules if not rule.path))
+    said = (rule.statement for rule in rules if not rule.path)
+    return tuple(dict.fromkeys(x.text for x in said if not isinstance(x, Exchange)))

@@ -93,6 +93,7 @@ def application(
             "character": role.name,
             "statements": guidance.statements,
             "text": guidance.text,
+            "messages": guidance.messages,
             "trace": [each._asdict() for each in guidance.trace],
             "failure": guidance.failure,
             "state": saved,
@@ -125,7 +126,7 @@ def application(
         lines = [line[:_LINE_CHARS] for line in actions_of(body["messages"], role.name)]
         turn = Turn("\n".join(lines[-SCENE_LENGTH:]), actions=lines, chapter=chapter)
         guidance, _ = await answerer.guide(role, turn)
-        messages = with_guidance(body["messages"], role.name, guidance.statements)
+        messages = with_guidance(body["messages"], guidance)
         forwarded = {**body, "messages": messages}
         return await upstream.forward(forwarded, role.name)
 

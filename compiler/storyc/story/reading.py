@@ -17,7 +17,8 @@ from storyc.story.storyline import Action, Storyline
 MAX_FILES = 10_000
 # What lies beside a script, in a script's formats, and is no part of the story.
 _NOT_STORY = re.compile(
-    r"(?i)[.~].*|tl|node_modules|character_.*\.lock\.json"
+    r"(?i)[.~].*|tl|node_modules|character_.*\.(?:lock\.json|lines\.jsonl)"
+    r"|(?:requests|replies.*)\.jsonl"
     r"|(?:readme|licen[cs]e|changelog|credits|requirements|log|traceback|errors)\.\w+"
 )
 

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 # The window of the published method, and of the runtime's local checker.
 SCENE_LENGTH = 10
+# A shorter line may be a catchphrase, so it is a copy only if a neighbour is one too.
+_SURELY_COPIED = 8
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,11 @@ class Pair:
         return "\n".join(action.in_scene for action in self.scene)
 
 
+def is_narrated(pairs: Sequence[Pair]) -> bool:
+    """Whether a character is told of at least as often as they speak."""
+    return 0 < len(pairs) >= 2 * sum(pair.action.spoken for pair in pairs)
+
+
 @dataclass(frozen=True)
 class Storyline:
     """All the actions of a story, in order."""
@@ -65,12 +73,35 @@ class Storyline:
         counts = Counter(name for action in self.actions for name in action.performers)
         return dict(counts.most_common())
 
+    def chapters(self) -> dict[str, int]:
+        """Return each chapter's number by its name: from 1, as they first appear."""
+        names = dict.fromkeys(action.chapter for action in self.actions)
+        return {name: number for number, name in enumerate(names, start=1)}
+
+    @cached_property
+    def repeats(self) -> frozenset[int]:
+        """The places of the actions that an earlier route has too."""
+        lines = ["", *(action.in_scene for action in self.actions), ""]
+        routes: dict[object, int] = {}
+        route, found = 0, set()
+        for index, action in enumerate(self.actions):
+            route += action.back != 1 or action.file != self.actions[index - 1].file
+            before, line, after = lines[index : index + 3]
+            keys: list[object] = [(before, line), (line, after, None)]
+            keys += [line] if len(action.text.split()) >= _SURELY_COPIED else []
+            if min(routes.setdefault(key, route) for key in keys) < route:
+                found.add(index)
+        return frozenset(found)
+
     def pairs_for(self, name: str) -> tuple[Pair, ...]:
-        """Return each action of this character with its scene, in story order."""
+        """Return each action of this character with its scene, in story order.
+
+        One that several routes share is given once.
+        """
         return tuple(
             Pair(self.scene_before(index), action, index)
             for index, action in enumerate(self.actions)
-            if name in action.performers
+            if name in action.performers and index not in self.repeats
         )
 
     def scene_before(self, index: int) -> tuple[Action, ...]:

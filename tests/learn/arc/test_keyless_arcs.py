@@ -9,7 +9,7 @@ from storyc.cli import main
 from storyc.codegen.emit import emit
 from storyc.codegen.parse import parse
 from storyc.compiling import keyless_learner
-from storyc.learn.arc.arcs import Arc, Phase, arcs_in, as_section, chapters_of
+from storyc.learn.arc.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.arc.change import Series, boundaries, chances_of
 from storyc.learn.arc.keyless import keyless_arcs
 from storyc.learn.arc.spoilers import unveiled, veiled
@@ -105,7 +105,7 @@ def test_shuffled_chapters_seldom_give_an_arc(story, learner):
     record, rng = learner.record(
         "Quill", story.pairs_for("Quill")
     ), np.random.default_rng(0)
-    orders = [shuffled(chapters_of(story), rng) for _ in range(40)]
+    orders = [shuffled(story.chapters(), rng) for _ in range(40)]
     assert sum(bool(keyless_arcs(record, order)) for order in orders) <= 4
 
 
@@ -145,7 +145,7 @@ def test_a_recompile_changes_nothing_and_keeps_an_edited_phase(
 
 def test_nothing_from_a_later_phase_reaches_the_playing_model(story, module):
     read = read_evidenced(module)
-    arcs, numbers = arcs_in(read.character, read.compiled), chapters_of(story)
+    arcs, numbers = arcs_in(read.character, read.compiled), story.chapters()
     parse_by_scene = runpy.run_path(str(module))["parse_by_scene"]
     loaded = type("Module", (), {"parse_by_scene": staticmethod(parse_by_scene)})
     quotes = [

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -11,7 +12,7 @@ from storyc.evaluate.probes.asking import askers
 from storyc.evaluate.probes.drafting import Drafter, Slot
 from storyc.evaluate.probes.probe import Kind, Probe, Probes, chosen
 from storyc.evaluate.probes.subject import Subject, read_subject
-from storyc.models.chat import Server
+from storyc.models.chat import Server, together
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.storyline import Storyline
@@ -51,10 +52,15 @@ def make_probes(
     drafter = Drafter(subject, *askers(server, judge, subject.name, title, silent))
     plans = drafter.plans(list(dict.fromkeys(slot.arc for slot in slots)))
     probes = []
-    for done, slot in enumerate(slots):
+
+    def drafted(done: int, slot: Slot) -> Probe | None:
         progress("Making probes", done, len(slots))
         plan = plans[slot.arc]
-        if probe := plan and drafter.probe(slot, plan):
+        return drafter.probe(slot, plan) if plan else None
+
+    drafts = together(partial(drafted, *each) for each in enumerate(slots))
+    for slot, probe in zip(slots, drafts, strict=True):
+        if probe:
             probes.append(probe)
         else:
             notes.append(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -14,7 +15,7 @@ from storyc.evaluate.probes.contexts import CONTROLS, Contexts, Mode, for_actor
 from storyc.evaluate.probes.marks import METRICS, Answer, Marks, Sitting
 from storyc.evaluate.probes.probe import Probe, Reference, chosen
 from storyc.evaluate.probes.subject import probes_of, read_subject
-from storyc.models.chat import Server
+from storyc.models.chat import Server, together
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.storyline import Storyline
@@ -50,11 +51,13 @@ def score_probes(
         raise already_there(Path(out))
     actor, marker = askers(server, judge, subject.name, found.title, progress)
     contexts = Contexts(subject, stranger, replace(marker, progress=silent))
-    marks = []
-    for mode in wanted:
+
+    def marked(mode: Mode) -> Marks:
         texts = _acted(found.probes, mode, contexts, actor.at(f"Acting: {mode}"))
         sittings = _judged(found.probes, texts, marker.at(f"Judging: {mode}"))
-        marks.append(Marks(mode, tuple(sittings)))
+        return Marks(mode, tuple(sittings))
+
+    marks = together(partial(marked, mode) for mode in wanted)
     if out:
         save_new(Path(out), _as_json(marks, server, judge or server))
     return marks
@@ -83,10 +86,10 @@ def _judged(probes: Sequence[Probe], texts: _Texts, judge: Asker) -> Iterator[Si
     runs = {p: [turns[p, r] for r in p.available if (p, r) in turns] for p in probes}
     runs = {probe: run for probe, run in runs.items() if len(run) > 1}
     shown = ({"probe": probe, "turns": run} for probe, run in runs.items())
-    together = judge.ask("trajectory", Trajectory, shown)
+    wholes = judge.ask("trajectory", Trajectory, shown)
     ptf = {
         probe: fmean(whole.model_dump().values())
-        for probe, whole in zip(runs, together, strict=True)
+        for probe, whole in zip(runs, wholes, strict=True)
         if whole
     }
     for probe in probes:

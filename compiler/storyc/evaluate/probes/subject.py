@@ -8,7 +8,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.evaluate.probes.probe import Probes, read_probes
-from storyc.learn.arc.arcs import Arc, Phase, arcs_in, chapters_of
+from storyc.learn.arc.arcs import Arc, Phase, arcs_in
 from storyc.review.evidenced import read_evidenced
 from storyc.story.names import find_character
 from storyc.story.storyline import Storyline
@@ -25,7 +25,7 @@ class Subject:
     @cached_property
     def numbers(self) -> dict[str, int]:
         """Each chapter's number, by its name."""
-        return chapters_of(self.story)
+        return self.story.chapters()
 
     @cached_property
     def chapters(self) -> dict[int, str]:

@@ -6,7 +6,6 @@ import re
 from dataclasses import dataclass
 
 from storyc.learn.origins import Origin
-from storyc.story.storyline import Storyline
 from storyc.tree import (
     Branch,
     Character,
@@ -69,12 +68,6 @@ class Arc:
     def title(self) -> str:
         """The axis, with its target."""
         return f"{self.axis} towards {self.target}" if self.target else self.axis
-
-
-def chapters_of(story: Storyline) -> dict[str, int]:
-    """Return each chapter's number by its name: from 1, as they first appear."""
-    names = dict.fromkeys(action.chapter for action in story.actions)
-    return {name: number for number, name in enumerate(names, start=1)}
 
 
 def as_section(arc: Arc) -> Section:

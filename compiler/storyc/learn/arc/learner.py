@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from storyc.learn.arc.arcs import Arc, arcs_in, as_section, chapters_of
+from storyc.learn.arc.arcs import Arc, arcs_in, as_section
 from storyc.learn.material import Lesson, Material
 from storyc.tree import Character
 
@@ -12,7 +12,7 @@ ENOUGH_CHAPTERS = 8
 
 def learn_arcs(material: Material) -> Lesson:
     """Return a section for each way in which the character changes."""
-    name, chapters = material.name, chapters_of(material.story)
+    name, chapters = material.name, material.story.chapters()
     standing = arcs_in(Character(name, material.standing))
     own = len({pair.action.chapter for pair in material.pairs})
     if own < 2 or not material.keyless:

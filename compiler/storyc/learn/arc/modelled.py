@@ -12,7 +12,7 @@ from storyc.learn.arc.drafts import drafts_from, reconciled
 from storyc.learn.arc.spoilers import Debuts
 from storyc.learn.arc.streams import LONGEST_LINE, event_stream, state_stream
 from storyc.learn.material import Material
-from storyc.models.chat import Chat, render
+from storyc.models.chat import Chat, render, together
 from storyc.models.chat.shapes import FLAG, checked, fields, words
 
 CRITICS = ("structuralist", "psychological", "historical-cultural")
@@ -32,14 +32,20 @@ _HINT = re.compile(
 
 def modelled_arcs(material: Material, chat: Chat) -> tuple[tuple[Arc, ...], str]:
     """Return the arcs that two critics approve, and a sentence on how they came."""
-    drafts = [
-        *drafts_from("events", event_stream(material, chat), material, chat),
-        *drafts_from("states", state_stream(material, chat), material, chat),
-    ]
+    events, states = together(
+        [
+            lambda: drafts_from("events", event_stream(material, chat), material, chat),
+            lambda: drafts_from("states", state_stream(material, chat), material, chat),
+        ]
+    )
+    drafts = [*events, *states]
     kept = reconciled(drafts, material.name, chat)
-    approved = [d for d in kept if _approvals(d.arc, material, chat) >= APPROVALS]
+    votes = together(partial(_approvals, each.arc, material, chat) for each in kept)
+    approved = [d for d, count in zip(kept, votes, strict=True) if count >= APPROVALS]
     debuts = Debuts(material)
-    arcs = (_described(each.arc, material.name, chat, debuts) for each in approved)
+    arcs = together(
+        partial(_described, each.arc, material.name, chat, debuts) for each in approved
+    )
     account = (
         f"Axes from the model: {len(drafts)} proposed, {len(kept)} left after "
         f"reconciliation, {len(approved)} approved by the critics."

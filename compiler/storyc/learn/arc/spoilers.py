@@ -12,7 +12,6 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from storyc.learn.arc.arcs import chapters_of
 from storyc.learn.material import Material
 from storyc.tree import (
     ANSWERS,
@@ -37,7 +36,7 @@ class Debuts:
     """The chapter in which each person, name and saying of a story first appears."""
 
     def __init__(self, material: Material) -> None:
-        self.chapters = chapters_of(material.story)
+        self.chapters = material.story.chapters()
         self._cast = set(material.story.cast())
         lines: dict[str, list[str]] = {name: [] for name in self.chapters}
         for action in material.story.actions:

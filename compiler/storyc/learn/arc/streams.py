@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from storyc.learn.arc.arcs import chapters_of
 from storyc.learn.material import Material
 from storyc.models.chat import Chat, render
 from storyc.models.chat.shapes import Shape, checked, fields, listed, one_of, words
@@ -104,7 +103,7 @@ def _ask(
 
 def _passages(material: Material, chat: Chat, sought: str) -> Iterator[_Passage]:
     """Yield the character's part of each chapter, cut where it is too long."""
-    chapters, room = chapters_of(material.story), room_in(chat)
+    chapters, room = material.story.chapters(), room_in(chat)
     parts: dict[int, dict[Action, None]] = {}
     for pair in material.pairs:
         near = (*pair.scene[-_LINES_BEFORE:], pair.action)

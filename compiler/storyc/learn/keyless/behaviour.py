@@ -14,7 +14,7 @@ from storyc.models.tags import Tagged
 
 DEEDS = "deeds"
 WORDING = "wording"
-"""The two lists of words: the verbs of narration, and any others."""
+"""Format 1's two lists of words: the verbs of narration, and any others."""
 
 
 class Sort(StrEnum):

@@ -17,9 +17,7 @@ from storyc.learn.keyless.evidence import (
 )
 from storyc.learn.keyless.propose import (
     FEWEST_SHOWN,
-    INTERESTS,
     PERSONALITY,
-    VOICE,
     Candidate,
 )
 from storyc.learn.keyless.record import Mask, Record
@@ -29,13 +27,13 @@ from storyc.models.tags import DOUBT
 from storyc.tree import Question, Statement
 
 # False discovery rates. The guards below remove most of what these let through.
-TOPIC_RATE = {PERSONALITY: 0.3, VOICE: 0.2, INTERESTS: 0.05}
-RELATIONS_RATE = 0.3
+TOPIC_RATE = 0.3
 NESTED_RATE = 0.1
 # A rule must make its behaviour this many times likelier than the base rate.
 LEAST_LIFT = 2.0
-# "Tends to" is false of something rarer than this, even allowing for missed tags.
-LEAST_RATE = 0.08
+# A rule that fires is obeyed. The tagger misses about half of what is there, so this
+# stands for one that is right more often than not.
+LEAST_RATE = 0.3
 # The published filter: a gate that nearly always opens is no gate.
 WIDEST_GATE = 0.75
 # However the cast behaves, the character's own lines must pass at this level.
@@ -89,7 +87,7 @@ class TagJudge:
         return findings
 
     def _rate(self, site: Site) -> float:
-        rate = TOPIC_RATE.get(site.topic) or RELATIONS_RATE / self._relations
+        rate = TOPIC_RATE / (1 if site.topic == PERSONALITY else self._relations)
         return min(rate, NESTED_RATE) if site.path else rate
 
     def _fired(self, candidate: Candidate) -> Mask:
@@ -131,9 +129,6 @@ class TagJudge:
         clarity = record.clarity(behaviour) * scenes
         if not has_clear_example(clarity):
             return None
-        if behaviour.sort is Sort.ATTENTION:
-            # Of the lines that name someone, quote one that does something.
-            clarity *= [0.5 + max(each.chances.values()) / 2 for each in record.actions]
         return supported(
             candidate.statement, record, behaviour.key, clarity, (support, baseline)
         )

@@ -9,21 +9,23 @@ from storyc.learn.decision_tree.grow import DEPTH_LIMIT, Grower
 from storyc.learn.keyless.behaviour import Sort
 from storyc.learn.keyless.evidence import varied
 from storyc.learn.keyless.judge import TagJudge
-from storyc.learn.keyless.propose import VOICE, LexiconProposer
+from storyc.learn.keyless.propose import LexiconProposer
 from storyc.learn.keyless.record import Record
 from storyc.learn.keyless.review import TagReviewer
 from storyc.learn.keyless.traits import traits
-from storyc.learn.keyless.vocabulary import deeds, samples, wording
-from storyc.learn.keyless.voice import voice_of
+from storyc.learn.keyless.voice import interests, own_words
 from storyc.learn.prune import prune
 from storyc.learn.standing import carry_over
 from storyc.models.language import is_foreign, is_function_word
+from storyc.models.lexicon import load_lexicon
 from storyc.models.scene import is_name, read_line
 from storyc.models.tagger import Tagger
+from storyc.models.tags import Tagged
 from storyc.story.storyline import Pair, Storyline
-from storyc.tree import Character, Section, Statement
+from storyc.tree import Character, Section
 
 IDENTITY = "Identity"
+VOICE = "Voice"
 # The published least number of pairs for a relation tree.
 FEWEST_MEETINGS = 16
 # Each further relation or peer costs tests or time, and adds little.
@@ -45,13 +47,23 @@ class KeylessLearner:
     """Learns any character of one story, with the rest of the cast to compare with."""
 
     def __init__(
-        self, story: Storyline, cast: Mapping[str, Sequence[Pair]], tagger: Tagger
+        self,
+        story: Storyline,
+        cast: Mapping[str, Sequence[Pair]],
+        tagger: Tagger | None,
     ) -> None:
-        """`cast` holds the pairs that may be learned from, for everyone who acts."""
+        """`cast` holds the pairs that may be learned from, for everyone who acts.
+
+        Those who speak need no tagger.
+        """
         lines = {each.in_scene: read_line(each.in_scene) for each in story.actions}
-        tagged = tagger.tag(lines.values())
-        self._tags = {text: tagged[line] for text, line in lines.items()}
-        self._lexicon = tagger.lexicon
+        self._lexicon = tagger.lexicon if tagger else load_lexicon()
+        tagged = tagger.tag(lines.values()) if tagger else {}
+        no_moves = dict.fromkeys(self._lexicon.moves, 0.0)
+        self._tags = {
+            text: tagged.get(line) or Tagged(line, no_moves)
+            for text, line in lines.items()
+        }
         self._foreign = is_foreign(line.text for line in lines.values())
         self._cast = {
             name: Record(name, pairs, self._tags, self._lexicon)
@@ -77,40 +89,24 @@ class KeylessLearner:
         others = [each for each in self._cast.values() if each.name != name]
         meetings = self._meetings(record, others)
         close = [person for person in meetings if meetings[person] >= FEWEST_MEETINGS]
-        voice = voice_of(record, others, close, self._foreign)
-        proposer = LexiconProposer(
-            record,
-            peers=sorted(others, key=len, reverse=True)[:MOST_PEERS],
-            people=close[:MOST_RELATIONS],
-            interests=list(voice.interests),
-            sayings=list(voice.sayings),
-        )
-        named = (*(words for words, _ in voice.interests), *voice.sayings)
-        said = {word for words in named for word in words.lower().split()}
-        own_words = [*samples(record, others)]
-        verbs: list[Statement] = []
-        if not self._foreign:
-            own_words[:0] = wording(record, others, said)
-            verbs += deeds(record, others)
-        lasting = {
-            IDENTITY: (
-                *traits(record, others, Sort.MOVE),
-                *verbs,
-                *voice.interests.values(),
-            ),
-            VOICE: (
+        lasting = {IDENTITY: [] if self._foreign else interests(record, others)}
+        ruled: tuple[Section, ...] = ()
+        if record.speaks:
+            # Moves tagged in speech are wrong too often to say anything on their word.
+            lasting[VOICE] = [
                 *traits(record, others, Sort.MANNER),
-                *voice.addresses,
-                *voice.sayings.values(),
-                *own_words,
-            ),
-        }
+                *own_words(record, others, self._foreign),
+            ]
+        else:
+            lasting[IDENTITY][:0] = traits(record, others, Sort.MOVE)
+            peers = sorted(others, key=len, reverse=True)[:MOST_PEERS]
+            ruled = grow(LexiconProposer(record, peers, close[:MOST_RELATIONS]))
         quoted: set[str] = set()
         sections = (
-            Section(s.topic, (*varied(lasting.get(s.topic, ()), quoted), *s.body))
-            for s in (Section(IDENTITY), *grow(proposer))
+            *(Section(k, tuple(varied(said, quoted))) for k, said in lasting.items()),
+            *ruled,
         )
-        fresh = prune(Character(name, tuple(sections)))
+        fresh = prune(Character(name, sections))
         if standing is None:
             return fresh
         return prune(carry_over(standing, fresh, TagReviewer(record, others)))

@@ -1,4 +1,4 @@
-"""Candidate rules from the lexicon and from the story's own people and subjects."""
+"""Candidate rules from the lexicon and from the story's own people."""
 
 from __future__ import annotations
 
@@ -14,8 +14,6 @@ from storyc.learn.keyless.record import Record
 from storyc.models.conditions import Condition, Kind
 
 PERSONALITY = "Personality"
-VOICE = "Voice"
-INTERESTS = "Interests"
 
 # A candidate's share of the allowance for false discoveries. Pairs that the lexicon
 # expects need less evidence, and a surprising habit can still earn its place.
@@ -24,8 +22,6 @@ UNEXPECTED = 0.03
 # With fewer scenes or sure showings than this, there is nothing to test.
 FEWEST_SCENES = 4
 FEWEST_SHOWN = 2
-# Anyone turns to whoever is there. It says something only of their closest few.
-CLOSEST = 4
 
 
 @dataclass(frozen=True)
@@ -50,9 +46,6 @@ class LexiconProposer:
     record: Record
     peers: Sequence[Record]
     people: Sequence[str]
-    interests: Sequence[tuple[str, str]]
-    """The character's own subjects: the bare words, and as a sentence has them."""
-    sayings: Sequence[str]
 
     @property
     def topics(self) -> list[str]:
@@ -88,14 +81,8 @@ class LexiconProposer:
     def _by_topic(self) -> dict[str, list[Candidate]]:
         lexicon = self.record.lexicon
         moves = self._shown([Behaviour(Sort.MOVE, name) for name in lexicon.moves])
-        manners = self._shown(
-            [Behaviour(Sort.MANNER, name) for name in lexicon.manners]
-        )
-        sayings = [Behaviour(Sort.SAYING, about=words) for words in self.sayings]
         return {
             PERSONALITY: list(self._reactions(moves)),
-            VOICE: list(self._reactions(manners + sayings)),
-            INTERESTS: list(self._interests()),
             **{f"With {who}": list(self._relation(who, moves)) for who in self.people},
         }
 
@@ -107,7 +94,6 @@ class LexiconProposer:
         for move in lexicon.moves.values():
             yield Condition(Kind.MOVE, move.name), True
             yield Condition(Kind.MOVE_LATELY, move.name), True
-            yield Condition(Kind.MOVE_BY, move.name, name), True
             if move.at:
                 yield Condition(Kind.MOVE_AT, move.name, name), True
         for situation in lexicon.situations:
@@ -124,27 +110,28 @@ class LexiconProposer:
         support = cast_support(self.record.name, self.peers, gates, behaviours)
         for (condition, answer), boosts in zip(gates, support, strict=True):
             for behaviour, boost in zip(behaviours, boosts, strict=True):
+                if self._echoes(condition, behaviour):
+                    continue
                 does, weight = self._response(condition, behaviour)
                 yield self._candidate(
                     condition, answer, behaviour, does, weight * boost
                 )
+
+    def _echoes(self, condition: Condition, behaviour: Behaviour) -> bool:
+        """Whether it says only that what is going on goes on."""
+        asked = Behaviour(Sort.MOVE, condition.entry)
+        is_move = condition.kind in (Kind.MOVE, Kind.MOVE_LATELY)
+        return is_move and asked.overlaps(behaviour, self.record.lexicon)
 
     def _response(
         self, condition: Condition, behaviour: Behaviour
     ) -> tuple[str, float]:
         """Word the behaviour as a response to the condition, and weigh the pair."""
         lexicon = self.record.lexicon
-        if behaviour.sort is Sort.MANNER:
-            return lexicon.manners[behaviour.entry].does, UNEXPECTED
-        if behaviour.sort is Sort.SAYING:
-            reaction = condition.kind in (Kind.MOVE, Kind.MOVE_AT)
-            return f"say “{behaviour.about}”", EXPECTED if reaction else UNEXPECTED
         move = lexicon.moves[behaviour.entry]
         expected: set[str] = set()
         if condition.kind is Kind.SITUATION:
             expected = set(lexicon.situations[condition.entry].invites)
-        elif condition.kind is Kind.MOVE_BY:
-            expected = set(lexicon.moves[condition.entry].covers)
         elif condition.entry:
             trigger = lexicon.moves[condition.entry]
             if move.name in trigger.replies and condition.kind is not Kind.MOVE_LATELY:
@@ -154,23 +141,9 @@ class LexiconProposer:
             expected = set(move.covers)
         return move.does, EXPECTED if move.covers & expected else UNEXPECTED
 
-    def _interests(self) -> Iterator[Candidate]:
-        does = "take up the subject of" if self.record.speaks else "be taken up with"
-        for words, phrase in self.interests:
-            condition = Condition(Kind.SUBJECT, who=words)
-            behaviour = Behaviour(Sort.SUBJECT, about=words)
-            yield self._candidate(
-                condition, True, behaviour, f"{does} {phrase}", EXPECTED
-            )
-
     def _relation(self, who: str, moves: Sequence[Behaviour]) -> Iterator[Candidate]:
         present = Condition(Kind.PRESENT, who=who)
         last = Condition(Kind.ACTED_LAST, who=who)
-        if who in self._closest:
-            attention = Behaviour(Sort.ATTENTION, about=who)
-            does = f"call {who} by name" if self.record.speaks else f"focus on {who}"
-            for gate in (present, last):
-                yield self._candidate(gate, True, attention, does, EXPECTED)
         for behaviour in moves:
             move = self.record.lexicon.moves[behaviour.entry]
             around, away = f"{move.does} around {who}", f"{move.does} away from {who}"
@@ -181,16 +154,6 @@ class LexiconProposer:
                 aimed = replace(behaviour, about=who)
                 yield self._candidate(present, True, aimed, toward, EXPECTED)
                 yield self._candidate(last, True, aimed, toward, EXPECTED)
-            if self.record.speaks:
-                reply = f"{move.does} when {who} speaks"
-                yield self._candidate(last, True, behaviour, reply, EXPECTED)
-
-    @cached_property
-    def _closest(self) -> list[str]:
-        def mentions(who: str) -> int:
-            return int(self.record.shows(Behaviour(Sort.ATTENTION, about=who)).sum())
-
-        return sorted(self.people, key=mentions, reverse=True)[:CLOSEST]
 
     def _candidate(
         self,

@@ -16,7 +16,7 @@ from storyc.learn.significance import Numbers
 from storyc.models.conditions import Condition, Recogniser
 from storyc.models.lexicon import Lexicon
 from storyc.models.tags import SURE, Tagged
-from storyc.story.storyline import SCENE_LENGTH, Pair
+from storyc.story.storyline import SCENE_LENGTH, Pair, is_narrated
 from storyc.tree import Guard, Path
 
 Mask = NDArray[np.bool_]
@@ -49,7 +49,7 @@ class Record:
         )
         self.actions = [tags[pair.action.in_scene] for pair in pairs]
         self.spoken = np.array([each.line.spoken for each in self.actions], dtype=bool)
-        self.speaks = 2 * int(self.spoken.sum()) > len(pairs)
+        self.speaks = not is_narrated(pairs)
         self.counted: dict[object, Counter[str]] = {}
         """How many actions have which words, by the function that finds them."""
         self._answers: dict[Condition, tuple[Mask, Mask]] = {}

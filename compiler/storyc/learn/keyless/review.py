@@ -11,7 +11,6 @@ from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import supported, tally
 from storyc.learn.keyless.propose import FEWEST_SHOWN
 from storyc.learn.keyless.record import Mask, Record
-from storyc.learn.keyless.vocabulary import MOST_SAMPLES
 from storyc.tree import Guard, Quote, Rule, Statement, Tally
 
 # A rule needs twice the base rate to get in, and goes only when it falls below this.
@@ -37,8 +36,6 @@ class TagReviewer:
         record, scenes = self._record, self._record.reaching(old.path)
         shown = record.shows(behaviour) & scenes
         statement = found or self._recounted(old, behaviour, scenes)
-        if statement and behaviour.sort is Sort.LINE:
-            return replace(statement, example=None)
         actions = (record.pairs[row].action for row in np.flatnonzero(shown).tolist())
         quotes = {Quote(action.text, action.chapter) for action in actions}
         if statement and old.statement.example in quotes:
@@ -51,12 +48,6 @@ class TagReviewer:
         lasting = sum(not rule.path and rule.topic == new.topic for rule in kept)
         if not behaviour or (not new.path and lasting >= MOST_LASTING):
             return True
-        if behaviour.sort in (Sort.WORDS, Sort.LINE):
-            olds = filter(None, map(self._behaviour, kept))
-            same = sum(
-                (x.sort, x.entry) == (behaviour.sort, behaviour.entry) for x in olds
-            )
-            return same >= (MOST_SAMPLES if behaviour.sort is Sort.LINE else 1)
         covered = np.zeros(len(record), dtype=bool)
         for rule in kept:
             old = self._behaviour(rule)
@@ -90,10 +81,7 @@ class TagReviewer:
             sum(int(each.shows(behaviour).sum()) for each in rivals),
             sum(map(len, rivals)),
         )
-        fewest = FEWEST_SHOWN
-        if behaviour.sort is Sort.LINE:
-            fewest, baseline = 1, Tally()
-        if support.shown < fewest or support.rate < STAYING_LIFT * baseline.rate:
+        if support.shown < FEWEST_SHOWN or support.rate < STAYING_LIFT * baseline.rate:
             return None
         clarity = record.clarity(behaviour) * scenes
         counts = (support, baseline)

@@ -14,11 +14,13 @@ from storyc.models.tags import SURE
 from storyc.tree import Statement
 
 TRAIT_RATE = 0.1
-# A trait is shown half as often again as by the rest of the cast, and not just twice.
-LEAST_RATIO = 1.5
+# A trait is shown twice as often as by the rest of the cast, and not just twice.
+LEAST_RATIO = 2.0
 FEWEST_SHOWN = 3
 # A reader takes in a few traits. Past that they only dilute each other.
-MOST_TRAITS = 5
+MOST_TRAITS = 3
+# What is told of a character is put into nearly every line, so it must be usual.
+LEAST_SHARE = {Sort.MANNER: 0.2, Sort.MOVE: 0.05}
 
 
 def traits(
@@ -44,6 +46,7 @@ def traits(
         clarity = record.clarity(behaviour)
         if (
             counts[0].rate >= LEAST_RATIO * counts[1].rate
+            and counts[0].rate >= LEAST_SHARE[sort]
             and has_clear_example(clarity)
             and not any(behaviour.overlaps(other, lexicon) for other in kept)
         ):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from storyc.learn.keyless.evidence import sentence, supported
 from storyc.learn.keyless.marks import Finder, Mark, recurring, uses
 from storyc.learn.keyless.record import Record
 from storyc.learn.significance import discoveries
-from storyc.models.scene import Line
+from storyc.models.language import is_function_word
 from storyc.tree import Statement
 
 WORD_RATE = 0.1
@@ -23,71 +22,67 @@ LEAST_RATIO = 2.5
 MOST_OF_A_KIND = 4
 # A nickname is one person's if it answers them this often.
 ONE_PERSONS = 0.7
+# "Often" takes this many separate scenes, and this share of the character's lines.
+OFTEN = 4
+OFTEN_SHARE = 0.02
+# One word is a filler or a name, unless it is in so many lines that it is a tic.
+TIC_SHARE = 0.15
 
 
-@dataclass(frozen=True)
-class Voice:
-    """A character's own words, each with the statement that reports it."""
+def interests(record: Record, others: Sequence[Record]) -> list[Statement]:
+    """Return the named things and people outside the cast that they keep bringing up.
 
-    interests: dict[tuple[str, str], Statement]
-    """By a subject's bare words, and by the same as a sentence has them."""
-    addresses: tuple[Statement, ...]
-    sayings: dict[str, Statement]
-
-
-def voice_of(
-    record: Record, others: Sequence[Record], people: Sequence[str], foreign: bool
-) -> Voice:
-    """Return the subjects, forms of address and catchphrases that mark a character.
-
-    Subjects and address are found by English grammar, so a foreign story has neither.
+    A common noun that recurs is as often a door as a passion, so none is given.
     """
-    names = {*people, *record.names, *(other.name for other in others)}
+    known = {name for each in (record, *others) for name in each.names}
+    known |= set(uses(record, phrases.forms_of_address))
+    marks = _marks(record, others, phrases.proper_names)
+    verb = "often brings up" if record.speaks else "is often concerned with"
+    return [
+        _say(record, Sort.SUBJECT, mark, f"{verb} {mark.words}")
+        for mark in _best(m for m in marks if _is_habit(record, m))
+        if known.isdisjoint({mark.words, *mark.words.split()})
+    ]
+
+
+def own_words(
+    record: Record, others: Sequence[Record], foreign: bool
+) -> list[Statement]:
+    """Return what the character calls people, and their catchphrases.
+
+    Forms of address are found by English grammar, so a foreign story has none.
+    """
+    people = [other.name for other in others]
     forms = [] if foreign else _marks(record, others, phrases.forms_of_address)
-    forms = _best(mark for mark in forms if mark.words not in names)
-    vocatives = {*names, *uses(record, phrases.forms_of_address)}
-    name_words = {word for name in vocatives for word in name.lower().split()}
+    said = [
+        _say(record, Sort.SAYING, mark, f"calls {whom} “{mark.words}”")
+        for mark in _best(mark for mark in forms if mark.words not in people)
+        if (whom := _addressee(record, mark, people))
+    ]
+    everyone = (record, *others)
+    vocatives = {v for each in everyone for v in uses(each, phrases.forms_of_address)}
+    names = set(" ".join([record.name, *people, *vocatives]).lower().split())
     sayings = _best(
         mark
         for mark in _marks(record, others, phrases.turns_of_phrase)
-        if not name_words.issuperset(mark.words.rstrip("?").lower().split())
+        if _is_habit(record, mark) and _is_catchphrase(mark, names)
     )
-    taken = names | {word for mark in forms + sayings for word in mark.words.split()}
-    subjects = _best(
-        mark
-        for mark in ([] if foreign else _marks(record, others, _subjects))
-        if taken.isdisjoint({mark.words, *mark.words.split()})
-        and _determiner(record, mark) not in ("a", "an")
-    )
-    return Voice(
-        dict(_interest(record, mark) for mark in subjects),
-        tuple(_address(record, mark, people) for mark in forms),
-        {
-            mark.words: _say(record, Sort.SAYING, mark, f"often says “{mark.words}”")
-            for mark in sayings
-        },
-    )
+    return said + [
+        _say(record, Sort.SAYING, mark, f"often says “{mark.words}”")
+        for mark in sayings
+    ]
 
 
-def _interest(record: Record, mark: Mark) -> tuple[tuple[str, str], Statement]:
-    determiner = _determiner(record, mark)
-    if determiner and record.speaks:
-        # A speaker's "my" or "your" would point at the wrong person in a statement.
-        determiner = "the"
-    full = f"{determiner} {mark.words}".strip()
-    verb = "often brings up" if record.speaks else "is often concerned with"
-    return (mark.words, full), _say(record, Sort.SUBJECT, mark, f"{verb} {full}")
+def _is_habit(record: Record, mark: Mark) -> bool:
+    return record.occasions(mark.rows) >= OFTEN and mark.counts[0].rate >= OFTEN_SHARE
 
 
-def _address(record: Record, mark: Mark, people: Sequence[str]) -> Statement:
-    whom = _addressee(record, mark, people)
-    anyone = "addresses people as" if mark.words.islower() else "addresses someone as"
-    does = f"calls {whom}" if whom else anyone
-    return _say(record, Sort.SAYING, mark, f"{does} “{mark.words}”")
-
-
-def _subjects(line: Line) -> list[str]:
-    return [*(thing for _, thing in phrases.things(line)), *phrases.proper_names(line)]
+def _is_catchphrase(mark: Mark, names: set[str]) -> bool:
+    words = mark.words.rstrip("?").lower().split()
+    if mark.counts[0].rate >= TIC_SHARE:
+        return True
+    meant = [w for w in words if w not in names and not is_function_word(w)]
+    return len(words) > 1 and bool(meant)
 
 
 def _marks(record: Record, others: Sequence[Record], find: Finder) -> list[Mark]:
@@ -106,25 +101,17 @@ def _best(marks: Iterable[Mark]) -> list[Mark]:
     return kept[:MOST_OF_A_KIND]
 
 
-def _determiner(record: Record, mark: Mark) -> str:
-    used = Counter(
-        determiner
-        for row in mark.rows
-        for determiner, thing in phrases.things(record.actions[row].line)
-        if thing == mark.words
-    )
-    return used.most_common(1)[0][0] if used else ""
-
-
 def _addressee(record: Record, mark: Mark, people: Sequence[str]) -> str:
-    for person in people:
-        if person in mark.words or person.startswith(mark.words):
-            return person
-    scenes = [record.scenes[row] for row in mark.rows if record.scenes[row]]
-    for person in people:
-        if sum(s[-1].line.by(person) for s in scenes) >= ONE_PERSONS * len(mark.rows):
-            return person
-    return ""
+    """Return whom a form of address is for, if one person plainly is."""
+    named = [who for who in people if who in mark.words or who.startswith(mark.words)]
+    if named:
+        return named[0] if len(named) == 1 else ""
+    partners = Counter(
+        next((x.line.subject for x in reversed(scene) if x.line.subject in people), "")
+        for scene in (record.scenes[row] for row in mark.rows)
+    )
+    ((person, count),) = partners.most_common(1)
+    return person if count >= max(OFTEN, ONE_PERSONS * len(mark.rows)) else ""
 
 
 def _say(record: Record, sort: Sort, mark: Mark, does: str) -> Statement:

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import logging
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
-from dataclasses import astuple, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from storyc.errors import StorycError
 from storyc.models.cache import Cache
-from storyc.models.chat.budget import Budget, Usage
+from storyc.models.chat.batch import Batch
+from storyc.models.chat.budget import Budget, BudgetSpent, Usage, usage_of
 from storyc.models.chat.faults import LONGER_CONTEXT, one_line
 from storyc.models.chat.prompts import Prompt, block, estimate_tokens
-from storyc.models.chat.replies import decoded
+from storyc.models.chat.replies import Reply, decoded
 from storyc.models.chat.server import Server
 from storyc.models.chat.workers import run_all
 from storyc.progress import Progress, silent
@@ -25,7 +27,10 @@ if TYPE_CHECKING:
     from storyc.models.chat.connection import Connection
 
 T = TypeVar("T")
+Read = Callable[[Any], T]
+"""Makes a reply into a value. Where prompts differ in that, each has its own."""
 
+_LOG = logging.getLogger("storyc")
 _CACHE_NAME = "replies"
 # A model that has twice been told what is wrong will not do better a third time.
 _TRIES = 3
@@ -36,6 +41,11 @@ _THINKING_TOKENS = 4096
 _CUT_PROMPT_SHARE = 0.5
 # No server's context is shorter.
 _SHORTEST_CONTEXT = 512
+_STOPPED = {
+    "content_filter": "the server's content filter stopped it",
+    "length": "it was cut off",
+    "error": "the request failed",
+}
 
 
 class UnusableReply(StorycError):
@@ -54,6 +64,9 @@ class Chat:
         self._thinks = False
         self._warned = False
         self._reading = threading.Lock()
+        self._batch = server.batch if isinstance(server.batch, Batch) else None
+        if self._batch:
+            self._batch.open()
 
     @property
     def usage(self) -> Usage:
@@ -72,7 +85,7 @@ class Chat:
     def ask_all(
         self,
         prompts: Iterable[Prompt],
-        read: Callable[[Any], T],
+        read: Read[T] | Sequence[Read[T]],
         progress: Progress = silent,
     ) -> list[T]:
         """Answer every prompt, in order, or raise. Each reply is kept as it comes."""
@@ -82,7 +95,7 @@ class Chat:
     def ask_each(
         self,
         prompts: Iterable[Prompt],
-        read: Callable[[Any], T],
+        read: Read[T] | Sequence[Read[T]],
         progress: Progress = silent,
     ) -> list[T | None]:
         """As `ask_all`, but give None for a prompt that gets no usable reply."""
@@ -91,20 +104,25 @@ class Chat:
     def _answers(
         self,
         prompts: Iterable[Prompt],
-        read: Callable[[Any], T],
+        read: Read[T] | Sequence[Read[T]],
         progress: Progress,
         lenient: bool,
     ) -> list[T | None]:
         keyed = [(_key(prompt), prompt) for prompt in prompts]
         distinct = dict(keyed)
-        answers = self._recall(list(distinct), read)
+        each = [read] * len(keyed) if callable(read) else read
+        reads = {key: reader for (key, _), reader in zip(keyed, each, strict=True)}
+        if self._batch:
+            found = self._batched(self._batch, distinct, reads, lenient)
+            return [found.get(key) for key, _ in keyed]
+        answers = self._recall(list(distinct), reads)
         missing = {k: prompt for k, prompt in distinct.items() if k not in answers}
         for prompt in missing.values():
             self._check_fit(prompt)
 
         def fetch(connection: Connection, key: str, stop: threading.Event) -> None:
             with suppress(UnusableReply) if lenient else nullcontext():
-                answers[key] = self._fetch(connection, missing[key], read, stop)
+                answers[key] = self._fetch(connection, missing[key], reads[key], stop)
 
         def report() -> None:
             progress(f"Asking {self.server.model}", len(answers), len(distinct))
@@ -115,6 +133,58 @@ class Chat:
             run_all(jobs, self.server.concurrency, report)
         return [answers.get(key) for key, _ in keyed]
 
+    def _batched(
+        self,
+        batch: Batch,
+        prompts: Mapping[str, Prompt],
+        reads: Mapping[str, Read[T]],
+        lenient: bool,
+    ) -> dict[str, T]:
+        """Answer from the batch's files, then from the cache, or wait for the rest."""
+        answers: dict[str, T] = {}
+        waiting: dict[str, Prompt] = {}
+        spent = None
+        for key, prompt in prompts.items():
+            name = self._name_of(prompt)
+            replies, reason = batch.replies_to(name), ""
+            for reply in replies:
+                try:
+                    kept = _value_of(reply, prompt).encode(errors="replace")
+                    answers[key] = reads[key](json.loads(kept))
+                except ValueError as error:
+                    reason = one_line(str(error))
+                else:
+                    # So that the next round's replies may replace this round's file.
+                    self._cache.put({key: kept})
+                    self._budget.count(replace(usage_of(prompt, reply), requests=1))
+                    break
+            else:
+                answers |= self._recall([key], reads)
+            if key in answers or (lenient and len(replies) >= _TRIES):
+                continue
+            self._check_fit(prompt)
+            if reason:
+                _LOG.warning("%s: asked for again, since %s.", name, reason)
+                prompt = _again(prompt, reason)
+            try:
+                self._budget.reserve(estimate_tokens(prompt) + prompt.max_tokens)
+            except BudgetSpent as error:
+                spent = error
+                continue
+            cut_off = any(each.finish_reason == "length" for each in replies)
+            # There is no first reply from which to see whether the model thinks.
+            waiting[name] = self._with_room(prompt, cut_off, thinks=True)
+        if waiting:
+            raise batch.wait_for(self.server.model, waiting)
+        if spent:
+            raise spent
+        return answers
+
+    def _name_of(self, prompt: Prompt) -> str:
+        """Return a custom_id, which no reply about another story or model can have."""
+        asked = f"{self.server.model}\0{_key(prompt)}".encode(errors="replace")
+        return f"{prompt.kind}-{hashlib.sha256(asked).hexdigest()[:12]}"
+
     @cached_property
     def _connection(self) -> Connection:
         # The openai package takes a second to import.
@@ -122,7 +192,7 @@ class Chat:
 
         return Connection(self.server, self._budget)
 
-    def _recall(self, keys: list[str], read: Callable[[Any], T]) -> dict[str, T]:
+    def _recall(self, keys: list[str], reads: Mapping[str, Read[T]]) -> dict[str, T]:
         whole = self._cache.get(keys)
         half_read = self._half_read.get(key for key in keys if key not in whole)
         if half_read:
@@ -130,7 +200,7 @@ class Chat:
         answers = {}
         for key, kept in (whole | half_read).items():
             with suppress(ValueError):
-                answers[key] = read(json.loads(kept))
+                answers[key] = reads[key](json.loads(kept))
         self._budget.count(Usage(cached=len(answers)))
         return answers
 
@@ -151,7 +221,7 @@ class Chat:
     ) -> T:
         attempt, cut_off = prompt, False
         for _ in range(_TRIES):
-            sent = self._with_room(attempt, cut_off)
+            sent = self._with_room(attempt, cut_off, self._thinks)
             reply = connection.complete(sent, self._thinks, stop)
             if reply.finish_reason == "length":
                 reason = f"it was cut off at {sent.max_tokens} tokens"
@@ -161,18 +231,13 @@ class Chat:
                 self._thinks |= reply.thought or not reply.text
                 continue
             try:
-                if reply.finish_reason == "content_filter":
-                    raise ValueError("the server's content filter stopped it")
-                value = json.dumps(
-                    decoded(reply.text, prompt.schema), ensure_ascii=False
-                )
+                value = _value_of(reply, prompt)
                 kept = connection.address.hide_in_reply(value).encode()
                 with self._reading:
                     answer = read(json.loads(kept))
             except ValueError as error:
                 reason = one_line(connection.address.hide_in_error(str(error)))
-                again = block("reply", "again", {"reason": reason})
-                attempt = replace(prompt, user=f"{prompt.user}\n\n{again}")
+                attempt = _again(prompt, reason)
                 continue
             cache = self._cache
             if _was_cut(sent, reply.prompt_tokens):
@@ -186,8 +251,8 @@ class Chat:
             "go on from here, or name an abler model."
         )
 
-    def _with_room(self, prompt: Prompt, cut_off: bool) -> Prompt:
-        limit = prompt.max_tokens + (_THINKING_TOKENS if self._thinks else 0)
+    def _with_room(self, prompt: Prompt, cut_off: bool, thinks: bool) -> Prompt:
+        limit = prompt.max_tokens + (_THINKING_TOKENS if thinks else 0)
         if cut_off:
             limit += prompt.max_tokens * (_CUT_OFF_GROWTH - 1)
         if self.server.context is not None:
@@ -198,7 +263,7 @@ class Chat:
         with self._reading:
             warned, self._warned = self._warned, True
         if not warned:
-            logging.getLogger("storyc").warning(
+            _LOG.warning(
                 "%s: the server seems to have read only part of a prompt. %s",
                 self.server.model,
                 LONGER_CONTEXT,
@@ -206,7 +271,20 @@ class Chat:
 
 
 def _key(prompt: Prompt) -> str:
-    return json.dumps(astuple(prompt))
+    asked = prompt.system, prompt.user, prompt.schema, prompt.max_tokens, prompt.draw
+    return json.dumps(asked)
+
+
+def _value_of(reply: Reply, prompt: Prompt) -> str:
+    """Return what a reply says, as JSON, or raise ValueError."""
+    if reply.finish_reason in _STOPPED:
+        raise ValueError(_STOPPED[reply.finish_reason])
+    return json.dumps(decoded(reply.text, prompt.schema), ensure_ascii=False)
+
+
+def _again(prompt: Prompt, reason: str) -> Prompt:
+    again = block("reply", "again", {"reason": reason})
+    return replace(prompt, user=f"{prompt.user}\n\n{again}")
 
 
 def _was_cut(prompt: Prompt, tokens_read: int) -> bool:

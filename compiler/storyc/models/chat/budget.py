@@ -5,10 +5,12 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from operator import add
 
 from storyc.errors import StorycError
+from storyc.models.chat.prompts import Prompt, estimate_tokens
+from storyc.models.chat.replies import Reply
 from storyc.models.chat.server import Server
 from storyc.models.chat.workers import Stopped
 
@@ -25,6 +27,15 @@ class Usage:
     cached: int = 0
     prompt_tokens: int = 0
     reply_tokens: int = 0
+
+
+def usage_of(prompt: Prompt, reply: Reply) -> Usage:
+    """Return the tokens of one reply, by the server's count or else by ours."""
+    said = replace(prompt, system="", user=reply.text)
+    return Usage(
+        prompt_tokens=reply.prompt_tokens or estimate_tokens(prompt),
+        reply_tokens=reply.reply_tokens or estimate_tokens(said),
+    )
 
 
 class Budget:
@@ -49,18 +60,23 @@ class Budget:
             self._changed.wait_for(lambda: not self._held or self._affords(tokens))
             if stop.is_set():
                 raise Stopped
-            if not self._affords(tokens):
-                raise _spent("tokens", self._server.max_tokens)
-            if self.usage.requests == self._server.max_requests:
-                raise _spent("requests", self._server.max_requests)
-            self.count(Usage(requests=1))
-            self._held += tokens
+            self.reserve(tokens)
         try:
             yield
         finally:
             with self._changed:
                 self._held -= tokens
                 self._changed.notify_all()
+
+    def reserve(self, tokens: int) -> None:
+        """Count a request and hold its tokens, or raise if the budget has no room."""
+        most = self._server.max_requests
+        if not self._affords(tokens):
+            raise _spent("tokens", self._server.max_tokens)
+        if most is not None and self.usage.requests >= most:
+            raise _spent("requests", most)
+        self.count(Usage(requests=1))
+        self._held += tokens
 
     def _affords(self, tokens: int) -> bool:
         used = self.usage.prompt_tokens + self.usage.reply_tokens

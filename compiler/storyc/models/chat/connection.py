@@ -7,13 +7,12 @@ import threading
 import time
 import weakref
 from collections import Counter
-from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import openai
 
 from storyc.errors import StorycError
-from storyc.models.chat.budget import Budget, Usage
+from storyc.models.chat.budget import Budget, usage_of
 from storyc.models.chat.faults import TIMED_OUT, UNREACHABLE, Fault, fault_in
 from storyc.models.chat.prompts import Prompt, estimate_tokens
 from storyc.models.chat.replies import Reply, reply_in
@@ -93,10 +92,7 @@ class Connection:
         if "max_tokens" in self._refused:
             fields["max_completion_tokens"] = prompt.max_tokens
         if prompt.schema is not None:
-            fields["response_format"] = {
-                "type": "json_schema",
-                "json_schema": {"name": "reply", "schema": prompt.schema},
-            }
+            fields["response_format"] = prompt.response_format
         if thinks:
             fields |= _NO_THINKING
         return {k: v for k, v in fields.items() if k not in self._refused}
@@ -109,10 +105,7 @@ class Connection:
             try:
                 response = self._client.chat.completions.with_raw_response.create(
                     model=self._server.model,
-                    messages=[
-                        {"role": "system", "content": _encodable(prompt.system)},
-                        {"role": "user", "content": _encodable(prompt.user)},
-                    ],
+                    messages=cast(Any, prompt.messages),
                     extra_body=fields,
                 ).http_response
             except openai.APIStatusError as error:
@@ -129,13 +122,7 @@ class Connection:
             if reply is None:
                 retry_after = response.headers.get("retry-after")
                 return fault_in(response.status_code, body, retry_after, self.address)
-            said = replace(prompt, system="", user=reply.text)
-            self._budget.count(
-                Usage(
-                    prompt_tokens=reply.prompt_tokens or estimate,
-                    reply_tokens=reply.reply_tokens or estimate_tokens(said),
-                )
-            )
+            self._budget.count(usage_of(prompt, reply))
             return reply
 
     def _error(self, fault: Fault, tries: int) -> StorycError:
@@ -160,7 +147,3 @@ def _refused_field(complaint: str, fields: dict[str, Any]) -> str | None:
         if name in fields and any(word in complaint for word in words):
             return name
     return None
-
-
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()

@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
+from storyc_runtime.prompt import quoted as quoted
+
 if TYPE_CHECKING:
     import jinja2
 
@@ -15,8 +17,6 @@ if TYPE_CHECKING:
 _BYTES_PER_TOKEN = 4
 # What a chat template puts around the messages.
 _FRAME_TOKENS = 12
-# Local servers obey control tokens such as <|im_end|> and [INST] even inside a message.
-_LIVE = re.compile(r"[<\x7f-\x9f\u2028\u2029\ud800-\udfff]|\[(?=/?[A-Z_]{4,}\])")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,22 @@ class Prompt:
     max_tokens: int
     draw: int = 0
     """0 asks for the likeliest reply. Each other number is a sampled one of its own."""
+    kind: str = "reply"
+    """What it asks for, which opens its custom_id in a batch file."""
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """The prompt as a request holds it."""
+        return [
+            {"role": role, "content": text.encode(errors="replace").decode()}
+            for role, text in (("system", self.system), ("user", self.user))
+        ]
+
+    @property
+    def response_format(self) -> dict[str, Any]:
+        """The schema as a request holds it."""
+        shape = {"name": "reply", "schema": self.schema}
+        return {"type": "json_schema", "json_schema": shape}
 
 
 def render(
@@ -40,7 +56,8 @@ def render(
         # Some servers ignore the schema in the request.
         shape = block("reply", "shape", {"schema": json.dumps(schema)})
         system = f"{system}\n\n{shape}"
-    return Prompt(system, user, schema, max_tokens)
+    kind = re.sub("[/_]", "-", template_name)
+    return Prompt(system, user, schema, max_tokens, kind=kind)
 
 
 def block(template_name: str, name: str, values: dict[str, object]) -> str:
@@ -53,12 +70,6 @@ def estimate_tokens(prompt: Prompt) -> int:
     """Guess how many tokens the prompt takes, without its reply."""
     size = len((prompt.system + prompt.user).encode(errors="replace"))
     return size // _BYTES_PER_TOKEN + _FRAME_TOKENS
-
-
-def quoted(text: object) -> str:
-    """Write text as a JSON string on one line, which nothing inside it can end."""
-    literal = json.dumps(str(text), ensure_ascii=False)
-    return _LIVE.sub(lambda found: f"\\u{ord(found[0]):04x}", literal)
 
 
 @cache

@@ -5,9 +5,11 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from storyc.errors import StorycError
+from storyc.models.chat.batch import Batch
 
 HOSTED = "https://api.openai.com/v1"
 # Each request under way takes a thread and a connection.
@@ -30,8 +32,13 @@ class Server:
     context: int | None = None
     max_requests: int | None = None
     max_tokens: int | None = None
+    batch: str | Path | Batch | None = None
+    """A folder to which requests are written, in place of being sent."""
 
     def __post_init__(self) -> None:
+        if isinstance(self.batch, str | Path):
+            # A judge made from this server with `replace` then shares its rounds.
+            object.__setattr__(self, "batch", Batch(self.batch))
         if not self.model.strip() or not self.model.isprintable():
             raise StorycError("--model: not a name. Give one that the server knows.")
         if not 1 <= self.concurrency <= _MAX_CONCURRENCY:

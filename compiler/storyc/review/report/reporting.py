@@ -11,7 +11,7 @@ from pathlib import Path
 from storyc.codegen.pair import last_compiled
 from storyc.codegen.sidecar import Sidecar
 from storyc.errors import StorycError
-from storyc.learn.arc.arcs import arcs_in, chapters_of
+from storyc.learn.arc.arcs import arcs_in
 from storyc.progress import Progress, silent
 from storyc.project import Project
 from storyc.review.diff.version import Version, read_version
@@ -140,7 +140,7 @@ def _outline(
     compiled = module.sidecar.character if module.sidecar else None
     edits = HandEdits(module.version, compiled)
     sections = draw(character, edits, scenes)
-    arcs, chapters = arcs_in(character, compiled), chapters_of(story) if story else {}
+    arcs, chapters = arcs_in(character, compiled), story.chapters() if story else {}
     starts = (phase.first for arc in arcs for phase in arc.phases)
     return Outline(
         character.name,

@@ -1,0 +1,88 @@
+"""The file of lines for recall beside a module, and keeping a writer's edits to it."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from storyc.errors import StorycError
+from storyc.story.readers.tidy import HIDDEN
+from storyc_runtime.recall import MAX_FILE_BYTES, SUFFIX, Recalled, read_row
+
+_WAY_OUT = "Mend it, or delete the file to have it compiled afresh."
+
+
+def lines_path(module: Path) -> Path:
+    """Return where a module's lines lie."""
+    return module.with_suffix(SUFFIX)
+
+
+def digest_of(line: Recalled) -> str:
+    """Name a line by its words alone, so that it is known again wherever it moves."""
+    words = line.text if len(line.text.split()) > 3 else f"{line.after}\n{line.text}"
+    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:10]
+
+
+def row_digest(line: Recalled) -> str:
+    """Return a line's digest, and then one of all its fields, which shows an edit."""
+    return f"{digest_of(line)} {hashlib.sha256(_row(line).encode()).hexdigest()[:4]}"
+
+
+def merged_lines(
+    path: Path, before: bytes | None, compiled: Collection[str], new: Sequence[Recalled]
+) -> bytes:
+    """Return the file for these lines. `compiled` is last time's `row_digest`s.
+
+    A row that the writer deleted stays out, and one that they wrote, changed or put a
+    `#` before stays as it is, after the row that it followed.
+    """
+    if before is None:
+        return "".join(f"{_row(line)}\n" for line in new).encode()
+    fresh = {digest_of(line): line for line in new}
+    ours = set(compiled)
+    own: dict[str, list[str]] = {"": []}
+    untouched, taken, place = set(), set(), ""
+    for row, line in _rows_in(path, before):
+        name = digest_of(line) if line else ""
+        place = name if name in fresh else place
+        if line and not row.startswith("#") and row_digest(line) in ours:
+            untouched.add(name)
+        else:
+            taken.add(name)
+            own.setdefault(place, []).append(row)
+    deleted = {each.partition(" ")[0] for each in ours} - untouched
+    rows = own[""]
+    for name, line in fresh.items():
+        rows += [] if name in deleted or name in taken else [_row(line)]
+        rows += own.get(name, ())
+    end = "\r\n" if b"\r\n" in before else "\n"
+    return "".join(row + end for row in rows).encode()
+
+
+def _rows_in(path: Path, data: bytes) -> list[tuple[str, Recalled | None]]:
+    if len(data) > MAX_FILE_BYTES:
+        raise StorycError(f"{path}:1: over {MAX_FILE_BYTES:,} bytes. {_WAY_OUT}")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeError:
+        raise StorycError(f"{path}:1: not UTF-8 text. Save it as UTF-8.") from None
+    rows: list[tuple[str, Recalled | None]] = []
+    for number, row in enumerate(map(str.strip, text.split("\n")), start=1):
+        try:
+            rows += [(row, read_row(row.lstrip("#")))] if row else []
+        except ValueError as error:
+            if not row.startswith("#"):
+                raise StorycError(f"{path}:{number}: {error}. {_WAY_OUT}") from None
+            rows.append((row, None))
+    return rows
+
+
+def _row(line: Recalled) -> str:
+    fields = {"chapter": line.chapter, line.kind: line.text}
+    text = json.dumps(
+        fields | ({"after": line.after} if line.after else {}), ensure_ascii=False
+    )
+    return re.sub(HIDDEN, lambda found: json.dumps(found[0])[1:-1], text)

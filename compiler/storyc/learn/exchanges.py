@@ -1,0 +1,126 @@
+"""Choosing the real exchanges that show a character's voice."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from storyc.learn.material import Lesson, Material
+from storyc.learn.origins import Origin
+from storyc.learn.recall import is_thought
+from storyc.story.storyline import SCENE_LENGTH, Pair
+from storyc.tree import Evidence, Exchange, Section, SourceLine, Tally, rules_in
+
+TOPIC = "Exchanges"
+# About 350 tokens, which leaves a prompt of 900 room for recall and the scene.
+MOST_EXCHANGES = 12
+MOST_CHARACTERS = 1350
+# A reply should show more than a grunt, and a pair should not take the others' room.
+FEWEST_WORDS = 4
+LONGEST_PAIR = 260
+# A habit that one exchange shows counts this much in the next.
+SHOWN_ALREADY = 0.5
+# The share of its score that an exchange keeps for each earlier one with that partner.
+SAME_PARTNER = 0.9
+_TOKEN = re.compile(r"[^\W\d_][\w'’-]*|\.\.\.|[…~♪!?]+")
+
+
+def learn_exchanges(material: Material) -> Lesson:
+    """Return exchanges that differ from each other. Last time's keep their places."""
+    pairs = [pair for pair in material.pairs if _is_usable(pair, material.name)]
+    # Where nobody else speaks, a line after narration or their own has to serve.
+    answers = [pair for pair in pairs if _cue(pair, material.name)]
+    fit = {_text(pair, material.name): pair for pair in reversed(pairs)}
+    standing = (rule.statement.text for s in material.standing for rule in rules_in(s))
+    chosen = {text: fit[text] for text in standing if text in fit}
+    weights = _habits(material)
+    for pool in (answers, pairs):
+        _fill(chosen, {_text(pair, material.name): pair for pair in pool}, weights)
+    body = tuple(_exchange(*each, len(material.pairs)) for each in chosen.items())
+    return Lesson((Section(TOPIC, body),) if body else ())
+
+
+def _fill(
+    chosen: dict[str, Pair], pool: dict[str, Pair], weights: dict[str, float]
+) -> None:
+    tokens = {text: _tokens(pair.action.text) for text, pair in pool.items()}
+    while len(chosen) < MOST_EXCHANGES:
+        room = MOST_CHARACTERS - sum(map(len, chosen))
+        shown = Counter(t for p in chosen.values() for t in _tokens(p.action.text))
+        partners = Counter(_partner(pair) for pair in chosen.values())
+        scores = {
+            text: sum(weights.get(t, 0) * SHOWN_ALREADY ** shown[t] for t in own)
+            / math.sqrt(len(text))
+            * SAME_PARTNER ** partners[_partner(pool[text])]
+            for text, own in tokens.items()
+            if len(text) <= room and _is_apart(pool[text], list(chosen.values()))
+        }
+        if not scores:
+            return
+        best = max(scores, key=lambda text: round(scores[text], 9))
+        chosen[best] = pool[best]
+
+
+def _habits(material: Material) -> dict[str, float]:
+    """Weigh each word and mark by how far it is this character's, and how usual."""
+    name, last = material.name, max((p.index for p in material.pairs), default=0)
+    others = [
+        action.text
+        for action in material.story.actions[:last]
+        if action.performers and name not in action.performers
+    ]
+    own = Counter(t for pair in material.pairs for t in _tokens(pair.action.text))
+    theirs = Counter(token for text in others for token in _tokens(text))
+    ratio = (len(others) + 1) / (len(material.pairs) + 1)
+    return {
+        token: math.log(count) * max(0, math.log(count * ratio / (theirs[token] + 2)))
+        for token, count in own.items()
+    }
+
+
+def _tokens(text: str) -> list[str]:
+    return list(dict.fromkeys(_TOKEN.findall(text.lower())))
+
+
+def _is_usable(pair: Pair, name: str) -> bool:
+    text, whole = pair.action.text, _text(pair, name)
+    worded = len(text.split()) >= FEWEST_WORDS or not text.isascii()
+    # A game fills in {a variable} and [a name], and a model would copy the brackets.
+    plain = not re.search(r"[{\[]", whole) and not is_thought(pair.action)
+    alone = len(pair.action.performers) == 1 or not pair.action.spoken
+    return worded and plain and alone and len(whole) <= LONGEST_PAIR
+
+
+def _is_apart(pair: Pair, chosen: Sequence[Pair]) -> bool:
+    return all(
+        abs(pair.index - other.index) > SCENE_LENGTH // 2
+        and pair.action.text != other.action.text
+        for other in chosen
+    )
+
+
+def _partner(pair: Pair) -> tuple[str, ...]:
+    return pair.scene[-1].performers if pair.scene else ()
+
+
+def _cue(pair: Pair, name: str) -> bool:
+    """Whether the line before is someone else's, and says something."""
+    others = _partner(pair) and name not in _partner(pair)
+    return bool(others) and any(map(str.isalpha, pair.scene[-1].text))
+
+
+def _text(pair: Pair, name: str) -> str:
+    before = [each for each in pair.scene[-1:] if name not in each.performers]
+    return "\n".join(each.in_scene for each in (*before, pair.action))
+
+
+def _exchange(text: str, pair: Pair, lines: int) -> Exchange:
+    action, digest = pair.action, hashlib.sha256(text.encode()).hexdigest()[:12]
+    source = SourceLine(action.text, action.chapter, action.file, action.line)
+    behaviour = f"{Origin.EXCHANGES}:{digest}"
+    return Exchange(
+        text, None, Evidence(behaviour, Tally(1, lines), Tally(), (source,))
+    )
