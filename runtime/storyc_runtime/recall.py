@@ -1,4 +1,4 @@
-"""Recall: the character's own lines that bear on the newest lines of a scene."""
+"""Recall: the lines that a character knows, and that bear on a scene."""
 
 from __future__ import annotations
 
@@ -8,34 +8,37 @@ from collections import namedtuple
 from collections.abc import Iterable
 from functools import lru_cache
 
-from .words import speech_in, subjects_in, usual_words
+from .checkers import newest_lines
+from .words import is_question, kin_of, speech_in, subjects_in, usual_words
 
 SUFFIX = ".lines.jsonl"
-KINDS = ("says", "thinks", "does")
+KINDS = ("says", "thinks", "does", "hears")
 MAX_FILE_BYTES = 32_000_000
-# About 300 tokens: room for an answer and its near misses.
-_MOST_LINES = 7
-_MOST_CHARACTERS = 1200
+# A question needs its answer found. Any other line needs only a reminder.
+_CHARACTERS_FOR_A_QUESTION = 1700
+_CHARACTERS = 450
 # What the newest line, and the two before it, count for.
-_RECENCY = (1.0, 0.35, 0.2)
+_RECENCY = (1.0, 0.3, 0.15)
 _LONGEST_QUERY = 600
-# A word of the line that was answered, and of the character's neighbouring lines.
-_CUE_WEIGHT = 0.6
-_NEIGHBOUR_WEIGHT = 0.25
-# A word in one line alone scores about 1. Less than this is no bearing at all.
-_LEAST_SCORE = 0.4
-_SHARE_OF_BEST = 0.4
-# A word in more lines than this tells few of them apart, and costs the most time.
-_COMMONEST = 600
+# What a word counts for in its own row, and one, two and three rows away: an answer
+# seldom repeats the words of its question.
+_NEARBY = (1.0, 0.45, 0.3, 0.2)
+_KIN_WEIGHT = 0.7
+_HEARD_WEIGHT = 0.7
+# A word in one row alone scores about 1. Less than this is no bearing at all.
+_LEAST_FOR_A_QUESTION = 0.2
+_LEAST = 0.75
+_SHARE_OF_BEST = 0.3
+# A word in more rows than this tells few of them apart, and costs the most time.
+_COMMONEST = 150
 
 
-class Recalled(namedtuple("Recalled", "kind text after chapter")):
-    """Something that the character said, thought or did."""
+class Recalled(namedtuple("Recalled", "kind text chapter")):
+    """Something that the character said, thought, did or heard."""
 
     kind: str
     text: str
-    after: str
-    """The line of someone else's that it answered, or nothing."""
+    """What they heard has its speaker, as in a scene."""
     chapter: int
 
 
@@ -46,10 +49,10 @@ def read_row(row: str) -> Recalled:
     try:
         fields = json.loads(row)
         (kind,) = (each for each in KINDS if each in fields)
-        line = Recalled(kind, fields[kind], fields.get("after", ""), fields["chapter"])
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        line = Recalled(kind, fields[kind], fields["chapter"])
+    except (ValueError, LookupError, TypeError, RecursionError):
         line = None
-    if line is None or [*map(type, line)] != [str, str, str, int]:
+    if line is None or [*map(type, line)] != [str, str, int]:
         raise ValueError('it is not a row like {"chapter": 1, "says": "Hello."}')
     return line
 
@@ -59,54 +62,71 @@ class Memory:
 
     def __init__(self, lines: Iterable[Recalled] = ()) -> None:
         self.lines = list(lines)
-        spoken = (line.text for line in self.lines if line.kind != "thinks")
-        self.usual_words = usual_words(spoken)
-        own = [subjects_in(line.text) for line in self.lines]
-        usual = sum(map(len, own)) / len(own) + 1 if own else 1
-        self._rows: dict[str, dict[int, float]] = {}
-        self._uses: dict[str, int] = {}
-        for row, line in enumerate(self.lines):
-            near = [w for each in own[max(row - 1, 0) : row + 2] for w in each]
-            cue = subjects_in(speech_in(line.after)[1])
-            weights = dict.fromkeys(near, _NEIGHBOUR_WEIGHT)
-            weights.update(dict.fromkeys(cue, _CUE_WEIGHT))
-            weights.update(dict.fromkeys(own[row], 1.0))
-            # A long line holds more words by chance.
-            length = 0.85 + 0.15 * len(own[row]) / usual
-            for word, weight in weights.items():
-                self._rows.setdefault(word, {})[row] = weight / length
-            for word in {*own[row], *cue}:
-                self._uses[word] = self._uses.get(word, 0) + 1
+        own = (line.text for line in self.lines if line.kind in ("says", "does"))
+        self.usual_words = usual_words(own)
+        self._texts = [
+            speech_in(line.text)[1] if line.kind == "hears" else line.text
+            for line in self.lines
+        ]
+        self._rows: dict[str, list[int]] = {}
+        self._weights = []
+        for row, (line, text) in enumerate(zip(self.lines, self._texts)):
+            words = subjects_in(text)
+            for word in words:
+                self._rows.setdefault(word, []).append(row)
+            # Of two rows with the word, the one that says more is likelier to answer.
+            weight = (1 + len(words)) ** 0.1 / 1.2
+            self._weights.append(
+                weight * (_HEARD_WEIGHT if line.kind == "hears" else 1)
+            )
 
     def recall(self, scene: str, name: str, chapter: object = None) -> list[Recalled]:
-        """Return the few lines that bear on the scene, the best first."""
-        rows = [row for row in scene.splitlines() if row.strip()][-len(_RECENCY) :]
-        said = [speech_in(row[:_LONGEST_QUERY])[1] for row in reversed(rows)]
+        """Return the few lines that bear on the scene, in the story's order."""
+        said = [speech_in(row)[1] for row in reversed(newest_lines(scene).splitlines())]
+        asks = bool(said) and is_question(said[0])
         wanted: dict[str, float] = dict.fromkeys(subjects_in(name), 0.0)
         for text, weight in zip(said, _RECENCY):
-            for word in subjects_in(text):
+            for word in subjects_in(text[:_LONGEST_QUERY]):
                 wanted.setdefault(word, weight)
         scores: dict[int, float] = {}
-        # So that a small script's rare words count as a large one's do.
-        most = math.log(len(self.lines) + 20)
         for word, weight in wanted.items():
-            if 0 < self._uses.get(word, 0) <= _COMMONEST:
-                weight *= 1 - math.log(self._uses[word]) / most
-                for row, share in self._rows[word].items():
-                    scores[row] = scores.get(row, 0.0) + weight * share
+            kin = kin_of(word) if asks and weight == 1 else []
+            for row, share in self._around(word, kin).items() if weight else ():
+                scores[row] = scores.get(row, 0.0) + weight * share * self._weights[row]
 
-        found: list[Recalled] = []
-        least, room = _LEAST_SCORE, _MOST_CHARACTERS
+        found: list[int] = []
+        least = _LEAST_FOR_A_QUESTION if asks else _LEAST
+        room = _CHARACTERS_FOR_A_QUESTION if asks else _CHARACTERS
         for row in sorted(scores, key=scores.__getitem__, reverse=True):
-            line = self.lines[row]
-            if scores[row] < least or len(found) == _MOST_LINES:
+            if scores[row] < least:
                 break
+            line = self.lines[row]
             later = isinstance(chapter, int) and line.chapter > chapter
-            size = len(line.text) + len(line.after)
-            if not later and size <= room and line.text not in said:
-                found.append(line)
+            size = len(line.text) + len(name)
+            if not later and size <= room and self._texts[row] not in said:
+                found.append(row)
                 least, room = max(least, scores[row] * _SHARE_OF_BEST), room - size
-        return found
+        return [self.lines[row] for row in sorted(found)]
+
+    def _around(self, word: str, kin: list[str]) -> dict[int, float]:
+        """Return how far each row bears on a word, by its rarity and its nearness."""
+        found: dict[int, float] = {}
+        # With the 20, a small script's rare words count as a large one's do.
+        most = math.log(len(self.lines) + 20)
+        for each in (word, *kin):
+            rows = self._rows.get(each, ())
+            if not 0 < len(rows) <= _COMMONEST:
+                continue
+            weight = (1 - math.log(len(rows)) / most) * (
+                1 if each == word else _KIN_WEIGHT
+            )
+            reach = len(_NEARBY) if each == word else 1
+            for step in range(1 - reach, reach):
+                share = weight * _NEARBY[abs(step)]
+                for row in rows:
+                    if share > found.get(row + step, 0.0):
+                        found[row + step] = share
+        return {row: x for row, x in found.items() if 0 <= row < len(self.lines)}
 
 
 def memory_beside(module_file: str, expected: bool) -> Memory:

@@ -29,6 +29,33 @@ _FILLER_WORDS = """
     while who why will with would wow yeah yes yet you your yours yourself
 """
 _FILLER = frozenset(_FILLER_WORDS.split())
+# What players ask about, before the colon, and the words in which scripts answer.
+_ASKED_AS = """
+    job living work career profession business employ hire occupation trade: job work
+    hire boss shift wage salary employee career shop store business company trade;
+    family sibling relative brother sister: family brother sister sis bro twin sibling
+    mother father mom dad; parent father mother dad mom mum: father dad papa mother mom
+    mum mama parent; child children kid son daughter: child children kid son daughter
+    baby; married spouse partner date single: wife husband married wedding girlfriend
+    boyfriend date; home live house hometown born: home house live born grew town
+    village city apartment flat room; age old: year old age born birthday;
+    food eat snack treat meal dish cook: food eat ate delicious tasty hungry breakfast
+    lunch dinner bread cake candy sweet soup meat fish fruit cook;
+    drink: drink drank tea coffee juice milk beer wine whiskey;
+    favorite favourite enjoy hobby fun: favorite favourite love enjoy hobby fond;
+    hate dislike annoy: hate dislike annoy stand; afraid fear scare frighten worry:
+    afraid fear scare scary frighten terrify worry; dream goal aim hope ambition: dream
+    goal aim hope wish someday; instrument: guitar bass drum piano keyboard violin
+    flute sing vocal; band group team: band group team crew club; pet animal: pet dog
+    cat bird horse animal; school class study subject: school class classroom student
+    teacher study lesson grade; money pay cost price prize earn: money pay paid cost
+    price cash coin gold dollar pound fund budget; ill sick illness health injury hurt:
+    ill sick hurt pain doctor hospital condition accident; die death dead kill: die died
+    death dead kill; quit leave fire resign: quit leave left fire resign;
+    win won winner: win won winner; lose lost: lose lost; meet met: meet met; buy
+    bought sell sold: buy bought sell sold; teach taught learn: teach taught learn;
+    name call nickname: name call; weapon fight: weapon sword gun knife bow fight fought
+"""
 
 
 def speech_in(row: str) -> tuple[str, str]:
@@ -38,6 +65,12 @@ def speech_in(row: str) -> tuple[str, str]:
     if found and len(found[1].split()) <= 4:
         return found[1], found[2]
     return "", row
+
+
+def is_question(text: str) -> bool:
+    """Whether a line asks something, as a player types it: perhaps with no mark."""
+    opening = r"(?i)(?:wh(?:at|o|y|en|ere|ich)|how|tell me|(?:do|did|are|have) you)\b"
+    return "?" in text or "？" in text or bool(re.match(opening, text))
 
 
 def subjects_in(text: str) -> list[str]:
@@ -53,6 +86,17 @@ def _stem(word: str) -> str:
         return ""
     # "hated", "hates" and "hate" meet, and so do "running" and "run".
     return re.sub(r"(?<=...)[eiy]$|(?<=..(.))\1$", "", re.sub(_ENDING, "", word))
+
+
+def kin_of(stem: str) -> list[str]:
+    """Return the stems that may answer a question which has this one."""
+    return _kin().get(stem, [])
+
+
+@lru_cache(maxsize=1)
+def _kin() -> dict[str, list[str]]:
+    groups = (map(subjects_in, each.split(":")) for each in _ASKED_AS.split(";"))
+    return {stem: answers for asked, answers in groups for stem in asked}
 
 
 def usual_words(lines: Iterable[str]) -> int:

@@ -22,8 +22,7 @@ def lines_path(module: Path) -> Path:
 
 def digest_of(line: Recalled) -> str:
     """Name a line by its words alone, so that it is known again wherever it moves."""
-    words = line.text if len(line.text.split()) > 3 else f"{line.after}\n{line.text}"
-    return hashlib.sha256(words.encode(errors="replace")).hexdigest()[:10]
+    return hashlib.sha256(line.text.encode(errors="replace")).hexdigest()[:10]
 
 
 def row_digest(line: Recalled) -> str:
@@ -81,8 +80,7 @@ def _rows_in(path: Path, data: bytes) -> list[tuple[str, Recalled | None]]:
 
 
 def _row(line: Recalled) -> str:
-    fields = {"chapter": line.chapter, line.kind: line.text}
     text = json.dumps(
-        fields | ({"after": line.after} if line.after else {}), ensure_ascii=False
+        {"chapter": line.chapter, line.kind: line.text}, ensure_ascii=False
     )
     return re.sub(HIDDEN, lambda found: json.dumps(found[0])[1:-1], text)

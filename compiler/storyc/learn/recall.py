@@ -1,18 +1,19 @@
-"""The lines that a character can recall: what they said, thought and did."""
+"""The lines that a character can recall: what they said, thought, did and heard."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from storyc.story.storyline import Action, Storyline
 from storyc_runtime.recall import Recalled
 from storyc_runtime.words import subjects_in
 
-# Of a line that was answered, the end is what the answer takes up.
-LONGEST_CUE = 160
+# A speech this near to one of the character's own was heard. A script seldom says who
+# is in the room, and much that a character knows is said to them.
+EARSHOT = 2
 # A speech longer than this is parted at its sentences, so that each part can be found.
-LONGEST_ROW = 320
+LONGEST_ROW = 240
 _THOUGHT = re.compile(r"\(([^()]+)\)|（([^（）]+)）")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 # Narration that a third person tells has "I" only where it quotes someone.
@@ -33,41 +34,35 @@ def has_narrator(story: Storyline) -> bool:
 
 
 def lines_of(story: Storyline, name: str, narrates: bool, until: int) -> list[Recalled]:
-    """Return the character's lines among the first `until` actions, each once."""
-    chapters = story.chapters()
-    found: dict[str, Recalled] = {}
-    for index, action in enumerate(story.actions[:until]):
+    """Return what the character knows of the first `until` actions, each line once."""
+    actions, chapters = story.actions[:until], story.chapters()
+    near: set[int] = set()
+    for index, action in enumerate(actions):
+        earlier = story.places_before(index, EARSHOT)
+        earlier = [at for at in earlier if actions[at].chapter == action.chapter]
         if name in action.performers:
+            near.update(earlier)
+        elif any(name in actions[at].performers for at in earlier):
+            near.add(index)
+    found: dict[str, Recalled] = {}
+    for index, action in enumerate(actions):
+        text, lead = action.text, ""
+        if name in action.performers and is_thought(action):
+            kind, text = "thinks", text[1:-1]
+        elif name in action.performers:
             kind = "says" if action.spoken else "does"
         elif narrates and not action.performers:
             kind = "thinks"
+        elif index in near and action.spoken and action.performers:
+            # What someone else only thinks is not heard.
+            kind, text = "hears", " ".join(_THOUGHT.sub("", text).split())
+            lead = f"{' & '.join(action.performers)}: "
         else:
             continue
-        text, after = action.text, ""
-        if is_thought(action):
-            kind, text = "thinks", text[1:-1]
-        elif kind == "says":
-            after = _answered(story.scene_before(index), name)
-        for part in _parts(text):
-            if subjects_in(part) or (after.endswith("?") and part.strip(".…")):
-                line = Recalled(kind, part, after, chapters[action.chapter])
-                found.setdefault(part if subjects_in(part) else after + part, line)
-            after = ""
+        for part in filter(subjects_in, _parts(text)):
+            line = Recalled(kind, lead + part, chapters[action.chapter])
+            found.setdefault(line.text, line)
     return list(found.values())
-
-
-def _answered(scene: Sequence[Action], name: str) -> str:
-    """Return the speech just before, looking past one line of narration."""
-    for action in reversed(scene[-2:]):
-        if action.performers:
-            if name in action.performers or is_thought(action):
-                break
-            text = action.text
-            if len(text) > LONGEST_CUE:
-                text = "…" + text[-LONGEST_CUE:].split(" ", 1)[-1]
-            worded = any(map(str.isalpha, text)) and action.spoken
-            return f"{' & '.join(action.performers)}: {text}" if worded else ""
-    return ""
 
 
 def _parts(text: str) -> Iterator[str]:

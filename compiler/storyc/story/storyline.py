@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 # The window of the published method, and of the runtime's local checker.
 SCENE_LENGTH = 10
@@ -107,7 +106,9 @@ class Storyline:
     def scene_before(self, index: int) -> tuple[Action, ...]:
         """Return the actions played just before this one, along its own branch."""
         action = self.actions[index]
-        earlier = list(islice(self._earlier(index), 2 * SCENE_LENGTH))
+        earlier = [
+            self.actions[at] for at in self.places_before(index, 2 * SCENE_LENGTH)
+        ]
         # A shared action may be listed once for each performer. Its own copies would
         # give it away, so its scene ends before the first of them.
         copies = 0
@@ -119,7 +120,10 @@ class Storyline:
             copies += 1
         return tuple(reversed(earlier[copies : copies + SCENE_LENGTH]))
 
-    def _earlier(self, index: int) -> Iterator[Action]:
-        while 0 < (back := self.actions[index].back) <= index:
+    def places_before(self, index: int, most: int) -> list[int]:
+        """Return where the actions played before this one stand, nearest first."""
+        places: list[int] = []
+        while len(places) < most and 0 < (back := self.actions[index].back) <= index:
             index -= back
-            yield self.actions[index]
+            places.append(index)
+        return places
