@@ -14,7 +14,7 @@ from .words import speech_in, usual_words
 _LIVE = r"[<\x7f-\x9f\u2028\u2029\ud800-\udfff]|\[(?=/?[A-Z_]{4,}\])"
 
 # Recalled lines show the voice too, so the last examples make room for them.
-_QUOTED_CHARACTERS = 2000
+_QUOTED_CHARACTERS = 2200
 _FEWEST_EXAMPLES = 3
 
 ROLE = (
@@ -31,8 +31,8 @@ MANNER = (
 )
 LENGTH = "A usual line has about {words} words."
 NO_ANSWER = (
-    "Correct what contradicts the above. If it does not say, invent no fact: stay "
-    "vague, in character."
+    "Correct what contradicts the above. Asked for a fact that it does not plainly "
+    "give, never guess or deny: dodge, in character."
 )
 ASK = "What does {name} say or do next?"
 

@@ -15,20 +15,19 @@ SUFFIX = ".lines.jsonl"
 KINDS = ("says", "thinks", "does", "hears")
 MAX_FILE_BYTES = 32_000_000
 # A question needs its answer found. Any other line needs only a reminder.
-_CHARACTERS_FOR_A_QUESTION = 1700
+_CHARACTERS_FOR_A_QUESTION = 2100
 _CHARACTERS = 450
 # What the newest line, and the two before it, count for.
 _RECENCY = (1.0, 0.3, 0.15)
 _LONGEST_QUERY = 600
 # What a word counts for in its own row, and one, two and three rows away: an answer
 # seldom repeats the words of its question.
-_NEARBY = (1.0, 0.45, 0.3, 0.2)
-_KIN_WEIGHT = 0.7
+_NEARBY = (1.0, 0.6, 0.45, 0.35)
+_KIN_WEIGHT = 0.85
 _HEARD_WEIGHT = 0.7
 # A word in one row alone scores about 1. Less than this is no bearing at all.
-_LEAST_FOR_A_QUESTION = 0.2
+_LEAST_FOR_A_QUESTION = 0.12
 _LEAST = 0.75
-_SHARE_OF_BEST = 0.3
 # A word in more rows than this tells few of them apart, and costs the most time.
 _COMMONEST = 150
 
@@ -97,6 +96,8 @@ class Memory:
         found: list[int] = []
         least = _LEAST_FOR_A_QUESTION if asks else _LEAST
         room = _CHARACTERS_FOR_A_QUESTION if asks else _CHARACTERS
+        # What a scene has already said leaves less to be guessed, and less room.
+        room = max(_CHARACTERS, room - 2 * sum(map(len, said[1:])))
         for row in sorted(scores, key=scores.__getitem__, reverse=True):
             if scores[row] < least:
                 break
@@ -105,7 +106,7 @@ class Memory:
             size = len(line.text) + len(name)
             if not later and size <= room and self._texts[row] not in said:
                 found.append(row)
-                least, room = max(least, scores[row] * _SHARE_OF_BEST), room - size
+                room -= size
         return [self.lines[row] for row in sorted(found)]
 
     def _around(self, word: str, kin: list[str]) -> dict[int, float]:

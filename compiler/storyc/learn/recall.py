@@ -11,10 +11,10 @@ from storyc_runtime.words import subjects_in
 
 # A speech this near to one of the character's own was heard. A script seldom says who
 # is in the room, and much that a character knows is said to them.
-EARSHOT = 2
+EARSHOT = 3
 # A speech longer than this is parted at its sentences, so that each part can be found.
-LONGEST_ROW = 240
-_THOUGHT = re.compile(r"\(([^()]+)\)|（([^（）]+)）")
+LONGEST_ROW = 180
+_THOUGHT = re.compile(r"\([^()]+\)|（[^（）]+）")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b")
 # Narration that a third person tells has "I" only where it quotes someone.
 _TOLD_BY_ONE = 0.25
@@ -46,23 +46,27 @@ def lines_of(story: Storyline, name: str, narrates: bool, until: int) -> list[Re
             near.add(index)
     found: dict[str, Recalled] = {}
     for index, action in enumerate(actions):
-        text, lead = action.text, ""
-        if name in action.performers and is_thought(action):
-            kind, text = "thinks", text[1:-1]
-        elif name in action.performers:
-            kind = "says" if action.spoken else "does"
-        elif narrates and not action.performers:
-            kind = "thinks"
-        elif index in near and action.spoken and action.performers:
-            # What someone else only thinks is not heard.
-            kind, text = "hears", " ".join(_THOUGHT.sub("", text).split())
-            lead = f"{' & '.join(action.performers)}: "
-        else:
-            continue
-        for part in filter(subjects_in, _parts(text)):
-            line = Recalled(kind, lead + part, chapters[action.chapter])
-            found.setdefault(line.text, line)
+        for kind, text in _known(action, name, narrates, index in near):
+            lead = f"{' & '.join(action.performers)}: " * (kind == "hears")
+            for part in filter(subjects_in, _parts(" ".join(text.split()))):
+                line = Recalled(kind, lead + part, chapters[action.chapter])
+                found.setdefault(line.text, line)
     return list(found.values())
+
+
+def _known(
+    action: Action, name: str, narrates: bool, near: bool
+) -> list[tuple[str, str]]:
+    """Return what the character knows of an action. Another's thought is not heard."""
+    own = name in action.performers
+    if not action.performers:
+        return [("thinks", action.text)] * narrates
+    if not action.spoken:
+        return [("does", action.text)] * own
+    aloud, thoughts = _THOUGHT.sub("", action.text), _THOUGHT.findall(action.text)
+    if own:
+        return [("says", aloud), *(("thinks", each[1:-1]) for each in thoughts)]
+    return [("hears", aloud)] * near
 
 
 def _parts(text: str) -> Iterator[str]:
