@@ -13,8 +13,8 @@ from storyc.learn.keyless.evidence import sentence, supported
 from storyc.learn.keyless.marks import Finder, Mark, recurring, uses
 from storyc.learn.keyless.record import Record
 from storyc.learn.significance import discoveries
-from storyc.models.language import is_function_word
 from storyc.tree import Statement
+from storyc_runtime.words import subjects_in
 
 WORD_RATE = 0.1
 # A word marks a character if they use it this many times as often as the others.
@@ -26,7 +26,9 @@ ONE_PERSONS = 0.7
 OFTEN = 4
 OFTEN_SHARE = 0.02
 # One word is a filler or a name, unless it is in so many lines that it is a tic.
-TIC_SHARE = 0.15
+TIC_SHARE = 0.3
+# Everyone says "come on". It takes this share of the lines to make that their own.
+FILLER_SHARE = 0.05
 
 
 def interests(record: Record, others: Sequence[Record]) -> list[Statement]:
@@ -54,22 +56,21 @@ def own_words(
     """
     people = [other.name for other in others]
     forms = [] if foreign else _marks(record, others, phrases.forms_of_address)
-    said = [
-        _say(record, Sort.SAYING, mark, f"calls {whom} “{mark.words}”")
+    calls = {
+        mark: whom
         for mark in _best(mark for mark in forms if mark.words not in people)
         if (whom := _addressee(record, mark, people))
-    ]
-    everyone = (record, *others)
-    vocatives = {v for each in everyone for v in uses(each, phrases.forms_of_address)}
-    names = set(" ".join([record.name, *people, *vocatives]).lower().split())
+    }
+    names = " ".join([record.name, *people, *(mark.words for mark in calls)])
     sayings = _best(
         mark
         for mark in _marks(record, others, phrases.turns_of_phrase)
-        if _is_habit(record, mark) and _is_catchphrase(mark, names)
+        if _is_habit(record, mark) and _is_catchphrase(mark, names.lower().split())
     )
-    return said + [
-        _say(record, Sort.SAYING, mark, f"often says “{mark.words}”")
-        for mark in sayings
+    said = {mark: f"calls {whom}" for mark, whom in calls.items()}
+    return [
+        _say(record, Sort.SAYING, mark, f"{does} “{mark.words}”")
+        for mark, does in (said | dict.fromkeys(sayings, "often says")).items()
     ]
 
 
@@ -77,12 +78,13 @@ def _is_habit(record: Record, mark: Mark) -> bool:
     return record.occasions(mark.rows) >= OFTEN and mark.counts[0].rate >= OFTEN_SHARE
 
 
-def _is_catchphrase(mark: Mark, names: set[str]) -> bool:
-    words = mark.words.rstrip("?").lower().split()
-    if mark.counts[0].rate >= TIC_SHARE:
-        return True
-    meant = [w for w in words if w not in names and not is_function_word(w)]
-    return len(words) > 1 and bool(meant)
+def _is_catchphrase(mark: Mark, names: Sequence[str]) -> bool:
+    words, share = mark.words.rstrip("?").lower().split(), mark.counts[0].rate
+    if any(word in names for word in words):
+        return False
+    if len(words) == 1 or mark.words.istitle():
+        return share >= TIC_SHARE
+    return bool(subjects_in(mark.words)) or share >= FILLER_SHARE
 
 
 def _marks(record: Record, others: Sequence[Record], find: Finder) -> list[Mark]:
