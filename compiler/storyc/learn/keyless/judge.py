@@ -16,7 +16,6 @@ from storyc.learn.keyless.evidence import (
     tally,
 )
 from storyc.learn.keyless.propose import (
-    FEWEST_SHOWN,
     PERSONALITY,
     Candidate,
 )
@@ -97,7 +96,7 @@ class TagJudge:
         record = self._record
         likely = np.flatnonzero(scenes & (record.strength(behaviour) >= DOUBT))
         sure = int((scenes & record.shows(behaviour)).sum())
-        return sure >= FEWEST_SHOWN and record.occasions(likely) >= FEWEST_OCCASIONS
+        return min(sure, record.occasions(likely)) >= FEWEST_OCCASIONS
 
     def _adds_to(self, kept: Sequence[Candidate], new: Candidate, here: Mask) -> bool:
         if any(old.statement == new.statement for old in kept):

@@ -22,7 +22,7 @@ from storyc.models.scene import is_name, read_line
 from storyc.models.tagger import Tagger
 from storyc.models.tags import Tagged
 from storyc.story.storyline import Pair, Storyline
-from storyc.tree import Character, Section
+from storyc.tree import Character, Section, Statement
 
 IDENTITY = "Identity"
 VOICE = "Voice"
@@ -89,16 +89,17 @@ class KeylessLearner:
         others = [each for each in self._cast.values() if each.name != name]
         meetings = self._meetings(record, others)
         close = [person for person in meetings if meetings[person] >= FEWEST_MEETINGS]
-        lasting = {IDENTITY: [] if self._foreign else interests(record, others)}
+        lasting: dict[str, Sequence[Statement]] = {}
         ruled: tuple[Section, ...] = ()
         if record.speaks:
+            lasting[IDENTITY] = [] if self._foreign else interests(record, others)
             # Moves tagged in speech are wrong too often to say anything on their word.
             lasting[VOICE] = [
                 *traits(record, others, Sort.MANNER),
                 *own_words(record, others, self._foreign),
             ]
         else:
-            lasting[IDENTITY][:0] = traits(record, others, Sort.MOVE)
+            lasting[IDENTITY] = traits(record, others, Sort.MOVE)
             peers = sorted(others, key=len, reverse=True)[:MOST_PEERS]
             ruled = grow(LexiconProposer(record, peers, close[:MOST_RELATIONS]))
         quoted: set[str] = set()

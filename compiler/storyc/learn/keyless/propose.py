@@ -15,10 +15,6 @@ from storyc.models.conditions import Condition, Kind
 
 PERSONALITY = "Personality"
 
-# A candidate's share of the allowance for false discoveries. Pairs that the lexicon
-# expects need less evidence, and a surprising habit can still earn its place.
-EXPECTED = 1.0
-UNEXPECTED = 0.03
 # With fewer scenes or sure showings than this, there is nothing to test.
 FEWEST_SCENES = 4
 FEWEST_SHOWN = 2
@@ -33,6 +29,7 @@ class Candidate:
     behaviour: Behaviour
     statement: str
     weight: float
+    """Its share of the allowance for false discoveries."""
 
 
 @dataclass(frozen=True)
@@ -93,13 +90,10 @@ class LexiconProposer:
         name, lexicon = self.record.name, self.record.lexicon
         for move in lexicon.moves.values():
             yield Condition(Kind.MOVE, move.name), True
-            yield Condition(Kind.MOVE_LATELY, move.name), True
             if move.at:
                 yield Condition(Kind.MOVE_AT, move.name, name), True
         for situation in lexicon.situations:
             yield Condition(Kind.SITUATION, situation), True
-        yield Condition(Kind.NAMED, who=name), True
-        yield Condition(Kind.TOOK_PART, who=name), False
 
     def _reactions(self, behaviours: Sequence[Behaviour]) -> Iterator[Candidate]:
         if not behaviours:
@@ -110,50 +104,34 @@ class LexiconProposer:
         support = cast_support(self.record.name, self.peers, gates, behaviours)
         for (condition, answer), boosts in zip(gates, support, strict=True):
             for behaviour, boost in zip(behaviours, boosts, strict=True):
-                if self._echoes(condition, behaviour):
-                    continue
-                does, weight = self._response(condition, behaviour)
-                yield self._candidate(
-                    condition, answer, behaviour, does, weight * boost
-                )
+                if does := self._response(condition, behaviour):
+                    yield self._candidate(condition, answer, behaviour, does, boost)
 
-    def _echoes(self, condition: Condition, behaviour: Behaviour) -> bool:
-        """Whether it says only that what is going on goes on."""
-        asked = Behaviour(Sort.MOVE, condition.entry)
-        is_move = condition.kind in (Kind.MOVE, Kind.MOVE_LATELY)
-        return is_move and asked.overlaps(behaviour, self.record.lexicon)
+    def _response(self, condition: Condition, behaviour: Behaviour) -> str:
+        """Word the behaviour as a response, if the lexicon knows it for one.
 
-    def _response(
-        self, condition: Condition, behaviour: Behaviour
-    ) -> tuple[str, float]:
-        """Word the behaviour as a response to the condition, and weigh the pair."""
+        Any other pair that passes the tests reads as a coincidence, and mostly is one.
+        """
         lexicon = self.record.lexicon
         move = lexicon.moves[behaviour.entry]
-        expected: set[str] = set()
         if condition.kind is Kind.SITUATION:
-            expected = set(lexicon.situations[condition.entry].invites)
-        elif condition.entry:
-            trigger = lexicon.moves[condition.entry]
-            if move.name in trigger.replies and condition.kind is not Kind.MOVE_LATELY:
-                return trigger.replies[move.name], EXPECTED
-            expected = {r for m in trigger.covers for r in lexicon.moves[m].replies}
-        else:
-            expected = set(move.covers)
-        return move.does, EXPECTED if move.covers & expected else UNEXPECTED
+            invited = set(lexicon.situations[condition.entry].invites)
+            return move.does if move.covers & invited else ""
+        trigger = lexicon.moves[condition.entry]
+        return (
+            "" if move.covers & trigger.covers else trigger.replies.get(move.name, "")
+        )
 
     def _relation(self, who: str, moves: Sequence[Behaviour]) -> Iterator[Candidate]:
-        present = Condition(Kind.PRESENT, who=who)
-        last = Condition(Kind.ACTED_LAST, who=who)
         for behaviour in moves:
-            move = self.record.lexicon.moves[behaviour.entry]
-            around, away = f"{move.does} around {who}", f"{move.does} away from {who}"
-            yield self._candidate(present, True, behaviour, around, UNEXPECTED)
-            yield self._candidate(present, False, behaviour, away, UNEXPECTED)
-            if move.toward:
-                toward = move.toward.replace("{whom}", who)
-                aimed = replace(behaviour, about=who)
-                yield self._candidate(present, True, aimed, toward, EXPECTED)
-                yield self._candidate(last, True, aimed, toward, EXPECTED)
+            if toward := self.record.lexicon.moves[behaviour.entry].toward:
+                does, aimed = toward.replace("{whom}", who), replace(
+                    behaviour, about=who
+                )
+                for kind in (Kind.PRESENT, Kind.ACTED_LAST):
+                    yield self._candidate(
+                        Condition(kind, who=who), True, aimed, does, 1
+                    )
 
     def _candidate(
         self,

@@ -39,9 +39,8 @@ def interests(record: Record, others: Sequence[Record]) -> list[Statement]:
     known = {name for each in (record, *others) for name in each.names}
     known |= set(uses(record, phrases.forms_of_address))
     marks = _marks(record, others, phrases.proper_names)
-    verb = "often brings up" if record.speaks else "is often concerned with"
     return [
-        _say(record, Sort.SUBJECT, mark, f"{verb} {mark.words}")
+        _say(record, Sort.SUBJECT, mark, f"often brings up {mark.words}")
         for mark in _best(m for m in marks if _is_habit(record, m))
         if known.isdisjoint({mark.words, *mark.words.split()})
     ]
