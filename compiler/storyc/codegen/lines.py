@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
@@ -32,14 +33,15 @@ def row_digest(line: Recalled) -> str:
 
 def merged_lines(
     path: Path, before: bytes | None, compiled: Collection[str], new: Sequence[Recalled]
-) -> bytes:
-    """Return the file for these lines. `compiled` is last time's `row_digest`s.
+) -> tuple[bytes, tuple[str, ...]]:
+    """Return the file for these lines, and the digests that are `compiled` next time.
 
     A row that the writer deleted stays out, and one that they wrote, changed or put a
     `#` before stays as it is, after the row that it followed.
     """
+    digests = tuple(map(row_digest, new))
     if before is None:
-        return "".join(f"{_row(line)}\n" for line in new).encode()
+        return "".join(f"{_row(line)}\n" for line in new).encode(), digests
     fresh = {digest_of(line): line for line in new}
     ours = set(compiled)
     own: dict[str, list[str]] = {"": []}
@@ -58,7 +60,11 @@ def merged_lines(
         rows += [] if name in deleted or name in taken else [_row(line)]
         rows += own.get(name, ())
     end = "\r\n" if b"\r\n" in before else "\n"
-    return "".join(row + end for row in rows).encode()
+    mark = BOM_UTF8 if before.startswith(BOM_UTF8) else b""
+    # A line may be out of the story for one compile, and must not come back with it.
+    away = deleted - fresh.keys()
+    digests += tuple(each for each in compiled if each.partition(" ")[0] in away)
+    return mark + "".join(row + end for row in rows).encode(), digests
 
 
 def _rows_in(path: Path, data: bytes) -> list[tuple[str, Recalled | None]]:

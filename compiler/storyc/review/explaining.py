@@ -60,7 +60,8 @@ def explain_scene(
     kept = top_rules(rules, top_k, rank)
     examples = sum(isinstance(rule.statement, Exchange) for rule in rules)
     memory = memory_beside(str(module), bool(examples))
-    brief = brief_from(parsed.character.name, kept, memory, scene, chapter)
+    in_order = [rule for rule in rules if rule in kept]
+    brief = brief_from(parsed.character.name, in_order, memory, scene, chapter)
     return Explanation(
         answers,
         [rule for rule in kept if not isinstance(rule.statement, Exchange)],

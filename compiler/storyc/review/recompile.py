@@ -14,7 +14,7 @@ from typing import TypeVar
 from filelock import FileLock, Timeout
 
 from storyc.codegen.emit import emit
-from storyc.codegen.lines import lines_path, merged_lines, row_digest
+from storyc.codegen.lines import lines_path, merged_lines
 from storyc.codegen.names import module_filename
 from storyc.codegen.pair import last_compiled, sidecar_bytes, write_pair
 from storyc.codegen.parse import parse
@@ -210,8 +210,7 @@ def _plan(
     path, compiled = lines_path(module), last.recall if last else ()
     rows = merged_rows = contents(path)
     if lines is not None:
-        merged_rows = merged_lines(path, rows, compiled, lines)
-        compiled = tuple(map(row_digest, lines))
+        merged_rows, compiled = merged_lines(path, rows, compiled, lines)
     sidecar = replace(sidecar, edits=merged.edits, recall=compiled)
     return Plan(
         module=module,

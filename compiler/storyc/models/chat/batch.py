@@ -37,12 +37,12 @@ class Batch:
             raise StorycError(f"--batch {self.folder}: not a folder. Name one.")
         self._replies, self._asked, self._waiting = {}, set(), {}
         for path in sorted(self.folder.glob("replies*.jsonl")):
-            for name, reply in read_replies(path):
-                if reply not in self._replies.setdefault(name, []):
-                    self._replies[name].append(reply)
+            # The same reply in a later file is another try, and tries are counted.
+            for name, reply in dict.fromkeys(read_replies(path)):
+                self._replies.setdefault(name, []).append(reply)
 
     def replies_to(self, name: str) -> list[Reply]:
-        """Return the different replies to one request, in the order of their files."""
+        """Return the replies to one request, in the order of their files."""
         self._asked.add(name)
         return self._replies.get(name, [])
 
