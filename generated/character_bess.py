@@ -2,41 +2,17 @@
 
 # ruff: noqa: E501, RUF100, SIM102, SIM114
 
-from storyc_runtime import check_scene
+from storyc_runtime import exchange
 
-FORMAT = 1
+FORMAT = 2
 CHARACTER = "Bess"
 
 
 def identity(scene: str) -> list[str]:
     """Identity"""
     statements: list[str] = []
-    # "We know you did, love." (Chapter 2: Green Tickets)
-    statements.append("Bess is the one who reassures people.")
-    # "Cocoa for the wheelhouse! You look peaky, Mr. Quill. Is it love, or the mince?" (Chapter 5: Not Bees)
-    statements.append("Bess likes to tease.")
-    # "I've a mutton pie here, Horace, and nobody to appreciate it." (Chapter 6: Gant's Lock)
-    statements.append("Bess often brings up Horace.")
     # "There's six thousand people in Lowmarket. There's my sister's girl, with the twins." (Chapter 8: Underby)
     statements.append("Bess often brings up Lowmarket.")
-
-    return statements
-
-
-def personality(scene: str) -> list[str]:
-    """Personality"""
-    statements: list[str] = []
-
-    question_asked = check_scene(scene, "Has someone just asked a question?")
-    if question_asked is True:
-        # "Well, you didn't get this from me. She had a sister, Nell. Kept the sluice at Underby." (Chapter 2: Green Tickets)
-        statements.append("Bess tends to answer with facts and reasons.")
-    elif question_asked is False:
-        pass
-    elif question_asked is None:
-        statements.append(
-            "If someone has just asked a question, Bess tends to answer with facts and reasons."
-        )
 
     return statements
 
@@ -44,26 +20,77 @@ def personality(scene: str) -> list[str]:
 def voice(scene: str) -> list[str]:
     """Voice"""
     statements: list[str] = []
-    # "Oh, look at him, there's nothing on him! When did you last eat, duck?" (Chapter 1: The Ten Past Nine)
-    statements.append("Bess addresses people as “duck”.")
-    # "Mara. Put the inkstand down, love." (Chapter 4: The Commissioner)
+    # "We know you did, love." (Chapter 2: Green Tickets)
     statements.append("Bess calls Mara “love”.")
-    # "Come and squash in by me, handsome." (Chapter 3: The Night Watch)
-    statements.append("Bess calls Odo “handsome”.")
-    # "I know, duck. It's the stale crusts. You may kiss my hand." (Chapter 7: The Orchard)
-    statements.append("Bess often says “I know”.")
-    # "Don't pay her compliments, duck. I admired her coat once and had to descale the urn." (Chapter 1: The Ten Past Nine)
+
+    return statements
+
+
+def exchanges(scene: str) -> list[str]:
+    """Exchanges"""
+    statements: list[str] = []
     statements.append(
-        "Bess favours the words “duck”, “love”, “handsome”, “ducks”, “third”, “eat”, “tell” and “husband”."
+        exchange(
+            "Odo: We'll all be drowned by Thursday.",
+            "Bess: Oh, look at him, there's nothing on him! When did you last eat, duck?",
+        )
     )
     statements.append(
-        "Bess has said: “Oh, look at him, there's nothing on him! When did you last eat, duck?”"
+        exchange(
+            "Mara: Noted. Cook, pay the otter.",
+            "Bess: I've done it already, my love. It's had two kippers and a go of the cocoa.",
+        )
     )
     statements.append(
-        "Bess has said: “When I've wiped my hands, my love. He'll shoot out like a pip otherwise.”"
+        exchange(
+            "Tib: You stole the Commissioner's biscuits?",
+            "Bess: My third husband always said, never leave an office with less than you brought. He got seven years.",
+        )
     )
     statements.append(
-        "Bess has said: “My third husband always said, never leave an office with less than you brought. He got seven years.”"
+        exchange(
+            "Ansell: The Deputy is staff.",
+            "Bess: You'll have a hot dinner before you say another word, Winnie. I've eleven years of who's left who to get through.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Sallow: It's moving. Why is it moving? I don't want to die.",
+            "Bess: We're still on dry land, duck. Oh, look at him. Here, ginger biscuit. I hate you, but nibble it.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Tib: Which one was Arthur?",
+            "Bess: My first. Lovely man, no chin. He went out to look at the weather and it killed him.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Odo: She's shy. She can't do it with people watching.",
+            "Bess: Let me by, ducks. Is that Horace Gant? With the calves?",
+        )
+    )
+    statements.append(
+        exchange(
+            "Mara: Cook, hold his feet.",
+            "Bess: When I've wiped my hands, my love. He'll shoot out like a pip otherwise.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Tib: Sorry. Was that a bad question?",
+            "Bess: It's under us, duck, more or less. Six miles east and five fathoms down.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Odo: Only eleven times. And now it's over, and there's still the coal.",
+            "Bess: Come here, handsome, I'll dab you with vinegar. Where did they get you?",
+        )
+    )
+    statements.append(
+        exchange("Quill: Bess?", "Bess: Present, duck, and not an egg broken.")
     )
 
     return statements
@@ -73,6 +100,6 @@ def parse_by_scene(scene: str) -> list[str]:
     """Return what guides Bess's next action in this scene."""
     return [
         *identity(scene),
-        *personality(scene),
         *voice(scene),
+        *exchanges(scene),
     ]

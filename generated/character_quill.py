@@ -2,38 +2,15 @@
 
 # ruff: noqa: E501, RUF100, SIM102, SIM114
 
-FORMAT = 1
+from storyc_runtime import exchange
+
+FORMAT = 2
 CHARACTER = "Quill"
-
-
-def identity(scene: str) -> list[str]:
-    """Identity"""
-    statements: list[str] = []
-    # "There is a fifth ticket. It is green. We have not issued green in eleven years." (Chapter 1: The Ten Past Nine)
-    statements.append("Quill is the one who explains things.")
-    # "I'm not doing that any more." (Chapter 11: Lost Property)
-    statements.append("Quill is blunt, and pushes back readily.")
-    # "I thought somebody had written it who cared what became of us. I used to imagine him. He had a beard." (Chapter 11: Lost Property)
-    statements.append("Quill is open about private feelings.")
-    # "I invite you to look at us." (Chapter 6: Gant's Lock)
-    statements.append("Quill is full of suggestions.")
-    # "One moment. No person may handle a Company rope until he has signed for it. Regulation twelve." (Chapter 1: The Ten Past Nine)
-    statements.append("Quill often brings up the Company.")
-    # "We are not. The Underby reach is closed by order. Regulation eighty-eight. The penalty is the vessel." (Chapter 3: The Night Watch)
-    statements.append("Quill often brings up the vessel.")
-    # "I have. Would you be prepared to put that in writing? There is a form." (Chapter 1: The Ten Past Nine)
-    statements.append("Quill often brings up the form.")
-    # "I shall withdraw to the office and secure the petty cash." (Chapter 3: The Night Watch)
-    statements.append("Quill often brings up the office.")
-
-    return statements
 
 
 def voice(scene: str) -> list[str]:
     """Voice"""
     statements: list[str] = []
-    # "Commissioner Sallow, sir, may I say what an honour it is. Quill, sir. Purser, third class." (Chapter 4: The Commissioner)
-    statements.append("Quill addresses people as “sir”.")
     # "I have drawn up a list of suspects. It consists of Mr. Odo." (Chapter 2: Green Tickets)
     statements.append("Quill calls Odo “Mr. Odo”.")
     # "I shall now empty the fare box. Master Tib, you may observe, from a distance." (Chapter 1: The Ten Past Nine)
@@ -42,20 +19,78 @@ def voice(scene: str) -> list[str]:
     statements.append("Quill calls Bess “Mrs. Bess”.")
     # "For the record, we have departed with three passengers, one goat, and a crate marked "not bees"." (Chapter 1: The Ten Past Nine)
     statements.append("Quill often says “For the record”.")
-    # "A penny. And as it happens, yes." (Chapter 4: The Commissioner)
-    statements.append("Quill often says “A penny”.")
-    # "That is a penny fine, Mr. Odo, for disparaging an officer." (Chapter 1: The Ten Past Nine)
+
+    return statements
+
+
+def exchanges(scene: str) -> list[str]:
+    """Exchanges"""
+    statements: list[str] = []
     statements.append(
-        "Quill favours the words “officer”, “sir”, “regulation”, “make” and “kept”."
+        exchange(
+            "Odo: So does the rot.",
+            "Quill: That is a penny fine, Mr. Odo, for disparaging an officer.",
+        )
     )
     statements.append(
-        "Quill has said: “That is a penny fine, Mr. Odo, for disparaging an officer.”"
+        exchange(
+            "Tib: Aye aye, Captain!",
+            "Quill: Not until he has signed the waiver! Master Tib! You are still holding a Company mug!",
+        )
     )
     statements.append(
-        "Quill has said: “For the record, there are four lifebelts, and they are all in excellent order.”"
+        exchange(
+            "Mara: There is no other way. Why?",
+            "Quill: For the record, I merely thought it would be scenic.",
+        )
     )
     statements.append(
-        "Quill has said: “Miss Ansell is deceased. I have seen the form.”"
+        exchange(
+            "Tib: You've got very neat handwriting, Mr. Quill.",
+            "Quill: I have. Would you be prepared to put that in writing? There is a form.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Mara: Purser, talk to him.",
+            "Quill: Very good, Captain. Keeper, under regulation sixty a vessel in distress may demand passage at any hour.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Bess: He's afraid he'll snap. I've seen more meat on a toast rack.",
+            "Quill: That will be one penny, Mrs. Bess, and the toast rack is Company property.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Mara: That's how you can tell it's asking.",
+            "Quill: I see. Have you ever considered what will become of Mr. Odo? He has no savings. He has now no bed.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Sallow: Regulation two, Quill. How does it go?",
+            'Quill: "An officer shall obey the Company in all things."',
+        )
+    )
+    statements.append(
+        exchange(
+            "Odo: What's he asking you for?",
+            "Quill: Sir, I think if you were to hear the facts, you would wish to reconsider.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Ansell: She was the only person in the Company who was awake.",
+            "Quill: There must be some mistake. The tribunal... may I see the stamp?",
+        )
+    )
+    statements.append(
+        exchange(
+            "Tib: But you hate danger. You always go and count something.",
+            "Quill: I'm terrified, Tib. I thought I'd try doing it anyway and see what happens.",
+        )
     )
 
     return statements
@@ -64,6 +99,6 @@ def voice(scene: str) -> list[str]:
 def parse_by_scene(scene: str) -> list[str]:
     """Return what guides Quill's next action in this scene."""
     return [
-        *identity(scene),
         *voice(scene),
+        *exchanges(scene),
     ]

@@ -6,6 +6,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 SCRIPT = ROOT / "examples" / "night-ferry.txt"
 GENERATED = ROOT / "generated"
+# What the script compiles to with no model.
+KEYLESS = GENERATED
+# Modules with questions, as the format 1 compiler wrote them. These never change.
+FORMAT_1 = ROOT / "tests" / "formats" / "1"
 
 
 def guidance(module, scene):

@@ -2,7 +2,7 @@ import os
 import subprocess
 import sys
 
-from tests.example import GENERATED, ROOT, SCRIPT
+from tests.example import KEYLESS, ROOT, SCRIPT
 
 
 def python(*arguments, **options):
@@ -20,4 +20,4 @@ def test_a_built_wheel_compiles_outside_the_checkout(tmp_path):
     assert python("-c", where, **outside).stdout.count(str(site)) == 2
     python("-m", "storyc", "compile", SCRIPT, "--character", "Odo", **outside)
     module = tmp_path / "generated" / "character_odo.py"
-    assert module.read_bytes() == (GENERATED / module.name).read_bytes()
+    assert module.read_bytes() == (KEYLESS / module.name).read_bytes()

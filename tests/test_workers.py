@@ -9,7 +9,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from storyc import compile_story
+from storyc import Settings, compile_story
 from storyc.errors import StorycError
 from storyc.models.encoder import Encoder
 from storyc.models.similarity import Similarity
@@ -17,6 +17,8 @@ from storyc.workers import spread, workers
 from tests.example import SCRIPT, files_in
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+# Lines of speech are encoded only for states, arcs or a profile.
+TAGGED = Settings(states=True)
 
 
 @pytest.fixture
@@ -78,14 +80,13 @@ def test_a_cluster_that_loses_a_worker_writes_what_one_process_does(
         address = cluster.scheduler_address
         with monkeypatch.context() as only_workers:
             only_workers.setenv("STORYC_MODEL_DIR", str(tmp_path / "nowhere"))
-            compile_story(
-                story, [], tmp_path / "many", None, kill_a_busy_worker, cluster=address
-            )
+            many = tmp_path / "many"
+            compile_story(story, [], many, TAGGED, kill_a_busy_worker, cluster=address)
         assert killed == [("Reading lines", True)]
         assert len(cluster.scheduler.workers) == 1
 
     monkeypatch.setenv("STORYC_CACHE", str(tmp_path / "alone"))
-    compile_story(story, out=tmp_path / "one")
+    compile_story(story, out=tmp_path / "one", settings=TAGGED)
     assert len(files_in(tmp_path / "one")) >= 4
     assert files_in(tmp_path / "many") == files_in(tmp_path / "one")
     assert vectors_in(tmp_path / "mine") == vectors_in(tmp_path / "alone")

@@ -2,9 +2,16 @@
 
 # ruff: noqa: E501, RUF100, SIM102, SIM114
 
-from storyc_runtime import chance, check_scene, in_chapters, in_state, takes_turn
+from storyc_runtime import (
+    chance,
+    check_scene,
+    exchange,
+    in_chapters,
+    in_state,
+    takes_turn,
+)
 
-FORMAT = 1
+FORMAT = 2
 CHARACTER = "Odo"
 STATES = (
     "unactivated",
@@ -71,53 +78,6 @@ def profile(scene: str) -> list[str]:
     return statements
 
 
-def identity(scene: str) -> list[str]:
-    """Identity"""
-    statements: list[str] = []
-
-    if not in_chapters(1, 3):
-        # "You sanctimonious, pigeon-chested paperclip." (Chapter 11: Lost Property)
-        statements.append("Odo has a short temper.")
-        # "I'm too old to take up agreeing." (Chapter 13: Grand Theft Ferry)
-        statements.append("Odo is not afraid to say no.")
-
-    # "Where d'you think? Holding Beatrice's hand. She's got a knock in her big end and she gets fretful." (Chapter 2: Green Tickets)
-    statements.append("Odo often brings up Beatrice.")
-
-    return statements
-
-
-def personality(scene: str) -> list[str]:
-    """Personality"""
-    statements: list[str] = []
-
-    if not in_chapters(1, 5):
-        question_asked = check_scene(scene, "Has someone just asked a question?")
-        if question_asked is True:
-            # "Big wall, south of Underby. Holds all this lot up so it doesn't fall on Lowmarket." (Chapter 6: Gant's Lock)
-            statements.append("Odo tends to answer with facts and reasons.")
-        elif question_asked is False:
-            pass
-        elif question_asked is None:
-            statements.append(
-                "If someone has just asked a question, Odo tends to answer with facts and reasons."
-            )
-
-    if not in_chapters(1, 12):
-        lead_taken = check_scene(scene, "Has someone just said what should be done?")
-        if lead_taken is True:
-            # "I'm too old to take up agreeing." (Chapter 13: Grand Theft Ferry)
-            statements.append("Odo tends to say no.")
-        elif lead_taken is False:
-            pass
-        elif lead_taken is None:
-            statements.append(
-                "If someone has just said what should be done, Odo tends to say no."
-            )
-
-    return statements
-
-
 def voice(scene: str) -> list[str]:
     """Voice"""
     statements: list[str] = []
@@ -129,48 +89,105 @@ def voice(scene: str) -> list[str]:
         statements.append("Odo calls Tib “sprat”.")
 
     # "Under protest, Skipper. Beatrice had a bad afternoon." (Chapter 1: The Ten Past Nine)
-    statements.append("Odo addresses someone as “Skipper”.")
-    # "Under protest. She's only just got warm." (Chapter 6: Gant's Lock)
     statements.append("Odo often says “Under protest”.")
 
-    if not in_chapters(1, 6):
-        # "Ten past nine, sprat. On the dot." (Chapter 2: Green Tickets)
-        statements.append("Odo favours the words “sprat”, “cold” and “string”.")
+    return statements
 
-    if not in_chapters(1, 13):
+
+def exchanges(scene: str) -> list[str]:
+    """Exchanges"""
+    statements: list[str] = []
+    statements.append(
+        exchange(
+            "Mara: Nine minutes past. Engineer, start her up.",
+            "Odo: Under protest, Skipper. Beatrice had a bad afternoon.",
+        )
+    )
+
+    if not in_chapters(1, 7):
         statements.append(
-            "Odo has said: “Same reason I do, sprat! Years of pressure and no thanks!”"
+            exchange(
+                "Tib: Is that bad?",
+                "Odo: Sprat, I've been gloomy all my life, and I see now I was only playing at it.",
+            )
+        )
+
+    if not in_chapters(1, 1):
+        statements.append(
+            exchange(
+                "Quill: Where were you at midnight?",
+                "Odo: Where d'you think? Holding Beatrice's hand. She's got a knock in her big end and she gets fretful.",
+            )
+        )
+
+    if not in_chapters(1, 9):
+        statements.append(
+            exchange(
+                "Quill: Mr. Odo.",
+                "Odo: I've nothing to call you. I can't even be bothered with Inkpot.",
+            )
+        )
+
+    if not in_chapters(1, 14):
+        statements.append(
+            exchange(
+                "Bess: Go on.",
+                "Odo: That's it. That's all I've got. I'd go and look at a valve, but there aren't any.",
+            )
+        )
+
+    if not in_chapters(1, 12):
+        statements.append(
+            exchange(
+                "Mara: Nine minutes past. Start her up.",
+                "Odo: Under protest. Come on, Beatrice. Come on, my old love. I never left, I was only behind the fence.",
+            )
+        )
+
+    if not in_chapters(1, 15):
+        statements.append(
+            exchange(
+                "Mara: Against what?",
+                "Odo: I'll think of something. It's all going so well, it can't be healthy.",
+            )
         )
 
     if not in_chapters(1, 7):
         statements.append(
-            "Odo has said: “Half ahead, under protest, on a bit of string.”"
+            exchange(
+                "Tib: But it could be all right.",
+                "Odo: It could, sprat. That's what makes it so cruel.",
+            )
         )
 
-    statements.append(
-        "Odo has said: “Everything's wringing wet. I've had a sock on the boiler since March.”"
-    )
-
-    order_given = check_scene(scene, "Has someone just given an order?")
-    if order_given is True:
-        # "Under protest, Skipper. Beatrice had a bad afternoon." (Chapter 1: The Ten Past Nine)
-        statements.append("Odo tends to say “Under protest”.")
-    elif order_given is False:
-        pass
-    elif order_given is None:
+    if not in_chapters(1, 15):
         statements.append(
-            "If someone has just given an order, Odo tends to say “Under protest”."
+            exchange(
+                "Bess: He was down there till two, knitting her a cover.",
+                "Odo: Young Beatrice feels the cold. She's got her mother's whistle, you know. I had it put in.",
+            )
         )
 
-    if not in_chapters(1, 4):
-        planning = check_scene(scene, "Are plans being made?")
-        if planning is True:
-            # "Smoke! You've come to the right woman! Beatrice, my treasure, do what you did at the regatta!" (Chapter 5: Not Bees)
-            statements.append("Odo tends to exclaim.")
-        elif planning is False:
-            pass
-        elif planning is None:
-            statements.append("If plans are being made, Odo tends to exclaim.")
+    if not in_chapters(1, 6):
+        statements.append(
+            exchange(
+                "Tib: Oh, Odo. Does she need it?",
+                "Odo: Only to stop her going faster and faster till she bursts. I'll have to do it by hand, with string.",
+            )
+        )
+
+    if not in_chapters(1, 3):
+        statements.append(
+            exchange(
+                "Quill: Conversations between officers are confidential under regulation fifty-one.",
+                "Odo: You've gone pink, Inkpot. Did he let you stand on the carpet?",
+            )
+        )
+        statements.append(
+            exchange(
+                "Bess: I'll do a pie.", "Odo: It'll end in a wet grave. What time?"
+            )
+        )
 
     return statements
 
@@ -266,9 +283,8 @@ def parse_by_scene(scene: str) -> list[str]:
     """Return what guides Odo's next action in this scene."""
     return [
         *profile(scene),
-        *identity(scene),
-        *personality(scene),
         *voice(scene),
+        *exchanges(scene),
         *arc_of_attention_towards_bess_from(scene),
         *current_state(scene),
     ]

@@ -12,7 +12,7 @@ from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.review.check import Fault, check_modules
 from storyc.story import read_story
 from storyc.tree import Branch, Character, Question, Quote, Section, Statement
-from tests.example import GENERATED, SCRIPT
+from tests.example import FORMAT_1, SCRIPT
 
 RUNS = 7
 # Model-labelled, from reading the example. The thresholds were chosen on these...
@@ -107,7 +107,7 @@ def measure():
             for truth, statements in rules.items():
                 key = f"{title}, {'true' if truth else 'false'}"
                 figures[key] = called_contradicted(Path(name), story, statements)
-    report = check_modules(GENERATED, story=story)
+    report = check_modules(FORMAT_1, story=story)
     figures["compiled rules"] = sum(len(card.scores) for card in report.scorecards)
     figures["findings in them"] = len(report.findings)
     return figures

@@ -27,8 +27,7 @@ from storyc.models.similarity import Similarity
 from storyc.review.ranking import Rank
 from storyc.review.replay import story_checker
 from storyc.story.storyline import SCENE_LENGTH
-from tests.benchmarks.playing import cast_options
-from tests.benchmarks.stories import storyline
+from tests.benchmarks.stories import scored_cast, storyline
 from tests.benchmarks.training import MODEL, REVISION, TRAINED_LAYERS
 
 # All of these were set before any score was seen, and are small to suit one core.
@@ -154,7 +153,8 @@ def measure(cast, sample):
             halves = split(story, name, sample)
             with story_checker(story):
                 guide = Guide(story, halves, TOP_K, Rank.USABILITY)
-                guidance = guide.walked(learner.learn(name, halves.learning))
+                briefs = guide.walked(learner.learn(name, halves.learning))
+            guidance = [[*each.background, *each.now] for each in briefs]
             for method, key, x in scored(story, halves, guidance, untuned, tokenizer):
                 values[method][key].append(x)
 
@@ -174,5 +174,16 @@ def measure(cast, sample):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    options, cast = cast_options(parser)
+    parser.add_argument("--story", choices=scored_cast())
+    parser.add_argument("--character", action="append", help="repeat it for more")
+    parser.add_argument("--sample", type=int, help="scenes a character")
+    options = parser.parse_args()
+    cast = {
+        story: chosen
+        for story, names in scored_cast().items()
+        if options.story in (None, story)
+        and (chosen := [x for x in names if x in (options.character or names)])
+    }
+    if not cast:
+        parser.error("name characters of the benchmark's cast.json")
     print(json.dumps(measure(cast, options.sample), indent=2, ensure_ascii=False))

@@ -1,4 +1,4 @@
-"""Whether keyless rules are real, hold on second halves, and fill their modules."""
+"""Whether keyless rules are real and hold on second halves. Only narration has any."""
 
 import random
 from dataclasses import replace
@@ -8,7 +8,6 @@ from statistics import median
 
 from storyc.compiling import keyless_learner, learning_pairs
 from storyc.evaluate.holdout import Holdout, hold_out
-from storyc.learn.keyless.behaviour import Sort
 from storyc.tree import Branch, reach, rules_of
 from tests.benchmarks.stories import kind_of, scored_cast, storyline
 from tests.trees import branches_of
@@ -39,12 +38,6 @@ def trees_of(story, shuffle=None):
 
 def gated(tree):
     return [rule for rule in rules_of(tree) if rule.gated]
-
-
-def of_sort(rules, sort):
-    return [
-        rule for rule in rules if rule.statement.evidence.behaviour.startswith(sort)
-    ]
 
 
 def overlap(one, other, gated_only):
@@ -78,7 +71,8 @@ def is_dead(branch):
 
 
 def measure(shuffles=SHUFFLES):
-    trees = {story: trees_of(story) for story in scored_cast()}
+    narrated = (story for story in scored_cast() if kind_of(story) == "narration")
+    trees = {story: trees_of(story) for story in narrated}
     everyone = [tree for cast in trees.values() for tree in cast]
     rules = [rule for tree in everyone for rule in gated(tree)]
     by_chance = sum(
@@ -87,25 +81,14 @@ def measure(shuffles=SHUFFLES):
         for shuffle in range(shuffles)
         for tree in trees_of(story, shuffle)
     )
-    moves_only = []
-    held = {"dialogue": Holdout(), "narration": Holdout()}
-    by_sort = {sort: Holdout() for sort in Sort}
-    counts = {"dialogue": [], "narration": []}
+    held, counts = Holdout(), []
     for story, cast in trees.items():
         learner, pairs = learner_for(story)
         for tree in cast:
             seen = len(pairs[tree.name])
-            later = learner.record(
-                tree.name, storyline(story).pairs_for(tree.name)[seen:]
-            )
-            held[kind_of(story)] += hold_out(rules_of(tree), later)
-            for sort in Sort:
-                by_sort[sort] += hold_out(of_sort(gated(tree), sort), later)
-            if seen >= MANY_PAIRS:
-                moves_only.append(len(of_sort(gated(tree), Sort.MOVE)))
-                counts[kind_of(story)].append(len(gated(tree)))
-    held["pooled"] = held["dialogue"] + held["narration"]
-    counts["pooled"] = counts["dialogue"] + counts["narration"]
+            later = storyline(story).pairs_for(tree.name)[seen:]
+            held += hold_out(rules_of(tree), learner.record(tree.name, later))
+            counts += [len(gated(tree))] if seen >= MANY_PAIRS else []
     couples = [two for cast in trees.values() for two in combinations(cast, 2)]
     shared = [overlap(*two, gated_only=False) for two in couples]
     shared_gated = [overlap(*two, gated_only=True) for two in couples]
@@ -113,16 +96,8 @@ def measure(shuffles=SHUFFLES):
     return {
         "gated rules": len(rules),
         "on shuffled stories, as a share": by_chance / shuffles / len(rules),
-        "lift": {
-            k: {"lift": h.lift, "fired": h.fired, "shown": h.shown}
-            for k, h in held.items()
-        },
-        "median gated rules, 100+ pairs": {k: median(c) for k, c in counts.items()},
-        "the same, counting moves alone": median(moves_only),
-        "by behaviour": {
-            sort: {"rules": len(of_sort(rules, sort)), "lift": by_sort[sort].lift}
-            for sort in Sort
-        },
+        "lift": {"lift": held.lift, "fired": held.fired, "shown": held.shown},
+        "median gated rules, 100+ pairs": median(counts),
         "nested rules": sum(len(rule.path) > 1 for rule in rules),
         "rules in False arms": sum(any(not a for _, a in r.path) for r in rules),
         "dead gates": sum(
@@ -135,7 +110,7 @@ def measure(shuffles=SHUFFLES):
         "shared by two characters": {
             "all rules, worst couple": max(n / max(of, 1) for n, of in shared),
             "gated rules, all couples": sum(n for n, _ in shared_gated)
-            / sum(of for _, of in shared_gated),
+            / max(1, sum(of for _, of in shared_gated)),
             "couples sharing a third of all rules": sum(
                 0 < of <= 3 * n for n, of in shared
             ),

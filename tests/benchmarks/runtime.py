@@ -5,27 +5,35 @@ Python 3.9 is `python3.9` on the PATH, or the program that STORYC_PYTHON39 names
 
 import json
 import os
+import random
 import runpy
 import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 from types import SimpleNamespace
 
 from storyc import LocalChecker, read_story
 from storyc.codegen.emit import emit
+from storyc.codegen.lines import lines_path
 from storyc.models.encoder import Encoder
 from storyc.models.scene import model_text, read_line
 from storyc.vendoring import vendor_runtime
 from storyc_runtime import ChatChecker, ServerChecker, guide
 from storyc_runtime.transport import over_sockets
+from tests.benchmarks.stories import storyline
 from tests.chat_server import Status, scripted_server
-from tests.example import GENERATED, SCRIPT
-from tests.runtime.modules import by_hand, depth, loaded
+from tests.example import FORMAT_1, SCRIPT
+from tests.runtime.modules import by_hand, depth, loaded, saved
 from tests.trees import random_tree
 
+RECALLED_FROM = {
+    "speech, filled up with narration": ("poppin-party", "roselia", "afterglow", "kon"),
+    "narration": ("agot",),
+}
 IMPORT = """
 import time
 clock, cpu = time.perf_counter(), time.process_time()
@@ -46,11 +54,16 @@ print(json.dumps([sys.version.split()[0], said]))
 
 
 def measure():
-    return {"vendored": vendored(), "round trips": round_trips(), "a turn": turns()}
+    return {
+        "vendored": vendored(),
+        "round trips": round_trips(),
+        "a turn": turns(),
+        "recall": recall(),
+    }
 
 
 def example_modules():
-    paths = sorted(GENERATED.glob("character_*.py"))
+    paths = sorted(FORMAT_1.glob("character_*.py"))
     return {path.name: SimpleNamespace(**runpy.run_path(str(path))) for path in paths}
 
 
@@ -70,7 +83,7 @@ def vendored(runs=15):
     }
     figures = {} if old else {"3.9": "not measured: set STORYC_PYTHON39"}
     with tempfile.TemporaryDirectory() as game, scripted_server(all_yes) as server:
-        shutil.copytree(GENERATED, game, dirs_exist_ok=True)
+        shutil.copytree(FORMAT_1, game, dirs_exist_ok=True)
         vendor_runtime(game)
 
         def run(python, *arguments):
@@ -156,4 +169,29 @@ def turns(count=60, free_form=10):
             "one line's encoding, CPU ms": sum(encoding) / length,
             "ratio": sum(guiding) / sum(encoding),
         }
+    return figures
+
+
+def recall(count=5000, scenes=500):
+    """Time turns with a memory of real lines, on scenes from the same stories."""
+    figures = {}
+    for kind, stories in RECALLED_FROM.items():
+        actions = [each for story in stories for each in storyline(story).actions]
+        lines = list(dict.fromkeys(each.text for each in actions))[:count]
+        assert len(lines) == count
+        ends = random.Random(0).sample(range(10, len(actions)), scenes)
+        told = ["\n".join(x.in_scene for x in actions[end - 10 : end]) for end in ends]
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder) / "character_odo.py"
+            module = saved(path, "def parse_by_scene(scene):\n    return []")
+            rows = (json.dumps({"chapter": 1, "says": line}) for line in lines)
+            lines_path(path).write_text("\n".join(rows))
+            figures[kind] = {"loading, CPU ms": cpu_ms(guide, module, "Tib: Hello.")}
+            # A question is searched for more widely than any other line.
+            for asked, end in (("as written", ""), ("as questions", "?")):
+                times = sorted(cpu_ms(guide, module, scene + end) for scene in told)
+                figures[kind][f"a turn, {asked}, CPU ms"] = {
+                    "median": median(times),
+                    "99th percentile": times[scenes * 99 // 100],
+                }
     return figures

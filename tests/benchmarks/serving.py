@@ -17,10 +17,10 @@ from storyc.serve.acting import with_guidance
 from storyc.serve.loading import load_module
 from storyc_runtime import guide
 from tests.chat_server import Status, scripted_server
-from tests.example import ROOT
+from tests.example import FORMAT_1
 from tests.serve.stage import by_chance, client_of, command
 
-FOLDER = ROOT / "generated"
+FOLDER = FORMAT_1
 QUESTIONS = [f"Is it {number}?" for number in range(20)]
 SAMPLES = 6
 
@@ -97,8 +97,8 @@ def _chat(client, module, scene, stream=False):
         text = "".join(each[0]["delta"]["content"] for each in choices)
     else:
         text = reply.json()["choices"][0]["message"]["content"]
-    statements = guide(module, scene, checker=by_chance).statements
-    return json.loads(text) == with_guidance(messages, name, statements)
+    guidance = guide(module, scene, checker=by_chance)
+    return json.loads(text) == with_guidance(messages, guidance)
 
 
 def _stream(client, module, scene):

@@ -6,14 +6,14 @@ import sys
 import pytest
 
 from tests.benchmarks.check import hundred_gates
-from tests.example import GENERATED, ROOT, SCRIPT, files_in
+from tests.example import FORMAT_1, ROOT, SCRIPT, files_in
 
 CONFLICT = b"<<<<<<< HEAD\n1\n=======\n2\n>>>>>>> theirs\n"
 
 
 @pytest.fixture
 def out(tmp_path):
-    return shutil.copytree(GENERATED, tmp_path / "out")
+    return shutil.copytree(FORMAT_1, tmp_path / "out")
 
 
 def edit(path, old, new):
@@ -27,9 +27,9 @@ def reported(run):
 
 def test_the_compiled_example_is_clean_with_or_without_sidecars(storyc, out):
     assert storyc("check", out).exit_code == 0
-    for sidecar in out.glob("*.json"):
+    for sidecar in out.glob("*.lock.json"):
         sidecar.unlink()
-    assert storyc("check", out).stdout == "Checked 7 modules: no problems.\n"
+    assert storyc("check", out).stdout == "Checked 5 modules: no problems.\n"
 
 
 def test_one_run_reports_every_file_and_changes_none_that_it_cannot_read(storyc, out):
@@ -114,7 +114,7 @@ def test_a_module_named_along_with_its_sidecar_is_checked_once(storyc, out):
 def test_with_no_path_the_projects_folder_is_checked(storyc, out, monkeypatch):
     (out.parent / "storyc.toml").write_text('out = "out"')
     monkeypatch.chdir(out.parent)
-    assert "Checked 7 modules" in storyc("check").stdout
+    assert "Checked 5 modules" in storyc("check").stdout
 
 
 def test_the_module_never_runs_and_its_text_stays_inert(storyc, out):
@@ -145,5 +145,5 @@ def test_the_hook_takes_modules_and_sidecars_only():
     hook = (ROOT / ".pre-commit-hooks.yaml").read_text()
     (pattern,) = re.findall(r"files: '(.*)'", hook)
     assert f"files: '{pattern}'" in (ROOT / "docs" / "check.md").read_text("utf-8")
-    assert all(re.search(pattern, f"cast/{name}") for name in files_in(GENERATED))
+    assert all(re.search(pattern, f"cast/{name}") for name in files_in(FORMAT_1))
     assert not re.search(pattern, "tests/test_character_mara.py")

@@ -1,36 +1,19 @@
 import json
 import os
-import random
+import re
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from storyc import read_story
 from storyc.codegen.parse import parse
+from storyc.learn.keyless.judge import TOPIC_RATE
 from storyc.models.encoder import Encoder
-from storyc.tree import rules_of
-from tests.example import GENERATED, SCRIPT, files_in, guidance
-
-ORDERS = ["Close the hatch. Now.", "Get below at once.", "Bring me the chart, quickly."]
-THANKS = ["Thank you so much.", "Thanks, that was kind of you.", "I'm very grateful."]
-REFUSALS = ["No. I refuse.", "I won't do it.", "Absolutely not. Ask someone else."]
-QUESTIONS = ["What time is it?", "Where does this river go?", "Who built the bridge?"]
-CHATTER = ["It rained all night.", "The tide is out.", "Good morning!", "I'm sorry."]
-
-
-def planted_story(path, habit, obeys=False):
-    """Write a script in which Ivo refuses after orders or, with no habit, at random."""
-    rng, lines = random.Random(1), []
-    for _ in range(150):
-        ordered = rng.random() < 0.25
-        refuses = ordered if habit else rng.random() < 0.25
-        refuses &= not (obeys and ordered)
-        lines.append(f"Pia: {rng.choice(QUESTIONS + CHATTER)}")
-        lines.append(f"Una: {rng.choice(ORDERS if ordered else THANKS + CHATTER)}")
-        lines.append(f"Ivo: {rng.choice(REFUSALS if refuses else QUESTIONS + CHATTER)}")
-    path.write_text("\n".join(lines))
-    return path
+from storyc.tree import Exchange, rules_of
+from tests.example import GENERATED, KEYLESS, ROOT, SCRIPT, files_in, guidance
+from tests.planted import planted_story, write_rows
 
 
 def rules_in(module):
@@ -40,11 +23,38 @@ def rules_in(module):
 def test_generated_is_what_the_example_compiles_to(storyc, tmp_path):
     (tmp_path / "examples").mkdir()
     script = shutil.copy(SCRIPT, tmp_path / "examples")
-    run = storyc("compile", script, "--out", tmp_path / "generated")
-    assert run.exit_code == 0
-    assert files_in(tmp_path / "generated") == files_in(GENERATED), "make generated"
-    warned = [part for part in run.stdout.split("\n\n") if "about chance" in part]
-    assert [part.partition(":")[0] for part in warned] == ["Mara"]
+    out = tmp_path / KEYLESS.relative_to(ROOT)
+    assert storyc("compile", script, "--out", out).exit_code == 0
+    assert files_in(out) == files_in(KEYLESS), "make generated"
+    assert storyc("check", out).exit_code == 0
+
+
+def test_a_dialogue_compiles_with_no_local_model_and_never_imports_torch(tmp_path):
+    folders = {name: str(tmp_path / name) for name in ("HF_HUB_CACHE", "STORYC_CACHE")}
+    command = [sys.executable, "-X", "importtime", "-m", "storyc", "compile"]
+    run = subprocess.run(
+        [*command, SCRIPT, "--out", tmp_path],
+        env={**os.environ, **folders, "HF_HUB_OFFLINE": "1"},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    loaded = set(re.findall(r"(?m)\| +(\w+)$", run.stderr))
+    assert "storyc" in loaded and not loaded & {"torch", "transformers"}
+
+
+def test_one_who_speaks_gets_real_exchanges_and_no_tagged_rule(storyc, tmp_path):
+    story = planted_story(tmp_path / "story.jsonl", habit=True, speaks=True)
+    assert storyc("compile", story, "--out", tmp_path).exit_code == 0
+    module = tmp_path / "character_ivo.py"
+    assert b"FORMAT = 2" in module.read_bytes()
+    rules = rules_in(module)
+    assert not any(rule.path or "push" in rule.statement.text for rule in rules)
+    examples = [x.statement for x in rules if isinstance(x.statement, Exchange)]
+    script = "\n".join(action.in_scene for action in read_story(story).actions)
+    assert examples
+    for example in examples:
+        assert example.text in script and example.lines[-1].startswith("Ivo: ")
 
 
 def test_one_module_combines_a_profile_states_and_an_arc(storyc, tmp_path):
@@ -62,7 +72,7 @@ def test_one_module_combines_a_profile_states_and_an_arc(storyc, tmp_path):
 
 
 def test_a_planted_habit_fires_through_the_local_checker(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.txt", habit=True)
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     run = storyc("compile", story, "--character", "ivo", "--out", tmp_path)
     assert "scenes set aside" in run.stdout
     module = tmp_path / "character_ivo.py"
@@ -71,17 +81,23 @@ def test_a_planted_habit_fires_through_the_local_checker(storyc, tmp_path):
     assert "Ivo tends to push back." in ordered - thanked
 
 
-def test_a_story_with_no_habit_gives_no_rule_and_says_what_would_help(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.txt", habit=False)
-    run = storyc("compile", story, "--character", "Ivo", "--out", tmp_path)
-    assert "would help" in run.stdout
-    assert not any(rule.path for rule in rules_in(tmp_path / "character_ivo.py"))
+def test_stories_with_no_habit_seldom_give_a_rule_and_say_what_would_help(
+    storyc, tmp_path
+):
+    stories, with_rules = 10, 0
+    for seed in range(stories):
+        story = planted_story(tmp_path / "story.jsonl", habit=False, seed=seed)
+        out = tmp_path / str(seed)
+        run = storyc("compile", story, "--character", "Ivo", "--out", out)
+        assert "add --model" in run.stdout
+        with_rules += any(rule.path for rule in rules_in(out / "character_ivo.py"))
+    assert with_rules <= TOPIC_RATE * stories
 
 
 def test_a_second_compile_is_identical_and_encodes_nothing(
     storyc, tmp_path, monkeypatch
 ):
-    story = planted_story(tmp_path / "story.txt", habit=True)
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     storyc("compile", story, "--out", tmp_path / "first")
     monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("It encoded again."))
     assert storyc("compile", story, "--out", tmp_path / "second").exit_code == 0
@@ -89,7 +105,7 @@ def test_a_second_compile_is_identical_and_encodes_nothing(
 
 
 def test_evidence_comes_only_from_the_learning_fraction(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.txt", habit=True)
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     run = storyc("compile", story, "--learn-fraction", "0.5", "--out", tmp_path)
     assert "from 75 lines" in run.stdout and "On later scenes" in run.stdout
     lines = []
@@ -101,7 +117,7 @@ def test_evidence_comes_only_from_the_learning_fraction(storyc, tmp_path):
 
 
 def test_silent_leaves_none_arms_empty(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.txt", habit=True)
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     storyc("compile", story, "--unknown", "silent", "--out", tmp_path)
     paths = [rule.path for rule in rules_in(tmp_path / "character_ivo.py")]
     assert {answer for path in paths for _, answer in path} - {False} == {True}
@@ -147,7 +163,7 @@ def test_a_story_too_short_for_anyone_says_so(storyc, tmp_path):
 
 
 def test_an_edit_survives_a_recompile(storyc, tmp_path):
-    shutil.copytree(GENERATED, tmp_path, dirs_exist_ok=True)
+    storyc("compile", SCRIPT, "--character", "Odo", "--out", tmp_path)
     module = tmp_path / "character_odo.py"
     edited = module.read_bytes() + b"# mine\n"
     module.write_bytes(edited)
@@ -157,9 +173,10 @@ def test_an_edit_survives_a_recompile(storyc, tmp_path):
 
 
 def test_a_model_that_cannot_be_had_gets_one_message(tmp_path):
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     folders = {name: str(tmp_path / name) for name in ("HF_HUB_CACHE", "STORYC_CACHE")}
     run = subprocess.run(
-        [sys.executable, "-m", "storyc", "compile", SCRIPT, "--out", tmp_path],
+        [sys.executable, "-m", "storyc", "compile", story, "--out", tmp_path],
         env={**os.environ, **folders, "HF_HUB_OFFLINE": "1"},
         capture_output=True,
         text=True,
@@ -170,7 +187,7 @@ def test_a_model_that_cannot_be_had_gets_one_message(tmp_path):
 
 
 def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.txt", habit=True)
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     command = ("compile", story, "--character", "Ivo", "--out", tmp_path)
     storyc(*command)
     module = tmp_path / "character_ivo.py"
@@ -189,17 +206,16 @@ def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp
 
 
 def test_a_short_line_is_quoted_before_a_whole_speech(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.txt", habit=False)
-    speech = "Ivo: Look at the lantern, " + "and then look once more, " * 12 + "please."
-    lines = story.read_text().splitlines()
+    story = planted_story(tmp_path / "story.jsonl", habit=False, speaks=True)
+    speech = "Ivo: Look at Harwick, " + "and then look once more, " * 12 + "please."
+    lines = [action.in_scene for action in read_story(story).actions]
     for at, line in zip(
-        (5, 80, 160, 240, 320), [speech] * 4 + ["Ivo: The lantern!"], strict=True
+        (5, 80, 160, 240, 320), [speech] * 4 + ["Ivo: Off to Harwick!"], strict=True
     ):
         lines.insert(at, line)
-    story.write_text("\n".join(lines))
-    storyc("compile", story, "--character", "Ivo", "--out", tmp_path)
+    storyc("compile", write_rows(story, lines), "--character", "Ivo", "--out", tmp_path)
     quotes = {
         rule.statement.text: rule.statement.example
         for rule in rules_in(tmp_path / "character_ivo.py")
     }
-    assert quotes["Ivo often brings up the lantern."].text == "The lantern!"
+    assert quotes["Ivo often brings up Harwick."].text == "Off to Harwick!"

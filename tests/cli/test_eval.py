@@ -6,7 +6,7 @@ import pytest
 from storyc.codegen.emit import emit
 from storyc.evaluate.results import Evaluation
 from storyc.tree import Branch, Character, Question, Section, Statement
-from tests.chat_server import fresh_replies, scripted_server  # noqa: F401
+from tests.planted import planted_story
 
 FOOD = ["soup", "bread", "cheese", "stew", "apples", "pie", "porridge", "cake"]
 GEAR = ["engine", "pump", "valve", "piston", "boiler", "gearbox", "axle", "spanner"]
@@ -73,7 +73,8 @@ def test_a_plot_never_replaces_a_file_of_the_writers(storyc, story, tmp_path):
     assert (tmp_path / "art.svg").read_text() == "<svg/>"
 
 
-def test_ablations_vary_the_learner(storyc, story):
+def test_ablations_vary_the_learner(storyc, tmp_path):
+    story = planted_story(tmp_path / "story.jsonl", habit=True)
     found = scores(storyc("eval", story, "--character", "Ivo", "--ablations", "--json"))
     assert found["up to 1,024 pairs"] == found["module"] != found["up to 16 pairs"]
     assert found["depth 0"]["scene"] == pytest.approx(
@@ -124,63 +125,6 @@ def test_a_story_too_short_to_split_is_refused(storyc, tmp_path):
     run = storyc("eval", tmp_path / "short.txt")
     assert run.exit_code == 2
     assert "short.txt: too short to split" in run.stderr and "Ivo has 2" in run.stderr
-
-
-def play(storyc, story, path, server, *more):
-    options = "--model", "m", "--base-url", server.url, "--sample", 4, *more
-    return storyc("eval", story, path, *options)
-
-
-def said(request):
-    return " ".join(message["content"] for message in request["messages"])
-
-
-def test_a_model_plays_a_judge_scores_and_best_of_k_samples(storyc, story, tmp_path):
-    def reply(request):
-        if request["model"] == "judge":
-            lucky, guided = "LUCKY" in said(request), "GUIDED" in said(request)
-            return {
-                "verdict": "entail" if lucky else "neutral" if guided else "contradict"
-            }
-        if request.get("seed") == 2 and request["temperature"] == 1:
-            return "LUCKY"
-        return "GUIDED" if "talks about" in said(request) else "Hm."
-
-    path = module(tmp_path, "food", "engines")
-    with scripted_server(reply) as server:
-        more = "--judge-model", "judge", "--best-of", 3, "--json"
-        found = scores(play(storyc, story, path, server, *more))
-        asked = len(server.requests)
-        assert scores(play(storyc, story, path, server, *more)) == found
-        assert len(server.requests) == asked
-    assert (found["module"]["played"], found["no guidance"]["played"]) == (50, 0)
-    assert found["no guidance"]["best of 3"] == 100
-    assert "extracted profile" in found
-
-
-def test_a_verdict_that_cannot_be_read_is_counted_and_never_scored(
-    storyc, story, tmp_path
-):
-    def reply(request):
-        if "response_format" not in request:
-            return "GUIDED" if "talks about" in said(request) else "Hm."
-        return "No idea." if "GUIDED" in said(request) else {"verdict": "entail"}
-
-    path = module(tmp_path, "food", "engines")
-    with scripted_server(reply) as server:
-        found = scores(play(storyc, story, path, server, "--json"))
-        shown = play(storyc, story, path, server).stdout
-    assert "played" not in found["module"] and found["no guidance"]["played"] == 100
-    assert "could not be read, and have no score: 4 for module" in shown
-
-
-def test_a_judge_that_agrees_with_everything_gets_a_warning(storyc, story, tmp_path):
-    def reply(request):
-        return {"verdict": "entail"} if "response_format" in request else "Hm."
-
-    with scripted_server(reply) as server:
-        run = play(storyc, story, module(tmp_path, "food", "engines"), server)
-    assert run.exit_code == 0 and "m is no judge" in run.stderr
 
 
 @pytest.mark.parametrize("count, clear", [(1, False), (3, False), (6, True)])

@@ -9,9 +9,9 @@ from markdown_it import MarkdownIt
 from storyc.codegen.emit import emit
 from storyc.tree import Branch, Character, Code, Question, Quote, Section, Statement
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
-from tests.example import GENERATED
+from tests.example import FORMAT_1
 
-MARA = GENERATED / "character_mara.py"
+MARA = FORMAT_1 / "character_mara.py"
 WIKI = ("--format", "wiki")
 MARKUP = [
     "<script>alert(1)</script> <!-- x",

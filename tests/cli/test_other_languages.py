@@ -1,16 +1,19 @@
 import random
+import runpy
+from types import SimpleNamespace
 
 import pytest
 
 import storyc_runtime
 from storyc import LocalChecker
 from tests.example import guidance
+from tests.planted import write_rows
 
 EXCHANGES = [
-    ("Спасибо тебе большое!", "Прости меня, мне очень жаль."),
-    ("Сегодня на море туман.", "Когда мы отплываем?"),
-    ("Лодка стоит у причала.", "Где лежит карта?"),
-    ("Ужин будет в семь.", "Кто это сказал?"),
+    ("Спасибо тебе большое!", "Иван извиняется и просит прощения."),
+    ("Сегодня на море туман.", "Иван спрашивает, когда отплытие."),
+    ("Лодка стоит у причала.", "Иван идёт к причалу."),
+    ("Ужин будет в семь.", "Иван смеётся."),
 ]
 
 
@@ -18,9 +21,22 @@ EXCHANGES = [
 def story(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     rng = random.Random(0)
-    lines = ("Маша: {}\nИван: {}\n".format(*rng.choice(EXCHANGES)) for _ in range(80))
-    (tmp_path / "story.txt").write_text("".join(lines), encoding="utf-8")
-    return "story.txt"
+    turns = rng.choices(EXCHANGES, k=80)
+    rows = (row for cue, deed in turns for row in (f"Маша: {cue}", deed))
+    return write_rows(tmp_path / "story.jsonl", rows)
+
+
+def test_a_dialogue_in_another_language_needs_no_encoder(storyc, tmp_path, story):
+    (tmp_path / "talk.txt").write_text(
+        "".join(f"Маша: {cue}\nИван: Карта лежит в трюме.\n" for cue, _ in EXCHANGES),
+        encoding="utf-8",
+    )
+    run = storyc("compile", "talk.txt", "--character", "Иван")
+    assert run.exit_code == 0 and "encoder" not in run.stderr
+    [path] = (tmp_path / "generated").glob("*.py")
+    module = SimpleNamespace(**runpy.run_path(str(path)))
+    recalled = storyc_runtime.guide(module, "Маша: Где карта?").brief.recalled
+    assert "Карта лежит в трюме." in [line.text for line in recalled]
 
 
 def test_the_english_encoder_warns_of_another_language(storyc, story):

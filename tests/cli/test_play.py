@@ -9,7 +9,7 @@ from tests.chat_server import (
     in_turn,
     scripted_server,
 )
-from tests.example import GENERATED
+from tests.example import FORMAT_1
 
 ASKED = "Has someone just asked a question?"
 MODULE = f"""\
@@ -87,7 +87,7 @@ def test_the_scene_is_the_newest_lines(play, scenes):
 
 
 def test_a_generated_module_can_be_played(play):
-    source = (GENERATED / "character_mara.py").read_text(encoding="utf-8")
+    source = (FORMAT_1 / "character_mara.py").read_text(encoding="utf-8")
     run = play("Why?\n", source=source)
     assert run.stdout.startswith("Mara, in every scene\n") and "  yes " in run.stdout
 
@@ -102,7 +102,7 @@ def test_the_model_is_guided_and_only_its_own_line_joins_the_scene(play, scenes)
     assert "Ada explains." not in second
     assert scenes[-1] == "Player: Why?\nAda: The tide.\nPlayer: Oh."
     told = server.requests[1]["messages"][1]["content"]
-    assert told.startswith('"Player" said "Why?"\nYou said "The tide."\n')
+    assert told.index("Why?") < told.index("The tide.") and "I see." not in told
     assert run.stdout.endswith("Ada: Hm.\n")
 
 

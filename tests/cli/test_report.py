@@ -19,7 +19,7 @@ from storyc.tree import (
 )
 from storyc_runtime import CheckerError, use
 from tests import stateful
-from tests.example import GENERATED, guidance
+from tests.example import FORMAT_1, guidance
 
 MARKUP = '</script><img src=x onerror="window.hit=1"><!--<script>{{ 7*7 }}'
 SCRIPT = """# Pier
@@ -134,8 +134,8 @@ def test_a_changed_question_marks_the_rules_below_it(module, report):
 
 
 def test_an_unsure_arm_is_marked_with_its_rule_or_called_stale(module, report):
-    shutil.copy(GENERATED / module.name, module)
-    shutil.copy(sidecar_path(GENERATED / module.name), module.parent)
+    shutil.copy(FORMAT_1 / module.name, module)
+    shutil.copy(sidecar_path(FORMAT_1 / module.name), module.parent)
     edit(module, '"Mara tends to give orders."', '"Mara takes over."')
     assert "still has the old words" in report("--no-story")
     edit(module, ", Mara tends to give orders.", ", Mara takes over.")
@@ -212,9 +212,9 @@ def test_a_long_story_is_held_once(module, report, tmp_path):
 
 
 def test_the_example_has_no_edits_and_names_no_folder(module, report):
-    html = report(GENERATED, "--no-story")
-    assert html.count("<article id") == len(list(GENERATED.glob("character_*.py")))
-    assert "by hand" not in html and str(GENERATED.parent) not in html
+    html = report(FORMAT_1, "--no-story")
+    assert html.count("<article id") == len(list(FORMAT_1.glob("character_*.py")))
+    assert "by hand" not in html and str(FORMAT_1.parent) not in html
 
 
 @pytest.fixture(scope="module")
@@ -297,7 +297,7 @@ def test_a_plot_has_a_bar_where_its_rule_fires(module, opened):
 
 
 def test_each_character_has_a_view_of_their_own(module, opened):
-    page = opened(GENERATED, "--no-story")
+    page = opened(FORMAT_1, "--no-story")
     page.get_by_role("link", name="Odo").press("Enter")
     page.get_by_role("heading", name="Odo", exact=True).wait_for()
     assert page.locator("article:visible").count() == 1

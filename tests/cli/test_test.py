@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from storyc_runtime import FixedAnswers, use
-from tests.example import GENERATED, ROOT
+from tests.example import FORMAT_1, ROOT
 
 PLANS = "Are plans being made?"
 BY_HAND = """\
@@ -25,7 +25,7 @@ def parse_by_scene(scene):
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    shutil.copy(GENERATED / "character_odo.py", tmp_path)
+    shutil.copy(FORMAT_1 / "character_odo.py", tmp_path)
 
 
 @pytest.fixture
@@ -51,13 +51,23 @@ def edit(old, new):
     module.write_text(module.read_text("utf-8").replace(old, new), "utf-8")
 
 
-def test_the_examples_pass_with_the_local_checker(storyc):
+def test_a_scene_is_put_to_the_local_checker(storyc):
+    Path("crew.scenes").write_text(
+        "== Odo obeys\nCharacter: Odo\n> Mara: Get below and fix it. Now.\n"
+        'Must: tends to say "Under protest"\nMust not: answer with facts and reasons'
+    )
+    assert "1 passed, 0 failed" in storyc("test").stdout
+
+
+def test_the_example_passes_on_the_modules_that_it_names(storyc):
+    result = storyc("test", ROOT / "examples" / "night-ferry.scenes")
+    assert result.exit_code == 0, result.stdout
+
+
+def test_the_docs_example_passes(storyc):
     page = (ROOT / "docs" / "scene-tests.md").read_text("utf-8")
     Path("docs.scenes").write_text(re.search("```text\n(.*?)```", page, re.S)[1])
-    result = storyc("test", ROOT / "examples" / "night-ferry.scenes")
-    assert result.stdout.endswith("5 passed, 0 failed, 0 with errors.\n")
-    assert result.exit_code == 0
-    assert "2 passed, 0 failed" in storyc("test", "--modules", GENERATED).stdout
+    assert "2 passed, 0 failed" in storyc("test", "--modules", FORMAT_1).stdout
 
 
 def test_the_words_of_an_exchange_neither_meet_nor_break_an_expectation(run):

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from storyc import vendoring
-from tests.example import GENERATED
+from tests.example import FORMAT_1
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def files(folder):
 
 def test_the_copy_runs_a_module_with_nothing_installed(copy):
     assert "MIT" in (copy / "LICENSE").read_text()
-    shutil.copy(GENERATED / "character_mara.py", copy.parent)
+    shutil.copy(FORMAT_1 / "character_mara.py", copy.parent)
     code = (
         "import character_mara as mara, storyc_runtime as r\n"
         "print(r.guide(mara, 'Tib: Why?', checker=r.FixedAnswers({})).text)"

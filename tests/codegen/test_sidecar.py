@@ -78,8 +78,8 @@ def test_the_runtime_ranks_a_statement_by_the_arm_that_gave_it(tmp_path):
     def said(text, shown):
         return Statement(text, evidence=Evidence("b", Tally(shown, 10), Tally()))
 
-    gate = Branch(Question("Late?"), (said("Runs.", 1),), (said("Runs.", 9),))
-    tree = Character("Mara", (Section("Pace", (said("Walks.", 5), gate)),))
+    arms = ((said("Walks.", 5), said("Runs.", shown)) for shown in (1, 9))
+    tree = Character("Mara", (Section("Pace", (Branch(Question("Late?"), *arms),)),))
     module = tmp_path / "character_mara.py"
     module.write_text(emit(tree))
     sidecar_path(module).write_text(dump_sidecar(Sidecar(tree, {})))

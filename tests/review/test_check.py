@@ -14,7 +14,7 @@ from storyc.learn.prune import prune
 from storyc.review.check import check_modules
 from storyc.tree import ANSWERS
 from storyc_runtime import FixedAnswers, use
-from tests.example import GENERATED
+from tests.example import FORMAT_1
 from tests.trees import random_text, random_tree
 
 MODULE = """\
@@ -259,7 +259,7 @@ def guidance_for_sure_answers(path):
 @pytest.mark.parametrize("seed", range(60))
 def test_after_random_slips_a_fix_is_final_and_a_clean_module_runs(tmp_path, seed):
     rng = random.Random(seed)
-    original, path = GENERATED / "character_odo.py", tmp_path / "character_odo.py"
+    original, path = FORMAT_1 / "character_odo.py", tmp_path / "character_odo.py"
     if seed % 2:
         shutil.copy(sidecar_path(original), tmp_path)
     lines = original.read_text(encoding="utf-8").splitlines(keepends=True)

@@ -8,7 +8,7 @@ from storyc.models.statements import StatementJudge, Verdict, claim_of
 from storyc.review.check import check_modules
 from storyc.story import read_story
 from storyc.tree import Character, Section, Statement, rules_of
-from tests.example import GENERATED, SCRIPT
+from tests.example import FORMAT_1, SCRIPT
 
 OWN_CODE = """\
 from storyc_runtime import check_scene
@@ -38,7 +38,7 @@ def story():
 
 
 def test_compiled_rules_pass_and_score_what_their_sidecars_record(story):
-    report = check_modules(GENERATED, story=story)
+    report = check_modules(FORMAT_1, story=story)
     assert report.findings == ()
     compared = 0
     for card in report.scorecards:

@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -11,14 +10,14 @@ from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import read_sidecar, sidecar_path
 from storyc.review.recompile import plan_modules, write_plans
 from storyc.tree import Exchange, Section
+from tests.example import FORMAT_1
 
-FIRST = Path(__file__).parents[1] / "formats" / "1"
 EXCHANGES = Section("Exchanges", (Exchange("Tib: Why?\nOdo: Rust."),))
 
 
 @pytest.fixture(params=["character_bess.py", "combined/character_odo.py"])
 def module(request, tmp_path):
-    return shutil.copytree(FIRST, tmp_path / "1") / request.param
+    return shutil.copytree(FORMAT_1, tmp_path / "1") / request.param
 
 
 def recompile(module, *added):

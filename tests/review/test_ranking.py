@@ -17,6 +17,7 @@ def learned(text, shown, scenes):
 @pytest.fixture
 def module(tmp_path):
     deep = Branch(Question(WIND), (learned("Deep.", 5, 10),))
+    often = learned("Often.", 38, 40)
     body = (
         Branch(
             Question(FOG),
@@ -27,7 +28,7 @@ def module(tmp_path):
         learned("Rare.", 1, 10),
         learned("Sure.", 38, 40),
         learned("Tied.", 38, 40),
-        Branch(Question(RAIN), (learned("Usable.", 3, 3), deep)),
+        Branch(Question(RAIN), (learned("Usable.", 3, 3), often, deep)),
     )
     character = Character("Ada", (Section("temper", body),))
     path = tmp_path / "character_ada.py"
@@ -44,27 +45,28 @@ def best(module, **options):
 @pytest.mark.parametrize(
     ("rank", "order"),
     [
-        ("usability", "Usable. Sure. Tied. Deep. Rare."),
-        ("accuracy", "Sure. Tied. Usable. Deep. Rare."),
-        ("depth", "Deep. Usable. Rare. Sure. Tied."),
+        ("usability", "Usable. Often. Deep. Sure. Tied. Rare."),
+        ("accuracy", "Often. Usable. Deep. Sure. Tied. Rare."),
+        ("depth", "Deep. Usable. Often. Rare. Sure. Tied."),
     ],
 )
-def test_each_rank_has_its_order_with_conditionals_last(module, rank, order):
+def test_each_rank_has_its_order_with_this_scenes_rules_first(module, rank, order):
     assert best(module, top_k=9, rank=rank) == [*order.split(), MAYBE]
     assert best(module, top_k=2, rank=rank) == order.split()[:2]
 
 
 @pytest.mark.parametrize("rank", ["usability", "accuracy", "depth"])
-def test_a_reworded_rule_comes_first_unless_it_is_a_conditional(module, rank):
+def test_a_reworded_rule_comes_before_every_learned_trait(module, rank):
     source = module.read_text().replace("Rare.", "Mine.").replace("hides", "waits")
     module.write_text(source)
     ranked = best(module, top_k=9, rank=rank)
-    assert (ranked[0], ranked[-1]) == ("Mine.", "If it is foggy, Ada waits.")
+    assert ranked[3:] == ["Mine.", "If it is foggy, Ada waits.", "Sure.", "Tied."]
 
 
 def test_explain_lists_the_best_first_and_says_how_many_there_were(storyc, module):
     run = storyc("explain", module, "--scene", "x", "--top-k", 2, "--rank", "depth")
-    listed = run.stdout.partition("The best 2 of 6, by depth\n")[2].splitlines()
+    listed = run.stdout.partition("The best 2 of 7, by depth\n")[2]
+    listed = listed.partition("\n\n")[0].splitlines()
     assert [row for row in listed if row[2] != " "] == ["  Deep.", "  Usable."]
 
 

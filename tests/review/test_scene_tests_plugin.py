@@ -3,7 +3,7 @@ import subprocess
 import sys
 import textwrap
 
-from tests.example import GENERATED
+from tests.example import FORMAT_1
 
 TESTS = """\
 Character: Odo
@@ -26,7 +26,7 @@ def test_pytest_has_an_item_a_test_and_the_commands_failure_text(
 ):
     (tmp_path / "crew.scenes").write_text(TESTS)
     (tmp_path / "out").mkdir()
-    shutil.copy(GENERATED / "character_odo.py", tmp_path / "out")
+    shutil.copy(FORMAT_1 / "character_odo.py", tmp_path / "out")
     run = pytest_in(tmp_path, "-v", "--storyc-modules=out")
     assert run.returncode == 1
     assert "crew.scenes::He exclaims PASSED" in run.stdout

@@ -6,7 +6,7 @@ from storyc.errors import StorycError
 from storyc.review.scene_tests.reading import MAX_FILE_BYTES, read_tests
 from storyc.review.scene_tests.running import run_scene_tests
 from storyc_runtime import FixedAnswers, use
-from tests.example import GENERATED, ROOT
+from tests.example import FORMAT_1, ROOT
 
 TEXT = """\
 # The crew
@@ -117,7 +117,7 @@ def test_a_mangled_file_gives_outcomes_and_never_a_traceback(tmp_path):
     file = tmp_path / "fuzz.scenes"
     verdicts = set()
     for _ in range(300):
-        mangled = [f"Modules: {GENERATED}".encode(), *rows[2:]]
+        mangled = [f"Modules: {FORMAT_1}".encode(), *rows[2:]]
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(mangled))
             row, cut = mangled[at], chance.randint(0, len(mangled[at]))

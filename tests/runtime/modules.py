@@ -15,6 +15,14 @@ def loaded(source):
     return module
 
 
+def saved(path, source):
+    """Return a module that has a file, so that what lies beside it is found."""
+    path.write_text(source, encoding="utf-8")
+    module = loaded(source)
+    module.__file__ = str(path)
+    return module
+
+
 def by_hand(parameters, *lines):
     head = f"from storyc_runtime import *\ndef parse_by_scene({parameters}):"
     return loaded("\n    ".join([head, *lines]))

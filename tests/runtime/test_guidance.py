@@ -14,7 +14,7 @@ from storyc.review.evidenced import read_evidenced
 from storyc.review.ranking import top_rules
 from storyc.tree import ANSWERS, rules_of
 from storyc_runtime import Cached, FixedAnswers, guide, guide_async, inquiry, use
-from tests.example import GENERATED
+from tests.example import FORMAT_1
 from tests.runtime.modules import MARA, SCENE, Batches, by_hand, depth, loaded
 from tests.trees import branches_of, random_tree
 
@@ -115,7 +115,7 @@ def test_a_game_that_quits_lets_a_late_checker_finish():
         "def slow(scene, question): time.sleep(0.4); print('finished')\n"
         "r.guide(mara, 'Tib: Why?', checker=slow, deadline=0.1)"
     )
-    said = subprocess.check_output([sys.executable, "-B", "-c", code], cwd=GENERATED)
+    said = subprocess.check_output([sys.executable, "-B", "-c", code], cwd=FORMAT_1)
     assert b"finished" in said
 
 
@@ -204,7 +204,7 @@ def test_a_writers_own_if_is_not_put_last():
 
 @pytest.mark.parametrize("answer", ANSWERS)
 def test_top_k_ranks_as_the_compiler_does(answer):
-    path = GENERATED / "character_tib.py"
+    path = FORMAT_1 / "character_tib.py"
     read = read_evidenced(path)
     rules = read.with_evidence(rules_of(read.character))
     reached = [rule for rule in rules if all(a is answer for _, a in rule.path)]

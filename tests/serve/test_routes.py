@@ -18,7 +18,9 @@ CHECK = {"scene": "Tib: A storm!", "questions": [STORM, ROPE]}
 
 
 def test_guidance_comes_with_its_trace(client):
-    assert guided(client, character="mara") == {
+    reply = guided(client, character="mara")
+    assert [each["role"] for each in reply.pop("messages")] == ["system", "user"]
+    assert reply == {
         "character": "Mara",
         "statements": ["Mara leads.", "Mara shouts."],
         "text": "Mara leads.\nMara shouts.",
@@ -33,8 +35,8 @@ def test_guidance_comes_with_its_trace(client):
 
 def test_facts_and_budgets_shape_the_guidance(client):
     assert guided(client, facts={STORM: False})["text"] == "Mara leads.\nMara rests."
-    assert guided(client, top_k=1)["text"] == "Mara leads."
-    assert guided(client, max_chars=15)["text"] == "Mara leads."
+    assert guided(client, top_k=1)["text"] == "Mara shouts."
+    assert guided(client, max_chars=15)["text"] == "Mara shouts."
 
 
 def test_an_empty_scene_gets_conditional_guidance(client):

@@ -7,6 +7,7 @@ from storyc.story import read_story
 
 SAMPLES = Path(__file__).parent / "samples"
 TURNS = [{"role": "user", "content": "Ahoy."}, {"role": "assistant", "content": "Aye."}]
+LATER = [{"role": "user", "content": "Boo."}, {"role": "assistant", "content": "Eek."}]
 
 
 def lines(*rows):
@@ -49,10 +50,10 @@ def test_bare_messages_are_one_conversation(read, content, name):
 @pytest.mark.parametrize(
     ("content", "name"),
     [
-        (lines({"messages": TURNS}, {"messages": TURNS}), "a.jsonl"),
-        (lines(TURNS, TURNS), "a.jsonl"),
-        (json.dumps([{"messages": TURNS}] * 2), "a.json"),
-        (json.dumps([TURNS] * 2), "a.json"),
+        (lines({"messages": TURNS}, {"messages": LATER}), "a.jsonl"),
+        (lines(TURNS, LATER), "a.jsonl"),
+        (json.dumps([{"messages": TURNS}, {"messages": LATER}]), "a.json"),
+        (json.dumps([TURNS, LATER]), "a.json"),
     ],
 )
 def test_a_scene_never_runs_across_conversations(read, content, name):

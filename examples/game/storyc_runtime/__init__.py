@@ -7,6 +7,7 @@ from .chat import ChatChecker
 from .checkers import Checker, CheckerError, FixedAnswers, as_answer, ask_all
 from .choice import chosen_checker, use
 from .discovery import NoCheckerError, default_checker
+from .examples import Exchange, exchange
 from .guidance import Guidance, guide, guide_async
 from .inquiry import Asked
 from .remote import ServerChecker
@@ -19,6 +20,7 @@ __all__ = [
     "ChatChecker",
     "Checker",
     "CheckerError",
+    "Exchange",
     "FixedAnswers",
     "Guidance",
     "NoCheckerError",
@@ -29,6 +31,7 @@ __all__ = [
     "ask_all",
     "chance",
     "check_scene",
+    "exchange",
     "guide",
     "guide_async",
     "in_chapters",

@@ -12,35 +12,36 @@ from .transport import field
 _ARMS = {"when_true": True, "when_false": False, "when_none": None}
 
 
-def as_text(statements: Sequence[str]) -> str:
-    """Return the statements as a prompt holds them."""
-    return "\n".join(statements)
+def worst_last(*, learned: bool, gated: bool, conditional: bool) -> tuple[bool, ...]:
+    """Order statements: this moment's, the writer's own, and then what was learned."""
+    return learned and (conditional or not gated), conditional, not gated
 
 
-def within_budget(
+def ranked(
     module: object,
     statements: Sequence[str],
+    background: Collection[str],
     conditional: Collection[str],
     trace: Sequence[Asked],
-    top_k: int | None,
-    max_chars: int | None,
-) -> list[str]:
-    """Return the best that fit, as the compiler ranks them; with no budget, all."""
+) -> tuple[list[str], list[str]]:
+    """Return what must be said, and what is only good to know, each the best first."""
     rates: dict[str, float] = {}
-    if top_k or max_chars:
-        answers = {asked.question: asked.answer for asked in trace}
-        for text, rate in _rates(_sidecar(module), answers):
-            rates[text] = max(rate, rates.get(text, 0.0))
+    answers = {asked.question: asked.answer for asked in trace}
+    for text, rate in _rates(_sidecar(module), answers):
+        rates[text] = max(rate, rates.get(text, 0.0))
 
-    # A writer's rule has no counts, yet it is the one that they surely want.
-    def worst_last(text: str) -> tuple[bool, bool, float]:
-        return text in conditional, text in rates, -rates.get(text, 0.0)
+    def place(text: str) -> tuple[float, ...]:
+        order = worst_last(
+            learned=text in rates,
+            gated=text not in background,
+            conditional=text in conditional,
+        )
+        # A writer's rule has no counts, yet it is the one that they surely want.
+        return (*order, -rates.get(text, 2.0))
 
-    kept: list[str] = []
-    for text in sorted(statements, key=worst_last):
-        if not max_chars or len(as_text([*kept, text])) <= max_chars:
-            kept.append(text)
-    return kept[:top_k]
+    best = sorted(statements, key=place)
+    needed = sum(not place(text)[0] for text in best)
+    return best[:needed], best[needed:]
 
 
 def _rates(

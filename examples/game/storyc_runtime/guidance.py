@@ -7,14 +7,18 @@ from collections import namedtuple
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 
-from .budget import as_text, within_budget
+from .budget import ranked
 from .checkers import Checker
 from .choice import Scope, chosen_checker
+from .examples import Exchange
 from .inquiry import Asked, Inquiry
+from .turns import resting
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import TypeVar
+    from typing import Any, TypeVar
+
+    from .prompt import Brief
 
     _T = TypeVar("_T")
 
@@ -29,10 +33,24 @@ class Guidance(namedtuple("Guidance", "statements trace failure")):
     trace: list[Asked]
     failure: str | None
 
+    # Beside the tuple's own fields, since games unpack those three.
+    brief: Brief | None = None
+    scene = ""
+
     @property
     def text(self) -> str:
-        """The statements, one a line."""
-        return as_text(self.statements)
+        """The statements, one a line, and then the examples and recalled lines."""
+        return _as_text(self.statements, self.brief)
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        """The whole prompt for the playing model, as chat messages."""
+        return self.brief.messages(self.scene) if self.brief else []
+
+    def _replace(self, **fields: Any) -> Guidance:
+        changed = super()._replace(**fields)
+        vars(changed).update(vars(self))
+        return changed
 
 
 def guide(
@@ -62,7 +80,7 @@ def guide(
     inquiry = Inquiry(
         chosen_checker() if checker is None else checker, facts or {}, end
     )
-    keywords = _accepted(parse, keywords)
+    chapter, keywords = keywords.get("chapter"), _accepted(parse, keywords)
 
     def run(answers: Checker) -> list[str]:
         # Not `use`, whose choice another thread could mistake for the process's.
@@ -76,26 +94,85 @@ def guide(
             )
         return list(dict.fromkeys(given))
 
-    statements, rewind = settled(run, inquiry, keywords)
+    def rerun(answers: Checker, at_rest: bool, otherwise: list[str]) -> set[str]:
+        resume = _bookmark(keywords)
+        rewind()
+        token = resting.set(at_rest)
+        try:
+            return set(run(answers))
+        except Exception:  # An arm that this scene does not take may be broken.
+            return set(otherwise)
+        finally:
+            resting.reset(token)
+            resume()
+
+    given, rewind = settled(run, inquiry, keywords)
+    statements = [each for each in given if not isinstance(each, Exchange)]
     trace = list(inquiry.met.values())
     conditional: set[str] = set()
     if any(asked.answer is None for asked in trace):
         conditional = {each for each in statements if each.startswith("If ")}
     if conditional:
         # A writer's own "If pressed, she lies." is there when no None arm is.
-        resume = _bookmark(keywords)
-        rewind()
-        with suppress(Exception):  # An arm that this scene does not take may be broken.
-            conditional -= set(run(inquiry.unsure_as_no))
-        resume()
+        conditional -= rerun(inquiry.unsure_as_no, False, [])
+    background = set(statements) - conditional
+    if trace or keywords or hasattr(module, "takes_turn"):
+        background &= rerun(lambda scene, question: None, True, statements)
+    name = str(getattr(module, "CHARACTER", "the character"))
     if inquiry.failure:
         import logging
 
-        logging.getLogger("storyc_runtime").warning(
-            "%s: %s", getattr(module, "CHARACTER", "A character"), inquiry.failure
-        )
-    kept = within_budget(module, statements, conditional, trace, top_k, max_chars)
-    return Guidance(kept, trace, inquiry.failure)
+        logging.getLogger("storyc_runtime").warning("%s: %s", name, inquiry.failure)
+
+    # These need `re`, which takes longer to import than all the rest.
+    from .prompt import brief_of
+    from .recall import memory_beside
+
+    examples = [each.lines for each in given if isinstance(each, Exchange)]
+    memory = memory_beside(getattr(module, "__file__", None) or "", bool(examples))
+    kept = sorted(statements, key=conditional.__contains__)
+    brief = brief_of(name, kept, background, examples, memory, scene, chapter)
+    if top_k or max_chars:
+        needed, spare = ranked(module, statements, background, conditional, trace)
+        kept, brief = _within(needed, spare, brief, top_k, max_chars)
+    guidance = Guidance(kept, trace, inquiry.failure)
+    guidance.brief, guidance.scene = brief, scene
+    return guidance
+
+
+def _as_text(statements: list[str], brief: Brief | None) -> str:
+    parts = ["\n".join(statements), brief.quotations if brief else ""]
+    return "\n\n".join(filter(None, parts))
+
+
+def _within(
+    needed: list[str],
+    spare: list[str],
+    whole: Brief,
+    top_k: int | None,
+    max_chars: int | None,
+) -> tuple[list[str], Brief]:
+    """Keep the best that fit. Real lines do more for play than learned traits do."""
+    kept: list[str] = []
+    recalled: list[Any] = []
+    examples: list[Any] = []
+    brief = whole._replace(recalled=recalled, examples=examples)
+    shelves: list[tuple[list[Any], Any]] = [
+        (kept, needed),
+        (recalled, whole.recalled),
+        (examples, whole.examples),
+        (kept, spare),
+    ]
+    for shelf, items in shelves:
+        for item in items:
+            shelf.append(item)
+            too_long = max_chars and len(_as_text(kept, brief)) > max_chars
+            if too_long or (top_k and len(kept) > top_k):
+                shelf.pop()
+    return kept, brief._replace(
+        background=[each for each in whole.background if each in kept],
+        now=[each for each in whole.now if each in kept],
+    )
 
 
 async def guide_async(

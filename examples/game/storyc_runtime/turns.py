@@ -40,20 +40,23 @@ class Turn(namedtuple("Turn", "state chapter seed")):
 _AT_REST = Turn(UNACTIVATED, None, "")
 _turn: ContextVar[Turn] = ContextVar("storyc_turn", default=_AT_REST)
 
+resting: ContextVar[bool] = ContextVar("storyc_resting", default=False)
+"""While set, no guard holds, which shows what a module says whatever the turn."""
+
 
 def chance(probability: float, name: str) -> bool:
     """Whether this chance comes up. Within a turn, one name gives one answer."""
-    return _turn.get().chance(probability, name)
+    return not resting.get() and _turn.get().chance(probability, name)
 
 
 def in_state(state: str) -> bool:
     """Whether the character is in this state."""
-    return _turn.get().state == state
+    return not resting.get() and _turn.get().state == state
 
 
 def in_chapters(first: int, last: int | None = None) -> bool:
     """Whether the game is in these chapters. With no chapter given, it is in none."""
-    return _turn.get().in_chapters(first, last)
+    return not resting.get() and _turn.get().in_chapters(first, last)
 
 
 def takes_turn(parse: Callable[[str], list[str]]) -> Callable[..., list[str]]:
