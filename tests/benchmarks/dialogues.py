@@ -75,3 +75,7 @@ APART = {
     ),
 }
 GROUPS = {"tuning": TUNING, "apart": APART}
+GROUPS["narrated"] = {
+    "kon": Dialogue([path_of("kon")], "Yui, Mio, Ritsu, Mugi, Azusa"),
+    "fma": Dialogue([path_of("fma")], "Edward, Alphonse, Roy, Winry, Ling"),
+}

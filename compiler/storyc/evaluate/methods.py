@@ -95,7 +95,7 @@ class Guide:
 
     def plain(self, statements: Sequence[Sequence[str]]) -> Guidance:
         """Return these statements for each scene in turn, and nothing else."""
-        return [Brief(self.split.name, each, (), (), (), 0) for each in statements]
+        return [Brief(self.split.name, each, (), (), (), None) for each in statements]
 
     def always(self, statements: Sequence[str]) -> Guidance:
         """Return the same statements for every scene."""
