@@ -44,4 +44,5 @@ def measure():
     return {
         name: {"characters": len(s), "median": median(s), "mean": sum(s) / len(s)}
         for name, s in shares.items()
+        if s
     } | {"stories that a further compile would change": unsettled}

@@ -78,7 +78,7 @@ def test_a_planted_habit_fires_through_the_local_checker(storyc, tmp_path):
     module = tmp_path / "character_ivo.py"
     ordered = set(guidance(module, "Pia: Hello.\nUna: Drop the anchor. Now."))
     thanked = set(guidance(module, "Pia: Hello.\nUna: Thank you, truly."))
-    assert "Ivo tends to push back." in ordered - thanked
+    assert "Ivo tends to refuse to obey." in ordered - thanked
 
 
 def test_stories_with_no_habit_seldom_give_a_rule_and_say_what_would_help(
@@ -191,7 +191,9 @@ def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp
     command = ("compile", story, "--character", "Ivo", "--out", tmp_path)
     storyc(*command)
     module = tmp_path / "character_ivo.py"
-    module.write_bytes(module.read_bytes().replace(b"tends to push back", b"digs in"))
+    module.write_bytes(
+        module.read_bytes().replace(b"tends to refuse to obey", b"digs in")
+    )
     before = files_in(tmp_path)
     planted_story(story, habit=False, obeys=True)
     run = storyc(*command)

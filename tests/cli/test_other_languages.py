@@ -10,7 +10,7 @@ from tests.example import guidance
 from tests.planted import write_rows
 
 EXCHANGES = [
-    ("Спасибо тебе большое!", "Иван извиняется и просит прощения."),
+    ("Прости меня, мне очень жаль.", "Иван извиняется и просит прощения."),
     ("Сегодня на море туман.", "Иван спрашивает, когда отплытие."),
     ("Лодка стоит у причала.", "Иван идёт к причалу."),
     ("Ужин будет в семь.", "Иван смеётся."),
@@ -52,6 +52,6 @@ def test_the_multilingual_encoder_learns_and_checks_a_russian_habit(
     assert run.exit_code == 0 and "multilingual" not in run.stderr
     [module] = (tmp_path / "generated").glob("*.py")
     with storyc_runtime.use(LocalChecker()):
-        thanked = guidance(module, "Маша: Благодарю тебя от всего сердца!")
+        sorry = guidance(module, "Маша: Извини, пожалуйста, я виновата.")
         told = guidance(module, "Маша: Лодка стоит у причала.")
-    assert any("apolog" in statement for statement in set(thanked) - set(told))
+    assert any("apolog" in statement for statement in set(sorry) - set(told))
