@@ -10,10 +10,10 @@ from tests.example import guidance
 from tests.planted import write_rows
 
 EXCHANGES = [
-    ("Прости меня, мне очень жаль.", "Иван извиняется и просит прощения."),
+    ("Спасибо тебе большое!", "Иван смеётся."),
     ("Сегодня на море туман.", "Иван спрашивает, когда отплытие."),
     ("Лодка стоит у причала.", "Иван идёт к причалу."),
-    ("Ужин будет в семь.", "Иван смеётся."),
+    ("Ужин будет в семь.", "Иван отказывается."),
 ]
 
 
@@ -52,6 +52,6 @@ def test_the_multilingual_encoder_learns_and_checks_a_russian_habit(
     assert run.exit_code == 0 and "multilingual" not in run.stderr
     [module] = (tmp_path / "generated").glob("*.py")
     with storyc_runtime.use(LocalChecker()):
-        sorry = guidance(module, "Маша: Извини, пожалуйста, я виновата.")
+        thanked = guidance(module, "Маша: Благодарю тебя от всего сердца!")
         told = guidance(module, "Маша: Лодка стоит у причала.")
-    assert any("apolog" in statement for statement in set(sorry) - set(told))
+    assert any("be pleased" in statement for statement in set(thanked) - set(told))
