@@ -19,7 +19,7 @@ CHARACTER = "Odo"
 
 
 def parse_by_scene(scene):
-    said = ["Odo grumbles.", exchange("Tib: Why?", "Odo: Rust, sprat.")]
+    said = ["Odo grumbles.", exchange("Tib: Why?", "Odo: Rust, sprat. Rust.")]
     if check_scene(scene, "Storm?"):
         said.append("Odo prays.")
     return said
@@ -58,7 +58,7 @@ def test_the_messages_are_a_whole_prompt_with_each_part_under_its_heading(odo):
         prompt.NOW: "Odo prays.",
     }.items():
         assert part in under(heading, system) and system.count(part) == 1
-    assert said(prompt.LENGTH, words=len(SISTER.split())) in system
+    assert said(prompt.LENGTH, words=3) in system
     assert said(prompt.NO_ANSWER) in system
     assert user.index("The wind rises.") < user.index("Have you got a sister?")
 
@@ -122,6 +122,8 @@ def test_a_budget_keeps_the_current_state(edited, budget, answer):
     assert "Odo threatens" in under(prompt.NOW, guidance.messages[0]["content"])
 
 
+# Only the sidecar can tell a trait that was learned from one that was written.
+@pytest.mark.parametrize("edited", ["with its sidecar"], indirect=True)
 def test_a_budget_drops_every_learned_trait_before_the_writers_rule(edited):
     compiled = read_sidecar(COMBINED / "character_odo.lock.json").character
     traits = {

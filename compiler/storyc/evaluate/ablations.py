@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from storyc.learn.keyless.evidence import supported, tally
 from storyc.learn.keyless.judge import TagJudge
 from storyc.learn.keyless.learner import KeylessLearner, grown
 from storyc.learn.keyless.propose import FEWEST_SHOWN, Candidate, LexiconProposer
+from storyc.learn.origins import Origin, part_of
 from storyc.review.ranking import Rank
-from storyc.tree import Section
+from storyc.story import Pair
+from storyc.tree import Character, Section
 
 PAIR_COUNTS = (16, 32, 64, 128, 256, 512, 1024)
 # Few enough that the ranking has something to decide.
@@ -25,22 +28,30 @@ TIGHT_TOP_K = 3
 UNTESTED = 8
 
 
-def ablations(learner: KeylessLearner, guide: Guide) -> Iterator[tuple[str, Guidance]]:
-    """Yield the guidance of each variant."""
+def ablations(
+    learner: KeylessLearner, guide: Guide, module: Character
+) -> Iterator[tuple[str, Guidance]]:
+    """Yield the guidance of each variant, which has the module's own exchanges."""
     name, pairs = guide.split.name, guide.split.learning
+    exchanges = part_of(module, Origin.EXCHANGES).sections
+
+    def learned(some: Sequence[Pair] = pairs, **options: Any) -> Character:
+        tree = learner.learn(name, some, **options)
+        return replace(tree, sections=(*tree.sections, *exchanges))
+
     growths = {"no validation": unvalidated, "with clustering": clustered}
     for label, grow in growths.items():
-        yield label, guide.walked(learner.learn(name, pairs, grow=grow))
+        yield label, guide.walked(learned(grow=grow))
     for depth in range(DEPTH_LIMIT):
-        tree = learner.learn(name, pairs, grow=partial(grown, depth=depth))
+        tree = learned(grow=partial(grown, depth=depth))
         yield f"depth {depth}", guide.walked(tree)
-    tree = learner.learn(name, pairs)
+    tree = learned()
     yield "no Top-K", replace(guide, top_k=None).walked(tree)
     for rank in Rank:
         tight = replace(guide, top_k=TIGHT_TOP_K, rank=rank)
         yield f"Top-{TIGHT_TOP_K} by {rank}", tight.walked(tree)
     for count in PAIR_COUNTS:
-        fewer = learner.learn(name, pairs[:count]) if count < len(pairs) else tree
+        fewer = learned(pairs[:count]) if count < len(pairs) else tree
         yield f"up to {count:,} pairs", guide.walked(fewer)
 
 

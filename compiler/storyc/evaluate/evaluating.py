@@ -70,7 +70,7 @@ class Contest:
         guide = Guide(self.story, entrant.split, self.top_k, self.rank)
         made = self._chosen(methods(entrant, guide, similarity))
         found = ((method, make()) for method, make in made.items())
-        variants = ablated(self.learner, guide) if self.ablations else ()
+        variants = ablated(self.learner, guide, entrant.tree) if self.ablations else ()
         return {
             method: {
                 measure: round(float(np.nanmean(values)), 4)
@@ -189,7 +189,7 @@ def evaluate_story(
         similarity, found = Similarity(), Evaluation({}, 0)
         try:
             with story_checker(story, progress) if asks else nullcontext():
-                if troupe:
+                if troupe and chosen != [Test.KEYLESS]:
                     items = _items(chosen, troupe, story, entrants, sample, seed)
                     briefs = together(
                         partial(contest.briefs, each, items, similarity)

@@ -119,7 +119,8 @@ def methods(
     entrant: Entrant, guide: Guide, similarity: Similarity, playing: bool = False
 ) -> dict[str, Callable[[], Guidance]]:
     """Return what gives the module's guidance, and that of each baseline there is."""
-    split, own = guide.split, replace(guide, memory=entrant.memory)
+    split = guide.split
+    own = replace(guide, memory=entrant.memory) if playing else guide
 
     def nearest(texts: Sequence[str], keys: np.ndarray, count: int | None) -> Guidance:
         scenes = scene_vectors([pair.scene for pair in split.scored], similarity)

@@ -26,10 +26,11 @@ EXAMPLES = "How {name} talks, from other scenes:"
 RECALLED = "What {name} remembers from earlier, to answer from if it bears on this:"
 NOW = "What applies now:"
 MANNER = (
-    "Respond to the last line as {name} would, with the same diction, punctuation and "
-    "quirks, and no wittier or more polished than the script."
+    "Write the line that this script's own author would, with the openings, "
+    "punctuation and verbal habits of the examples, as long as theirs{length}, and "
+    "with no joke or flourish that they lack."
 )
-LENGTH = "A usual line has about {words} words."
+LENGTH = " (some {words} words)"
 NO_ANSWER = (
     "Correct what contradicts the above. Asked for a fact that it does not plainly "
     "give, never guess or deny: dodge, in character."
@@ -45,14 +46,18 @@ class Brief(namedtuple("Brief", "name background now examples recalled words")):
     now: Sequence[str]
     examples: Sequence[Sequence[str]]
     recalled: Sequence[Recalled]
-    words: int
-    """The usual length of a line, or 0 if that is unknown."""
+    words: int | None
+    """The usual length of a line, or 0. With None, the prompt gives no advice."""
 
     @property
     def system(self) -> str:
         """The system message."""
-        closing = [MANNER, LENGTH] if self.words else []
-        closing += [NO_ANSWER] if self.words or self.background else []
+        length = LENGTH if self.words else ""
+        closing = [MANNER.replace("{length}", length), NO_ANSWER]
+        if self.words is None:
+            closing = []
+        elif not self.examples:
+            closing = [NO_ANSWER]
         parts = [
             self._said(ROLE),
             self._part(BACKGROUND, map(_item, self.background)),
@@ -119,7 +124,7 @@ def brief_of(
         [each for each in statements if each not in background],
         shown,
         recalled,
-        memory.usual_words or usual_words(replies),
+        usual_words(replies),
     )
 
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from .checkers import newest_lines
-from .words import is_question, kin_of, speech_in, subjects_in, usual_words
+from .words import is_question, kin_of, speech_in, subjects_in
 
 SUFFIX = ".lines.jsonl"
 KINDS = ("says", "thinks", "does", "hears")
@@ -61,8 +61,6 @@ class Memory:
 
     def __init__(self, lines: Iterable[Recalled] = ()) -> None:
         self.lines = list(lines)
-        own = (line.text for line in self.lines if line.kind in ("says", "does"))
-        self.usual_words = usual_words(own)
         self._texts = [
             speech_in(line.text)[1] if line.kind == "hears" else line.text
             for line in self.lines

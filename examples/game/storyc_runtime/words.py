@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import lru_cache
 
 # Scripts without spaces are read in overlapping pairs of letters.
@@ -99,9 +99,8 @@ def _kin() -> dict[str, list[str]]:
     return {stem: answers for asked, answers in groups for stem in asked}
 
 
-def usual_words(lines: Iterable[str]) -> int:
-    """Return the median length of some lines, or 0 if words cannot be counted."""
-    counts = sorted(len(line.split()) for line in lines)
-    middle = counts[len(counts) // 2] if counts else 0
+def usual_words(lines: Sequence[str]) -> int:
+    """Return the mean length of some lines, or 0 if words cannot be counted."""
+    mean = round(sum(len(line.split()) for line in lines) / (len(lines) or 1))
     # A script without spaces has one word a line.
-    return middle if middle > 2 else 0
+    return mean if mean > 2 else 0

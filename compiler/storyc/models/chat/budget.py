@@ -87,5 +87,5 @@ class Budget:
 def _spent(unit: str, most: int | None) -> BudgetSpent:
     return BudgetSpent(
         f"--max-{unit} {most}: the budget is spent. The replies so far are kept, so "
-        "run the same command again to go on, or raise the budget."
+        "raise the budget to go on or, without --batch, run the same command again."
     )
