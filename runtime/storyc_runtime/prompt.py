@@ -32,8 +32,8 @@ MANNER = (
 )
 LENGTH = " (some {words} words)"
 NO_ANSWER = (
-    "Correct what contradicts the above. Asked for a fact that it does not plainly "
-    "give, never guess or deny: dodge, in character."
+    "If asked something, give the answer that the above tells or implies, and correct "
+    "what contradicts it. If it has none, invent no fact: dodge, in character."
 )
 ASK = "What does {name} say or do next?"
 

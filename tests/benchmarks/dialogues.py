@@ -76,6 +76,5 @@ APART = {
 }
 GROUPS = {"tuning": TUNING, "apart": APART}
 GROUPS["narrated"] = {
-    "kon": Dialogue([path_of("kon")], "Yui, Mio, Ritsu, Mugi, Azusa"),
-    "fma": Dialogue([path_of("fma")], "Edward, Alphonse, Roy, Winry, Ling"),
+    "atla": Dialogue([path_of("atla")], "Aang, Katara, Sokka, Zuko"),
 }

@@ -11,6 +11,7 @@ from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.borrow import cast_support
 from storyc.learn.keyless.evidence import sentence
 from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.traits import UNTELLING
 from storyc.models.conditions import Condition, Kind
 
 PERSONALITY = "Personality"
@@ -77,7 +78,8 @@ class LexiconProposer:
     @cached_property
     def _by_topic(self) -> dict[str, list[Candidate]]:
         lexicon = self.record.lexicon
-        moves = self._shown([Behaviour(Sort.MOVE, name) for name in lexicon.moves])
+        names = (name for name in lexicon.moves if name not in UNTELLING)
+        moves = self._shown([Behaviour(Sort.MOVE, name) for name in names])
         return {
             PERSONALITY: list(self._reactions(moves)),
             **{f"With {who}": list(self._relation(who, moves)) for who in self.people},

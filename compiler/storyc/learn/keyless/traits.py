@@ -19,6 +19,8 @@ LEAST_RATIO = 2.0
 FEWEST_SHOWN = 3
 # A reader takes in a few traits. Past that they only dilute each other.
 MOST_TRAITS = 3
+# A line's length is the scene's doing, and a summary has everyone ask and explain.
+UNTELLING = frozenset({"curt", "lengthy", "ask", "explain"})
 # What is told of a character is put into nearly every line, so it must be usual.
 LEAST_SHARE = {Sort.MANNER: 0.2, Sort.MOVE: 0.05}
 
@@ -29,7 +31,7 @@ def traits(
     """Return the moves, or the manners, that the character shows more than others."""
     lexicon, everyone = record.lexicon, (record, *others)
     entries = lexicon.manners if sort is Sort.MANNER else lexicon.moves
-    behaviours = [Behaviour(sort, name) for name in entries]
+    behaviours = [Behaviour(sort, name) for name in entries if name not in UNTELLING]
     behaviours = [b for b in behaviours if record.shows(b).sum() >= FEWEST_SHOWN]
     if not behaviours:
         return ()
