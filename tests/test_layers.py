@@ -8,9 +8,9 @@ from tests.example import ROOT
 # A part may import from its own row and those above. A new part needs a place here.
 LAYERS = [
     "tree",
-    "errors progress saving settings workers",
+    "errors cache progress saving settings workers",
     "story",
-    "project casting",
+    "project casting llm",
     "models",
     "learn",
     "codegen",

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from storyc.evaluate.probes.training import export_probes as export_probes
     from storyc.evolving import evolve_module as evolve_module
     from storyc.learn.prose.extracting import extract_story as extract_story
-    from storyc.models.chat import Server as Server
+    from storyc.llm import Server as Server
     from storyc.models.checker import LocalChecker as LocalChecker
     from storyc.models.distilled import DistilledChecker as DistilledChecker
     from storyc.review.check import check_modules as check_modules
@@ -34,7 +34,7 @@ _HOMES = {
     "DistilledChecker": "models.distilled",
     "LocalChecker": "models.checker",
     "ReadOptions": "story",
-    "Server": "models.chat",
+    "Server": "llm",
     "Settings": "settings",
     "StorycError": "errors",
     "Waiting": "errors",

@@ -8,7 +8,6 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,11 +15,10 @@ from storyc.casting import chosen_cast, read_profiles
 from storyc.codegen.lines import lines_path
 from storyc.codegen.names import module_filename
 from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
-from storyc.errors import StorycError
-from storyc.learn.material import Material
-from storyc.learn.origins import Origin, part_of
+from storyc.learn.frontend import Holdout, Material
+from storyc.learn.origins import Origin
 from storyc.learn.recall import has_narrator, lines_of
-from storyc.models.chat import Chat, Server, Usage
+from storyc.llm import Chat, Server, Usage
 from storyc.models.device import on_device
 from storyc.models.language import is_foreign
 from storyc.progress import Progress, silent
@@ -32,17 +30,17 @@ from storyc.review.recompile import (
     plan_modules,
     write_plans,
 )
-from storyc.settings import JUDGES, Settings
+from storyc.settings import Settings
 from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
+from storyc.story.profile import Profile
 from storyc.story.storyline import is_narrated
 from storyc.tree import Character
 from storyc.workers import workers
 
 if TYPE_CHECKING:
-    from storyc.evaluate.holdout import Holdout
     from storyc.learn.keyless.learner import KeylessLearner
-    from storyc.learn.model.estimate import Estimate
-    from storyc.learn.model.learner import Learned, ModelLearner
+    from storyc.learn.llm.cost import Estimate
+    from storyc.learning import Outcome
 
 _LOG = logging.getLogger("storyc")
 
@@ -57,16 +55,10 @@ class Compiled:
     """How many of the character's lines were learned from."""
     holdout: Holdout
     """How gated rules fared on scenes not used to find them."""
-    trial: bool
-    """Whether that comes from trial compiles, because the module used every line."""
-    learned: Learned | None = None
-    """What the model added, if one was named."""
     usage: Usage | None = None
-    """What was asked of the model, up to and including this character."""
-    standing: Character | None = None
-    """The sections that a model had learned in earlier compiles."""
+    """What was asked of the model, for the whole cast."""
     notes: tuple[str, ...] = ()
-    """What the profile, the states and the arcs came to."""
+    """What each front end came to."""
 
     @property
     def module(self) -> Path:
@@ -122,82 +114,51 @@ def compile_story(
     """
     from storyc.learning import learn_cast
 
-    settings, chat = _with_model(settings or Settings(), server)
-    folder, story = Path(out), Storyline(())
-    if stories or not profiles:
-        story = _located_from(folder, read_story(stories, aliases, reading))
-    written = read_profiles(profiles, reading)
-    for note in story.notes:
-        warn(note)
-    cast = chosen_cast(story, characters, aliases or {}, written, warn)
-    check_writable(folder, list(cast))
-    learning = learning_pairs(story, settings.learn_fraction)
-    lasts = {name: _last_compile(folder, name) for name in cast}
-    settings = _with_narrator(settings, story, aliases or {}, lasts, fresh, warn)
-    tagged = settings.states or settings.arcs or bool(written)
-    tagged |= any(is_narrated(learning.get(name, ())) for name in cast)
-    for note in _language_notes(story, settings) if tagged else ():
-        warn(note)
+    folder = Path(out)
     with on_device(device, here=cluster is None), workers(jobs, cluster):
-        learner = proposer = None
-        if story.actions:
-            encoder = settings.encoder if tagged else None
-            learner = keyless_learner(story, learning, progress, encoder)
-            proposer = _model_learner(story, settings, chat, progress) if chat else None
-        materials = {
-            name: Material(
-                name,
-                story,
-                learning.get(name, ()),
-                learner,
-                profile and replace(profile, file=_seen_from(folder, profile.file)),
-                chat,
-                settings,
-                progress,
-            )
-            for name, profile in cast.items()
-        }
+        story, cast = _story_and_cast(
+            stories, characters, aliases or {}, reading, profiles, warn
+        )
+        check_writable(folder, list(cast))
+        lasts = {name: _last_compile(folder, name) for name in cast}
+        settings = _with_narrator(
+            settings or Settings(), story, aliases or {}, lasts, fresh, warn
+        )
+        materials = _materials(folder, story, cast, settings, server, progress)
+        learner = _keyless_for(materials, warn)
+        materials = {k: replace(x, keyless=learner) for k, x in materials.items()}
         outcomes = {}
         progress("Learning rules", 0, len(cast))
-        for name, outcome in learn_cast(materials, lasts, fresh, proposer):
-            outcomes[name] = outcome, chat.usage if chat else None
+        for name, outcome in learn_cast(materials, lasts, fresh):
+            outcomes[name] = outcome
             progress("Learning rules", len(outcomes), len(cast))
 
-    files = list(dict.fromkeys(action.file for action in story.actions))
-    sidecars, results = [], []
+    sidecars = [_sidecar(x, outcomes[k], lasts[k], fresh) for k, x in materials.items()]
     lines = {
         name: lines_of(story, name, material.narrates, material.until)
         for name, material in materials.items()
         if material.pairs
     }
-    for name, material in materials.items():
-        (outcome, usage), last = outcomes[name], lasts[name]
-        recorded: dict[str, Any] = {**settings.recorded(), "stories": files}
-        if material.profile:
-            recorded["profile"] = material.profile.file
-        if last and (outcome.keeps_model or not (files or fresh)):
-            stories_before = last.settings.get("stories", [])
-            recorded = {**last.settings, **recorded, "stories": files or stories_before}
-        sidecars.append(Sidecar(outcome.character, recorded))
-        results.append(
-            partial(
-                Compiled,
-                outcome.character,
-                lines=len(material.pairs),
-                holdout=outcome.holdout,
-                trial=settings.learn_fraction == 1,
-                learned=outcome.learned,
-                usage=usage,
-                standing=part_of(last.character, Origin.MODEL) if last else None,
-                notes=outcome.notes,
-            )
-        )
-
     with locked(folder) if write else nullcontext():
         plans = plan_modules(folder, sidecars, prefer or {}, lines)
         if write:
             write_plans(plans)
-    return [result(plan=plan) for result, plan in zip(results, plans, strict=True)]
+    results = []
+    for (name, material), plan in zip(materials.items(), plans, strict=True):
+        lessons = outcomes[name].lessons.values()
+        for warning in (each for lesson in lessons for each in lesson.warnings):
+            warn(warning)
+        results.append(
+            Compiled(
+                outcomes[name].character,
+                plan,
+                len(material.pairs),
+                sum((lesson.holdout for lesson in lessons), Holdout()),
+                material.chat.usage if material.chat else None,
+                tuple(note for lesson in lessons for note in lesson.notes),
+            )
+        )
+    return results
 
 
 def estimate_story(
@@ -212,24 +173,113 @@ def estimate_story(
     cluster: str | None = None,
     device: str | None = None,
     profiles: str | Path | Sequence[str | Path] = (),
+    out: str | Path = "generated",
+    fresh: bool = False,
+    server: Server | None = None,
 ) -> list[Estimate]:
     """Return what the model's rules from the story would cost, without asking it."""
-    from storyc.learn.model.estimate import estimate
+    from storyc.learn.llm.learner import estimate_with_model
+    from storyc.learning import given_to
 
+    folder, aliases = Path(out), aliases or {}
+    story, cast = _story_and_cast(stories, characters, aliases, reading, profiles)
+    lasts = {name: _last_compile(folder, name) for name in cast}
+    settings = _with_narrator(settings, story, aliases, lasts, fresh)
+    materials = _materials(folder, story, cast, settings, server, progress)
+    with on_device(device, here=cluster is None), workers(jobs, cluster):
+        return [
+            estimate_with_model(given_to(Origin.MODEL, material, lasts[name], fresh))
+            for name, material in materials.items()
+            if material.pairs
+        ]
+
+
+def _story_and_cast(
+    stories: str | Path | Sequence[str | Path],
+    characters: Sequence[str],
+    aliases: Mapping[str, str],
+    reading: ReadOptions | None,
+    profiles: str | Path | Sequence[str | Path],
+    warn: Callable[[str], None] = lambda note: None,
+) -> tuple[Storyline, dict[str, Profile | None]]:
     story = Storyline(())
     if stories or not profiles:
         story = read_story(stories, aliases, reading)
     written = read_profiles(profiles, reading)
-    cast = chosen_cast(story, characters, aliases or {}, written)
+    for note in story.notes:
+        warn(note)
+    return story, chosen_cast(story, characters, aliases, written, warn)
+
+
+def _materials(
+    folder: Path,
+    story: Storyline,
+    cast: Mapping[str, Profile | None],
+    settings: Settings,
+    server: Server | None,
+    progress: Progress,
+) -> dict[str, Material]:
+    server = server or (Server(settings.model) if settings.model else None)
+    chat, story = None, _located_from(folder, story)
+    if server:
+        settings = replace(settings, model=server.model)
+        chat = Chat(server, Path(settings.replies) if settings.replies else None)
     learning = learning_pairs(story, settings.learn_fraction)
-    with on_device(device, here=cluster is None), workers(jobs, cluster):
-        chat = Chat(Server(settings.model))
-        learner = _model_learner(story, settings, chat, progress)
-        return [
-            estimate(learner, name, learning[name], settings.judged_by == "model")
-            for name in cast
-            if name in learning
-        ]
+    lines = sum(len(learning.get(name, ())) for name in cast) or 1
+    tokens = server.max_tokens if server else None
+    return {
+        name: Material(
+            name,
+            story,
+            learning.get(name, ()),
+            profile=profile and replace(profile, file=_seen_from(folder, profile.file)),
+            chat=chat,
+            settings=settings,
+            progress=progress,
+            budget=(
+                None
+                if tokens is None
+                else tokens * len(learning.get(name, ())) // lines
+            ),
+        )
+        for name, profile in cast.items()
+    }
+
+
+def _keyless_for(
+    materials: Mapping[str, Material], warn: Callable[[str], None]
+) -> KeylessLearner | None:
+    """Return the story's learner, which has a tagger only if someone needs one."""
+    one = next(iter(materials.values()))
+    story, settings = one.story, one.settings
+    if not story.actions:
+        return None
+    encoder = None
+    narrated = not one.chat and any(is_narrated(x.pairs) for x in materials.values())
+    written = any(each.profile for each in materials.values())
+    if settings.states or settings.arcs or written or narrated:
+        encoder = settings.encoder
+        for note in _language_notes(story, settings):
+            warn(note)
+    learning = learning_pairs(story, settings.learn_fraction)
+    learning |= {name: material.pairs for name, material in materials.items()}
+    return keyless_learner(story, learning, one.progress, encoder)
+
+
+def _sidecar(
+    material: Material, outcome: Outcome, last: Sidecar | None, fresh: bool
+) -> Sidecar:
+    files = list(dict.fromkeys(action.file for action in material.story.actions))
+    recorded: dict[str, Any] = {**material.settings.recorded(), "stories": files}
+    if material.profile:
+        recorded["profile"] = material.profile.file
+    # A model's sections that stay unchecked keep the settings that made them.
+    keeps_model = outcome.lessons[Origin.MODEL].sections and not material.chat
+    if last and (keeps_model or not (files or fresh)):
+        stories_before = last.settings.get("stories", [])
+        recorded = {**last.settings, **recorded, "stories": files or stories_before}
+    memory = {str(k): x.memory for k, x in outcome.lessons.items() if x.memory}
+    return Sidecar(outcome.character, recorded, memory=memory)
 
 
 def learning_pairs(story: Storyline, fraction: float) -> dict[str, Sequence[Pair]]:
@@ -255,8 +305,6 @@ def keyless_learner(
 
 
 def _language_notes(story: Storyline, settings: Settings) -> list[str]:
-    if not story.actions:
-        return []
     if settings.encoder != "english":
         if encoder_in_use() == settings.encoder:
             return []
@@ -278,7 +326,7 @@ def _with_narrator(
     aliases: Mapping[str, str],
     lasts: Mapping[str, Sidecar | None],
     fresh: bool,
-    warn: Callable[[str], None],
+    warn: Callable[[str], None] = lambda note: None,
 ) -> Settings:
     """Name the narrator as the story does. One named in an earlier compile stays."""
     earlier = (last.settings.get("narrator") for last in lasts.values() if last)
@@ -295,27 +343,6 @@ def _with_narrator(
             "--narrator NAME, and they will know what it says."
         )
     return settings
-
-
-def _with_model(
-    settings: Settings, server: Server | None
-) -> tuple[Settings, Chat | None]:
-    if server:
-        return replace(settings, model=server.model), Chat(server)
-    return settings, Chat(Server(settings.model)) if settings.model else None
-
-
-def _model_learner(
-    story: Storyline, settings: Settings, chat: Chat, progress: Progress
-) -> ModelLearner:
-    from storyc.learn.model.learner import ModelLearner
-
-    if settings.judged_by not in JUDGES and not Path(settings.judge).is_dir():
-        raise StorycError(
-            f"--judge {settings.judge}: no such folder. Give local, model, or a folder "
-            "that storyc distill wrote."
-        )
-    return ModelLearner(story, settings, chat, progress)
 
 
 def _last_compile(folder: Path, name: str) -> Sidecar | None:

@@ -15,8 +15,8 @@ from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
 from storyc.learn.profile import revising
 from storyc.learn.profile.revising import Miss, Suspect
+from storyc.llm import Chat, Server, Usage
 from storyc.models import roleplay
-from storyc.models.chat import Chat, Server, Usage
 from storyc.models.roleplay import Verdict
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced

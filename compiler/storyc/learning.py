@@ -2,56 +2,63 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from storyc.codegen.sidecar import Sidecar
-from storyc.evaluate.holdout import Holdout
-from storyc.evaluate.trial import held_up
 from storyc.learn.arc.learner import learn_arcs
 from storyc.learn.arc.spoilers import unveiled, veiled
 from storyc.learn.exchanges import learn_exchanges
+from storyc.learn.frontend import Lesson, Material
+from storyc.learn.keyless.frontend import learn_keyless, less_what_is_said_better
+from storyc.learn.llm.learner import learn_with_model
 from storyc.learn.machine.learner import learn_states
-from storyc.learn.material import Material
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.profile.learner import learn_profile
 from storyc.learn.prune import without_unknowns
-from storyc.models.chat import together
+from storyc.llm import together
 from storyc.progress import silent
-from storyc.tree import Character, Section
+from storyc.tree import Character
 from storyc.workers import spread
 
-if TYPE_CHECKING:
-    from storyc.learn.model.learner import Learned, ModelLearner
 
-_FROM_THE_STORY = Origin.KEYLESS, Origin.MODEL, Origin.EXCHANGES
-_FRONT_ENDS = {
-    Origin.PROFILE: (learn_profile, "--profile"),
-    Origin.EXCHANGES: (learn_exchanges, ""),
-    Origin.ARCS: (learn_arcs, "--arcs"),
-    Origin.STATES: (learn_states, "--states"),
+@dataclass(frozen=True)
+class FrontEnd:
+    """A way to learn some of a character's sections."""
+
+    learn: Callable[[Material], Lesson]
+    wanted: Callable[[Material], object]
+    option: str = ""
+    """What runs it, for telling the writer that its old sections were not checked."""
+    from_story: bool = False
+    """Whether its statements are held back until the story has reached them."""
+
+
+FRONT_ENDS = {
+    Origin.PROFILE: FrontEnd(learn_profile, lambda m: m.profile, "--profile"),
+    Origin.KEYLESS: FrontEnd(learn_keyless, lambda m: m.keyless, from_story=True),
+    Origin.MODEL: FrontEnd(
+        learn_with_model, lambda m: m.chat and m.pairs, "--model", from_story=True
+    ),
+    Origin.EXCHANGES: FrontEnd(learn_exchanges, lambda m: m.keyless, "a story", True),
+    Origin.ARCS: FrontEnd(learn_arcs, lambda m: m.settings.arcs, "--arcs"),
+    Origin.STATES: FrontEnd(learn_states, lambda m: m.settings.states, "--states"),
 }
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """A character's new tree, and what there is to say about it."""
+    """A character's new tree, and what each front end has to say about it."""
 
     character: Character
-    holdout: Holdout
-    learned: Learned | None
-    notes: tuple[str, ...]
-    keeps_model: bool
-    """Whether an earlier compile's model rules stay, and their settings with them."""
+    lessons: Mapping[Origin, Lesson]
 
 
 def learn_cast(
     materials: Mapping[str, Material],
     lasts: Mapping[str, Sidecar | None],
     fresh: bool = False,
-    proposer: ModelLearner | None = None,
 ) -> Iterator[tuple[str, Outcome]]:
     """Yield each character's outcome as it is ready, in any order."""
     # A language model's key and budget, and a profile's caches, stay in this process.
@@ -64,7 +71,7 @@ def learn_cast(
         partial(_learn_one, portable, lasts, fresh), list(portable), heavy=True
     )
     yield from together(
-        partial(_learn_one, materials, lasts, fresh, name, proposer)
+        partial(_learn_one, materials, lasts, fresh, name)
         for name in materials
         if name not in portable
     )
@@ -75,78 +82,64 @@ def _learn_one(
     lasts: Mapping[str, Sidecar | None],
     fresh: bool,
     name: str,
-    proposer: ModelLearner | None = None,
 ) -> tuple[str, Outcome]:
-    return name, learn_character(materials[name], lasts[name], fresh, proposer)
+    return name, learn_character(materials[name], lasts[name], fresh)
 
 
-def learn_character(
-    material: Material,
-    last: Sidecar | None,
-    fresh: bool = False,
-    proposer: ModelLearner | None = None,
-) -> Outcome:
+def learn_character(material: Material, last: Sidecar | None, fresh: bool) -> Outcome:
     """Run the front ends. What an unused one learned earlier stays, unless `fresh`."""
-    name, settings = material.name, material.settings
-    stands = last is not None and not fresh and not _saw_more(last, material)
-    before = last.character if last and stands else Character(name)
-    standing = {origin: part_of(before, origin).sections for origin in Origin}
-    parts, notes = dict(standing), []
-
-    holdout, learned = Holdout(), None
-    if material.keyless:
-        plain = Character(name, unveiled(standing[Origin.KEYLESS]))
-        if plain.sections or not (proposer and settings.preset == "paper"):
-            learner, pairs = material.keyless, material.pairs
-            # Format 1 let in statements that are false or silly.
-            tested = last is not None and stands and last.format > 1
-            tree = learner.learn(name, pairs, plain if tested else None)
-            unseen = material.story.pairs_for(name)[len(pairs) :]
-            holdout = held_up(learner, tree, pairs, unseen, settings.seed)
-            parts[Origin.KEYLESS] = tree.sections
-    elif standing[Origin.KEYLESS] or standing[Origin.EXCHANGES]:
-        notes.append(_kept("a story", "Name the story"))
-    if proposer and material.pairs:
-        plain = Character(name, unveiled(standing[Origin.MODEL]))
-        learned = proposer.learn(name, len(material.pairs), plain if stands else None)
-        parts[Origin.MODEL] = learned.character.sections
-
-    asked = {
-        Origin.PROFILE: material.profile is not None,
-        Origin.EXCHANGES: material.keyless is not None,
-        Origin.ARCS: settings.arcs,
-        Origin.STATES: settings.states,
-    }
-    chapters = before.chapters
-    for origin, (learn, option) in _FRONT_ENDS.items():
-        if asked[origin]:
-            lesson = learn(replace(material, standing=standing[origin]))
-            parts[origin] = lesson.sections
-            notes += lesson.notes
-            if origin is Origin.ARCS:
-                chapters = lesson.chapters
-        elif standing[origin] and option:
-            notes.append(_kept(option, f"Pass {option}"))
-
-    for origin in _FROM_THE_STORY if material.keyless else ():
-        plain_sections = unveiled(parts[origin])
-        parts[origin] = veiled(plain_sections, material) if chapters else plain_sections
-    sections: list[Section] = [each for origin in Origin for each in parts[origin]]
-    tree = Character(name, tuple(sections), chapters)
-    if settings.unknown == "silent":
+    jobs = (partial(_lesson, origin, material, last, fresh) for origin in FRONT_ENDS)
+    lessons = dict(zip(FRONT_ENDS, together(jobs), strict=True))
+    parts = {origin: lesson.sections for origin, lesson in lessons.items()}
+    parts[Origin.KEYLESS] = less_what_is_said_better(
+        parts[Origin.KEYLESS], parts[Origin.MODEL]
+    )
+    chapters = lessons[Origin.ARCS].chapters
+    for origin, front_end in FRONT_ENDS.items():
+        if chapters and material.keyless and front_end.from_story:
+            parts[origin] = veiled(unveiled(parts[origin]), material)
+    sections = tuple(each for part in parts.values() for each in part)
+    tree = Character(material.name, sections, chapters)
+    if material.settings.unknown == "silent":
         tree = without_unknowns(tree)
-    keeps_model = not learned and bool(standing[Origin.MODEL])
-    return Outcome(tree, holdout, learned, tuple(notes), keeps_model)
+    return Outcome(tree, lessons)
+
+
+def given_to(
+    origin: Origin, material: Material, last: Sidecar | None, fresh: bool = False
+) -> Material:
+    """Return the material with what one front end learned last time, if that stands."""
+    if last is None or fresh or _saw_more(last, material):
+        return material
+    standing = part_of(last.character, origin).sections
+    if material.keyless and FRONT_ENDS[origin].from_story:
+        standing = unveiled(standing)
+    # Format 1 let in keyless statements that are false or silly.
+    if material.keyless and origin is Origin.KEYLESS and last.format == 1:
+        standing = ()
+    return replace(material, standing=standing, memory=last.memory.get(origin, {}))
+
+
+def _lesson(
+    origin: Origin, material: Material, last: Sidecar | None, fresh: bool
+) -> Lesson:
+    stands = last is not None and not fresh and not _saw_more(last, material)
+    front_end, given = FRONT_ENDS[origin], given_to(origin, material, last, fresh)
+    if front_end.wanted(material):
+        return front_end.learn(given)
+    notes = []
+    if front_end.option and last and part_of(last.character, origin).sections:
+        fate = "kept unchecked" if stands else "dropped"
+        way = "Pass" if front_end.option.startswith("--") else "Name"
+        notes.append(
+            f"What came from {front_end.option} is {fate}. {way} {front_end.option} to "
+            f"learn it again{', or pass --fresh to drop it' * stands}."
+        )
+    chapters = last.character.chapters if last and stands else 0
+    return Lesson(given.standing, tuple(notes), chapters, given.memory)
 
 
 def _saw_more(last: Sidecar, material: Material) -> bool:
     """Whether its rules come from lines now held out, and would spoil that test."""
     before = last.settings.get("learn_fraction")
     return isinstance(before, int | float) and before > material.settings.learn_fraction
-
-
-def _kept(source: str, way: str) -> str:
-    return (
-        f"What came from {source} is kept unchecked. {way} to learn it again, or pass "
-        "--fresh to drop it."
-    )

@@ -94,6 +94,8 @@ def _read(path: Path) -> Project | None:
     values = dict(_checked(key, value, where(key)) for key, value in table.items())
     if values.get("judge", "") not in ("", *JUDGES):
         values["judge"] = os.path.join(path.parent, values["judge"])
+    if values.get("replies"):
+        values["replies"] = os.path.join(path.parent, values["replies"])
     try:
         settings, reading = _filled(Settings, values), _filled(ReadOptions, values)
     except StorycError as error:

@@ -38,6 +38,8 @@ class Settings:
     """Who validates: "local", "model" or a distilled checker's folder."""
     goals: tuple[str, ...] = ()
     """Topics of your own, each of which gets a tree."""
+    replies: str = ""
+    """A text file in which the model's replies are recorded, to be committed."""
 
     def __post_init__(self) -> None:
         if not 0 < self.learn_fraction <= 1:
@@ -64,8 +66,8 @@ class Settings:
 
     @property
     def judged_by(self) -> str:
-        """The judge, with the preset's own if none is named."""
-        return self.judge or ("model" if self.preset == "paper" else "local")
+        """The judge, which is the model itself if none is named."""
+        return self.judge or "model"
 
     def recorded(self) -> dict[str, str | float | list[str]]:
         """Return what a sidecar keeps: nothing that belongs to one machine."""

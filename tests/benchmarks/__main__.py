@@ -8,7 +8,7 @@ from tests.benchmarks.stories import BENCHMARK
 
 NAMES = ("tags", "rules", "clusters", "stability", "speed")
 NAMES += ("codegen", "merge", "diff", "check")
-NAMES += ("checker", "validation", "requests", "reading")
+NAMES += ("checker", "reading")
 NAMES += ("runtime", "serving", "profiles", "states", "arcs")
 NAMES += ("evaluation", "rivals", "ablations", "scale")
 

@@ -12,15 +12,15 @@ from pathlib import Path
 
 from storyc import Server, read_story
 from storyc.evaluate.renaming import disguise_for
-from storyc.models.chat import Chat, Prompt, together
-from storyc.models.chat.prompts import quoted
+from storyc.llm import Chat, Prompt, together
+from storyc.llm.prompts import quoted
 from storyc.review.evidenced import read_evidenced
 from storyc.tree import Exchange, rules_of
 from tests.benchmarks.dialogues import GROUPS
 
 GRADES = ("useful", "trivial", "silly", "false")
-SYSTEM = """You grade statements about the characters of a script, for a writer who wants \
-a model to play them. Grade each on its own, by the script alone:
+SYSTEM = """You grade statements about the characters of a script, for a writer \
+who wants a model to play them. Grade each on its own, by the script alone:
 useful: true, and it would help to play the character or to answer a player.
 trivial: true, but of no help.
 silly: no writer would put it in a character's notes.

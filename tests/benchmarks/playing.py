@@ -28,15 +28,14 @@ def compiled(name, story, work, learn):
     server = Server(MODEL, batch=work / "batches" / f"{name}-learn") if learn else None
     settings = Settings(learn_fraction=0.5, narrator=story.narrator)
     common = {"aliases": story.aliases, "warn": quiet, "server": server, "fresh": True}
-    compile_story(story.files, story.cast, out, settings, **common)
-    return out
+    return compile_story(story.files, story.cast, out, settings, **common)
 
 
 def played(name, story, work, options):
     published = BENCHMARK / "published-trees" / name
     return evaluate_story(
         story.files,
-        [compiled(name, story, work, options.learn)],
+        [each.module for each in compiled(name, story, work, options.learn)],
         aliases=story.aliases,
         narrator=story.narrator,
         published=published if published.exists() else None,

@@ -7,7 +7,8 @@ from itertools import combinations
 from statistics import median
 
 from storyc.compiling import keyless_learner, learning_pairs
-from storyc.evaluate.holdout import Holdout, hold_out
+from storyc.learn.frontend import Holdout
+from storyc.learn.keyless.holdout import hold_out
 from storyc.tree import Branch, reach, rules_of
 from tests.benchmarks.stories import kind_of, scored_cast, storyline
 from tests.trees import branches_of

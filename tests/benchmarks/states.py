@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from storyc.compiling import compile_story, keyless_learner, learning_pairs
+from storyc.learn.frontend import Material
 from storyc.learn.machine.learner import learn_states
-from storyc.learn.material import Material
 from storyc.models.checker import LocalChecker
 from storyc.settings import Settings
 from storyc.story.storyline import Storyline

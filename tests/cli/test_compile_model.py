@@ -5,7 +5,7 @@ import pytest
 
 import storyc_runtime
 from storyc.codegen.parse import parse
-from storyc.learn.model.checks import OneByOne
+from storyc.learn.llm.paper.checks import OneByOne
 from storyc.models.statements import Verdict
 from storyc.models.teacher import VERDICTS
 from storyc.tree import rules_of
@@ -34,7 +34,7 @@ def quick_local_judge(monkeypatch):
         return VERDICTS.get(verdict(action, statement), Verdict.UNRELATED)
 
     oracle = OneByOne(answer, judge)
-    monkeypatch.setattr("storyc.learn.model.learner.OneByOne", lambda *_: oracle)
+    monkeypatch.setattr("storyc.learn.llm.paper.learner.OneByOne", lambda *_: oracle)
 
 
 @pytest.fixture

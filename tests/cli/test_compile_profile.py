@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from storyc.learn.material import Material
+from storyc.learn.frontend import Material
 from storyc.learn.profile.learner import learn_profile
 from storyc.settings import Settings
 from storyc.story import ReadOptions

@@ -7,7 +7,7 @@ import pytest
 
 import storyc as api
 from storyc.learn.distill import distill
-from storyc.models.chat import Chat, Server
+from storyc.llm import Chat, Server
 from storyc.models.features import READING, Features
 from storyc.models.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
 from storyc.models.statements import Verdict

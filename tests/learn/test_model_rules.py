@@ -1,13 +1,13 @@
 import random
 
 import pytest
+from storyc.learn.llm.paper.settle import Fate, settle
 
 from storyc.learn.decision_tree.grow import Site
-from storyc.learn.model.checks import Checks, OneByOne
-from storyc.learn.model.judge import ConfirmingJudge
-from storyc.learn.model.propose import Candidate
-from storyc.learn.model.settle import Fate, settle
-from storyc.learn.model.wording import clause_of
+from storyc.learn.llm.paper.checks import Checks, OneByOne
+from storyc.learn.llm.paper.judge import ConfirmingJudge
+from storyc.learn.llm.paper.propose import Candidate
+from storyc.learn.llm.wording import clause_of
 from storyc.models.statements import Verdict
 from storyc.story.storyline import Action, Storyline
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 import pytest
 
 from storyc.codegen.emit import emit
+from storyc.learn.frontend import Material
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.machine.causes import cause_of
 from storyc.learn.machine.learner import learn_states
-from storyc.learn.material import Material
 from storyc.models.conditions import Recogniser
 from storyc.models.lexicon import load_lexicon
 from storyc.models.scene import read_line

@@ -9,8 +9,8 @@ import pytest
 
 from storyc.cli.model_options import server_from
 from storyc.errors import StorycError
-from storyc.models.chat import BudgetSpent, Chat, Prompt, Server, Usage
-from storyc.models.chat.prompts import quoted
+from storyc.llm import BudgetSpent, Chat, Prompt, Server, Usage
+from storyc.llm.prompts import quoted
 from tests.chat_server import (
     Completion,
     Hang,
@@ -130,7 +130,7 @@ def test_tokens_are_estimated_when_the_server_does_not_count_them():
 
 INTERRUPTED = """
 import signal, sys
-from storyc.models.chat import Chat, Prompt, Server, asking
+from storyc.llm import Chat, Prompt, Server, asking
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 url, asking._CACHE_NAME, *lines = sys.argv[1:]

@@ -5,7 +5,7 @@ from email.utils import formatdate
 import pytest
 
 from storyc.errors import StorycError
-from storyc.models.chat import Chat, Prompt, Server
+from storyc.llm import Chat, Prompt, Server
 from tests.chat_server import (
     Completion,
     Drop,

@@ -1,7 +1,7 @@
 import pytest
 
 from storyc.errors import StorycError
-from storyc.models.chat import BudgetSpent, Chat, Server
+from storyc.llm import BudgetSpent, Chat, Server
 from storyc.models.lessons import Lessons
 from storyc.models.statements import Verdict
 from storyc.models.teacher import Teacher, action_prompt, scene_prompt

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from storyc.models.chat import Server
+from storyc.llm import Server
 from storyc_runtime import guide, use
 from tests.chat_server import scripted_server
 from tests.runtime.modules import saved

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import openai
 import pytest
 
-from storyc.models.chat import Server
+from storyc.llm import Server
 from tests.chat_server import Drop, Hang, Status, error, scripted_server
 from tests.serve.stage import message_of, serving
 

@@ -1,6 +1,6 @@
 import pytest
 
-from storyc.models.chat import Server
+from storyc.llm import Server
 from tests.chat_server import scripted_server
 from tests.serve.stage import guided, message_of, serving
 from tests.stateful import write

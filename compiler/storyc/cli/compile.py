@@ -78,6 +78,12 @@ def compile_command(
         list[str] | None,
         option("--goal", "TEXT", "A topic for the model; repeat it for more."),
     ] = None,
+    replies: Annotated[
+        str | None,
+        option(
+            "--replies", "FILE", "Record the model's replies here, and replay them."
+        ),
+    ] = None,
     concurrency: options.Concurrency = None,
     timeout: options.Timeout = None,
     context: options.Context = None,
@@ -136,6 +142,7 @@ def compile_command(
         "states": states or None,
         "arcs": arcs or None,
         "model": model,
+        "replies": replies,
         "judge": judge,
         "preset": preset,
         "goals": tuple(goals) if goals else None,
@@ -145,7 +152,12 @@ def compile_command(
     )
     limits = (concurrency, timeout, context, max_requests, max_tokens, batch)
     server = options.server_from(settings.model or None, base_url, *limits)
-    for flag, value in ("--judge", judge), ("--preset", preset), ("--goal", goals):
+    for flag, value in {
+        "--judge": judge,
+        "--preset": preset,
+        "--goal": goals,
+        "--replies": replies,
+    }.items():
         if value and not server:
             raise StorycError(
                 f"{flag}: applies only to a language model. Name one with --model."
@@ -168,13 +180,17 @@ def compile_command(
                 cluster=cluster,
                 device=device,
                 profiles=project.profiles,
+                out=out or project.out,
+                fresh=fresh,
+                server=server,
             )
         asked = {
             "--profile": project.profiles,
             "--states": settings.states and project.profiles,
             "--arcs": settings.arcs,
         }
-        print(printable(costs(estimates, [name for name in asked if asked[name]])))
+        uncounted = [name for name in asked if asked[name]]
+        print(printable(costs(estimates, uncounted, settings.preset == "paper")))
         return
     with shown_progress() as progress:
         results = compile_story(

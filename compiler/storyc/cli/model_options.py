@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from storyc.cli.options import option
 from storyc.errors import StorycError, Waiting
-from storyc.models.chat import Server
-from storyc.models.chat.batch import Batch as BatchFolder
+from storyc.llm import Server
+from storyc.llm.batch import Batch as BatchFolder
 
 Model = Annotated[
     str | None, option("--model", "NAME", "Send story text to this language model.")

@@ -14,7 +14,7 @@ from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
-from storyc.models.chat import Server
+from storyc.llm import Server
 from storyc.story import read_story
 from storyc.story.storyline import Storyline
 

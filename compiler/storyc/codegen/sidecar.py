@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
@@ -79,6 +79,8 @@ class Sidecar:
     """The format of the file that was read. It is always written as `FORMAT`."""
     recall: tuple[str, ...] = ()
     """Short digests, which only the learner interprets."""
+    memory: Mapping[str, Mapping[str, Json]] = field(default_factory=dict)
+    """What each front end keeps from one compile to the next."""
 
 
 def sidecar_path(module_path: Path) -> Path:
@@ -108,6 +110,8 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         document["edits"] = asdict(sidecar.edits)
     if sidecar.recall:
         document["recall"] = list(sidecar.recall)
+    if sidecar.memory:
+        document["memory"] = sidecar.memory
     text = json.dumps(
         document, indent=2, sort_keys=True, ensure_ascii=False, allow_nan=False
     )
@@ -140,7 +144,9 @@ def read_sidecar(path: Path) -> Sidecar:
         if not all(isinstance(digest, str) for digest in recall):
             raise ValueError('"recall" holds something other than text')
         settings = _get(document, "settings", dict)
-        return Sidecar(character, settings, edits, number, tuple(recall))
+        kept = _get(document, "memory", dict) if "memory" in document else {}
+        memory = {name: _get(kept, name, dict) for name in kept}
+        return Sidecar(character, settings, edits, number, tuple(recall), memory)
     except OSError as error:
         raise StorycError(
             f"{path}: cannot read the sidecar ({error.strerror}). "

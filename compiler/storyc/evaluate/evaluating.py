@@ -22,28 +22,40 @@ from storyc.evaluate import entrants as entering
 from storyc.evaluate.ablations import ablations as ablated
 from storyc.evaluate.choosing import Choices
 from storyc.evaluate.items import Item, Test, canon_items, scene_items
-from storyc.evaluate.methods import BASELINES, MODULE, Entrant, Guide, methods
+from storyc.evaluate.methods import (
+    BASELINES,
+    MODULE,
+    Entrant,
+    Guide,
+    methods,
+    questions_in,
+)
 from storyc.evaluate.playing import Troupe
 from storyc.evaluate.renaming import disguise_for
 from storyc.evaluate.results import Evaluation, Played, Scores
 from storyc.evaluate.splits import LEARN_FRACTION, split
+from storyc.learn.frontend import Material
 from storyc.learn.keyless.learner import KeylessLearner
-from storyc.learn.material import Material
+from storyc.learn.llm.testing import ModelJudge
+from storyc.learn.llm.wording import acted_last
+from storyc.learn.origins import Origin, part_of
 from storyc.learn.recall import lines_of
 from storyc.learning import learn_cast
-from storyc.models.chat import Chat, Server, together
+from storyc.llm import Chat, Server, together
+from storyc.models.conditions import Recogniser
 from storyc.models.device import on_device
+from storyc.models.lexicon import load_lexicon
 from storyc.models.similarity import Similarity
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
 from storyc.review.ranking import Rank, top_rules
 from storyc.review.replay import story_checker
 from storyc.settings import Settings
-from storyc.story import ReadOptions, Storyline, find_character, read_story
+from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
 from storyc.story.storyline import is_narrated
-from storyc.tree import Branch, Character, nodes_of
+from storyc.tree import Answer, Character
 from storyc.workers import workers
-from storyc_runtime import CheckerError, NoCheckerError
+from storyc_runtime import Checker, CheckerError, NoCheckerError, check_scene
 from storyc_runtime.prompt import Brief
 from storyc_runtime.recall import Memory, memory_beside
 
@@ -81,12 +93,17 @@ class Contest:
         }
 
     def briefs(
-        self, entrant: Entrant, items: Sequence[Item], similarity: Similarity
+        self,
+        entrant: Entrant,
+        items: Sequence[Item],
+        similarity: Similarity,
+        chat: Chat,
     ) -> dict[Item, dict[str, Brief]]:
         """Return each method's whole prompt for each of one character's items."""
         own = [item for item in items if item.name == entrant.split.name]
         split = replace(entrant.split, scored=tuple(item.pair for item in own))
-        guide = Guide(self.story, split, None, self.rank)
+        checker = _answered(chat, entrant.tree, self.story, split.scored)
+        guide = Guide(self.story, split, None, self.rank, checker)
         made = self._chosen(methods(entrant, guide, similarity, playing=True))
         guided = zip(*together(made.values() if own else ()), strict=True)
         return {
@@ -97,6 +114,26 @@ class Contest:
     def _chosen(self, made: Mapping[str, _T]) -> dict[str, _T]:
         wanted = {MODULE, *(self.wanted or made)}
         return {method: each for method, each in made.items() if method in wanted}
+
+
+def _answered(
+    chat: Chat, tree: Character, story: Storyline, pairs: Sequence[Pair]
+) -> Checker:
+    """Have the judge answer a module's own questions, as an able checker would."""
+    exact = {acted_last(who): who for who in story.cast()}
+    recogniser = Recogniser(load_lexicon())
+    asked = [q for q in questions_in(tree) if not recogniser.recognise(q, story.cast())]
+    scenes = {pair.scene_text: pair.scene for pair in pairs}
+    yes = ModelJudge(chat, purpose="check-").answers(list(scenes), asked)
+
+    def checker(scene: str, question: str) -> Answer:
+        if question in exact:
+            return exact[question] in scenes[scene][-1].performers
+        return (
+            scene in yes[question] if question in yes else check_scene(scene, question)
+        )
+
+    return checker
 
 
 def _said(brief: Brief) -> list[str]:
@@ -168,10 +205,13 @@ def evaluate_story(
             name: Material(name, story, learning[name], learner, settings=settings)
             for name in circle
         }
-        missing = {name: materials[name] for name in circle if name not in trees}
+        modelled = [x for x in trees if part_of(trees[x], Origin.MODEL).sections]
+        missing = {x: materials[x] for x in circle if x in modelled or x not in trees}
+        keyless = {}
         for name, outcome in learn_cast(missing, dict.fromkeys(missing)):
-            trees[name] = outcome.character
-            progress("Learning rules", len(trees), len(circle))
+            keyless[name] = outcome.character
+            progress("Learning rules", len(keyless), len(missing))
+        trees = keyless | trees
         entrants = [
             Entrant(
                 splits[name],
@@ -181,18 +221,20 @@ def evaluate_story(
                 written.get(name),
                 theirs[name],
                 troupe.actor if troupe else None,
+                keyless[name] if name in modelled else None,
             )
             for at, name in enumerate(names)
         ]
         contest = Contest(story, learner, top_k, rank, ablations, baselines)
-        asks = ablations or any(map(_asks, [*trees.values(), *theirs.values()]))
+        asking = filter(None, [*trees.values(), *theirs.values()])
+        asks = Test.KEYLESS in chosen and (ablations or any(map(questions_in, asking)))
         similarity, found = Similarity(), Evaluation({}, 0)
         try:
             with story_checker(story, progress) if asks else nullcontext():
                 if troupe and chosen != [Test.KEYLESS]:
                     items = _items(chosen, troupe, story, entrants, sample, seed)
                     briefs = together(
-                        partial(contest.briefs, each, items, similarity)
+                        partial(contest.briefs, each, items, similarity, troupe.judge)
                         for each in entrants
                     )
                     asked = dict(ChainMap(*briefs))
@@ -218,11 +260,6 @@ def _tests(names: Sequence[str], server: Server | None) -> list[Test]:
         if name != Test.KEYLESS and not server:
             raise StorycError(f"--test {name}: needs a player. Add --model NAME.")
     return [test for test in Test if test in names or not names]
-
-
-def _asks(tree: Character | None) -> bool:
-    nodes = (n for each in (tree.sections if tree else ()) for n in nodes_of(each.body))
-    return any(isinstance(node, Branch) for node in nodes)
 
 
 def _memory(material: Material, module: Path | None) -> Memory:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
 from storyc.evaluate.splits import Split
-from storyc.models.chat import Chat, render
+from storyc.llm import Chat, render
 from storyc.story.readers.tidy import one_line
 
 # Each request fits a context of 4,096 tokens.

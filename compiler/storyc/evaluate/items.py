@@ -12,8 +12,8 @@ from typing import Any
 
 from storyc.evaluate.splits import Split
 from storyc.learn.recall import is_thought
-from storyc.models.chat import Chat, render
-from storyc.models.chat.shapes import checked, fields, listed, words
+from storyc.llm import Chat, render
+from storyc.llm.shapes import NUMBER, checked, fields, listed, words
 from storyc.story.excerpts import excerpt_for
 from storyc.story.storyline import Action, Pair, Storyline
 
@@ -83,7 +83,7 @@ def canon_items(
     count, last = sample or QUESTIONS, split.learning[-1].index
     room = (chat.server.context or _SCRIPT_CHARACTERS) * 2
     script = excerpt_for(story, split.name, last + 1, min(room, _SCRIPT_CHARACTERS))
-    cited = listed({"type": "integer"}, SAMPLE_LINES)
+    cited = listed(NUMBER, SAMPLE_LINES)
     question = fields(line=words(300), answer=words(400), lines=cited)
     shape = fields(questions=listed(question, count))
     prompt = render(

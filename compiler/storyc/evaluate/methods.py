@@ -13,7 +13,7 @@ from storyc.evaluate.choosing import scene_vectors
 from storyc.evaluate.extracting import extracted_profile
 from storyc.evaluate.renaming import lent
 from storyc.evaluate.splits import Split
-from storyc.models.chat import Chat
+from storyc.llm import Chat
 from storyc.models.similarity import Similarity
 from storyc.progress import silent
 from storyc.review.explaining import brief_from
@@ -23,18 +23,34 @@ from storyc.review.timeline import moments_of
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import Storyline
-from storyc.tree import Answer, Character, Rule, reach, rules_of
+from storyc.tree import (
+    Answer,
+    Branch,
+    Character,
+    Node,
+    Question,
+    Rule,
+    mapped,
+    reach,
+    rules_of,
+)
 from storyc_runtime import Checker, check_scene
+from storyc_runtime.checkers import exact_answer
 from storyc_runtime.prompt import Brief
 from storyc_runtime.recall import Memory
+from storyc_runtime.words import subject_of
 
 MODULE = "module"
 NO_GUIDANCE = "no guidance"
 RANDOM = "random exchanges"
+KEYLESS = "keyless module"
 BASELINES = (
     RANDOM,
     NO_GUIDANCE,
     "no gates",
+    "no checker",
+    "no rules",
+    KEYLESS,
     "retrieved examples",
     "another's module",
     "extracted profile",
@@ -65,6 +81,8 @@ class Entrant:
     published: Character | None = None
     reader: Chat | None = None
     """The model that writes a profile from the learning pairs."""
+    keyless: Character | None = None
+    """What is learned with no model, where the module was learned with one."""
 
 
 @dataclass(frozen=True)
@@ -139,6 +157,12 @@ def methods(
         "no gates": partial(own.ungated, entrant.tree),
         "retrieved examples": retrieved,
     }
+    if playing and questions_in(entrant.tree):
+        unsure = replace(own, checker=exact_answer, _answers={})
+        found["no checker"] = partial(unsure.walked, entrant.tree)
+        found["no rules"] = partial(own.walked, _without_rules(entrant.tree))
+    if entrant.keyless:
+        found[KEYLESS] = partial(own.walked, entrant.keyless)
     if entrant.other:
         borrowed = lent(entrant.other, split.name)
         found["another's module"] = partial(guide.walked, borrowed)
@@ -159,6 +183,23 @@ def methods(
             partial(guide.always, whole) if playing else partial(guide.walked, tree)
         )
     return found
+
+
+def questions_in(tree: Character) -> list[str]:
+    """Return the questions that a tree puts to a checker."""
+    guards = (guard for rule in rules_of(tree) for guard, _ in rule.path)
+    asked = (each.text for each in guards if isinstance(each, Question))
+    return [text for text in dict.fromkeys(asked) if not subject_of(text)]
+
+
+def _without_rules(tree: Character) -> Character:
+    asked = questions_in(tree)
+
+    def shut(node: Node) -> Node:
+        is_rule = isinstance(node, Branch) and node.guard.text in asked
+        return Branch(node.guard) if isinstance(node, Branch) and is_rule else node
+
+    return replace(tree, sections=tuple(mapped(each, shut) for each in tree.sections))
 
 
 def _at_random(guide: Guide) -> Guidance:

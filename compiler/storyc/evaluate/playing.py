@@ -10,9 +10,9 @@ from typing import Any
 
 from storyc.evaluate.items import Item, Test
 from storyc.evaluate.results import Played
+from storyc.llm import Chat, Prompt, render
+from storyc.llm.shapes import NUMBER, checked, fields, listed, one_of
 from storyc.models import roleplay
-from storyc.models.chat import Chat, Prompt, render
-from storyc.models.chat.shapes import checked, fields, listed, one_of
 from storyc.progress import Progress
 from storyc.story.storyline import Action, Pair
 from storyc_runtime.prompt import Brief
@@ -105,8 +105,8 @@ class Troupe:
         template, mark = "judge_canon", {"verdict": one_of(["true", "vague", "false"])}
         if item.test is not Test.CANON:
             template = "judge_play"
-            mark = {"logic": one_of(_LOGIC), "voice": {"type": "integer"}}
-        marks = listed(fields(attempt={"type": "integer"}, **mark), len(attempts))
+            mark = {"logic": one_of(_LOGIC), "voice": NUMBER}
+        marks = listed(fields(attempt=NUMBER, **mark), len(attempts))
         return render(
             template,
             fields(marks=marks),

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from storyc.learn.material import Lesson, Material
+from storyc.learn.frontend import Lesson, Material
 from storyc.learn.origins import Origin
 from storyc.learn.recall import is_thought
 from storyc.story.storyline import SCENE_LENGTH, Pair

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from storyc.models.cache import Cache
+from storyc.cache import Cache
 from storyc.progress import Progress, silent
 from storyc.workers import spread
 

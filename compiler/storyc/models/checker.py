@@ -91,7 +91,10 @@ class LocalChecker:
             condition = self._recogniser.recognise(question, subjects)
             with self._lock:
                 if condition:
-                    result = from_tags(condition, self._tagged(lines), self._lexicon)
+                    # Who acted, or was named, can be told without loading the model.
+                    plain = [Tagged(line, {}) for line in lines]
+                    tags = self._tagged(lines) if condition.entry else plain
+                    result = from_tags(condition, tags, self._lexicon)
                 else:
                     chance = self._entailment.chance(as_prose(rows), as_claim(question))
                     result = from_entailment(chance)

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from storyc.cache import Cache
 from storyc.models.batches import packed_rows
-from storyc.models.cache import Cache
 from storyc.models.device import found_device, wanted_device
 from storyc.models.hub import MODEL, REVISION, model_folder
 from storyc.progress import Progress, silent

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Any
 
-from storyc.models.cache import Cache
+from storyc.cache import Cache
 from storyc.models.device import found_device, wanted_device
 from storyc.models.hub import MODEL, REVISION, model_folder
 

@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from storyc.models.cache import Cache
+from storyc.cache import Cache
 from storyc.models.hub import MODEL, REVISION, model_folder
 
 BASE = f"{MODEL}@{REVISION}"

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterable
 from dataclasses import astuple, dataclass
 
-from storyc.models.cache import Cache
+from storyc.cache import Cache
 from storyc.models.statements import Verdict
 from storyc.tree import Answer
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
-from storyc.models.chat import Chat, Prompt, render
+from storyc.llm import Chat, Prompt, render
 from storyc.progress import Progress, silent
 from storyc.story.readers.tidy import one_line
 from storyc_runtime import Exchange

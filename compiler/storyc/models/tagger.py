@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from storyc.models.cache import Cache
+from storyc.cache import Cache
 from storyc.models.encoder import Encoder
 from storyc.models.head import Head, cues, fit_head
 from storyc.models.lexicon import BUILT_IN, Lexicon

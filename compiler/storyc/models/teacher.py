@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from storyc.errors import StorycError
-from storyc.models.chat import Chat, Prompt, render
+from storyc.llm import Chat, Prompt, render
 from storyc.models.lessons import (
     ACTIONS,
     ANSWERS,

@@ -9,6 +9,7 @@ from enum import StrEnum
 from storyc.errors import StorycError
 from storyc.tree import Exchange, Question, Rule, Tally
 from storyc_runtime.budget import worst_last
+from storyc_runtime.words import subject_of
 
 # The normal quantile for a bound that holds 95 times in 100.
 _Z = 1.645
@@ -50,7 +51,13 @@ def is_gated(rule: Rule) -> bool:
     return is_conditional(rule) or any(
         answer is not (None if isinstance(guard, Question) else False)
         for guard, answer in rule.path
+        if not subject_of(guard.text)
     )
+
+
+def on_a_subject(rule: Rule) -> bool:
+    """Whether it waits only for a word to come up: knowledge, and no instruction."""
+    return rule.gated and all(subject_of(guard.text) for guard, _ in rule.path)
 
 
 def is_conditional(rule: Rule) -> bool:

@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
+from storyc.cache import cache_folder
 from storyc.codegen.emit import emit
 from storyc.codegen.lines import lines_path, merged_lines
 from storyc.codegen.names import module_filename
@@ -20,7 +21,6 @@ from storyc.codegen.pair import last_compiled, sidecar_bytes, write_pair
 from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import Sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.models.cache import cache_folder
 from storyc.review.merge.conflicts import ALL, Side
 from storyc.review.merge.conflicts import Conflict as Conflict
 from storyc.review.merge.conflicts import MergeConflict as MergeConflict

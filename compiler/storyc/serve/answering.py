@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import anyio
 from fastapi import HTTPException
 
-from storyc.models.chat.faults import one_line
+from storyc.llm.faults import one_line
 from storyc.review.scene_tests.importing import crash_in
 from storyc.serve.troupe import Role
 from storyc.serve.turns import Saved, Turn, take_turn

@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from storyc.errors import StorycError
-from storyc.models.chat import Chat, Server
+from storyc.llm import Chat, Server
 from storyc.models.roleplay import playing_prompt
 from storyc.models.scene import is_name, read_line
 from storyc.review.evidenced import read_evidenced

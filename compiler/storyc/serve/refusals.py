@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from storyc.models.chat.faults import one_line
+from storyc.llm.faults import one_line
 
 # Enough to mend a request by, however many of its fields are wrong.
 _PROBLEMS_SHOWN = 3

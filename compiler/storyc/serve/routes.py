@@ -12,7 +12,7 @@ from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException as AnyHTTPException
 
-from storyc.models.chat.faults import one_line
+from storyc.llm.faults import one_line
 from storyc.serve import forms
 from storyc.serve.acting import actions_of, with_guidance
 from storyc.serve.answering import Answerer

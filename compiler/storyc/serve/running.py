@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import uvicorn
 
 from storyc.errors import StorycError
-from storyc.models.chat.server import Server, address_of
+from storyc.llm.server import Server, address_of
 from storyc.serve.answering import Answerer
 from storyc.serve.door import TOKEN_VARIABLE, is_loopback
 from storyc.serve.routes import application

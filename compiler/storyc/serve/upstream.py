@@ -12,9 +12,9 @@ from fastapi import HTTPException
 from starlette.background import BackgroundTask
 from starlette.responses import Response, StreamingResponse
 
-from storyc.models.chat.faults import TIMED_OUT, UNREACHABLE, fault_in
-from storyc.models.chat.replies import field_at
-from storyc.models.chat.server import Server, address_of
+from storyc.llm.faults import TIMED_OUT, UNREACHABLE, fault_in
+from storyc.llm.replies import field_at
+from storyc.llm.server import Server, address_of
 from storyc.serve.refusals import Json, error_body
 
 # A long reply with twenty log-probabilities for each token.

@@ -13,8 +13,8 @@ from storyc.learn.arc.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.arc.change import Series, boundaries, chances_of
 from storyc.learn.arc.keyless import keyless_arcs
 from storyc.learn.arc.spoilers import unveiled, veiled
-from storyc.learn.material import Material
-from storyc.models.chat import Server
+from storyc.learn.frontend import Material
+from storyc.llm import Server
 from storyc.review.evidenced import read_evidenced
 from storyc.review.turns import holding
 from storyc.story import read_story

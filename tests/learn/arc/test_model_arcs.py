@@ -7,8 +7,8 @@ from storyc.compiling import keyless_learner
 from storyc.errors import StorycError
 from storyc.learn.arc.arcs import arcs_in
 from storyc.learn.arc.learner import learn_arcs
-from storyc.learn.material import Material
-from storyc.models.chat import Chat, Server
+from storyc.learn.frontend import Material
+from storyc.llm import Chat, Server
 from storyc.story import read_story
 from storyc.story.storyline import Storyline
 from storyc.tree import Character

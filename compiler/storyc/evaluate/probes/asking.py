@@ -9,7 +9,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 from pydantic.json_schema import GenerateJsonSchema
 
-from storyc.models.chat import Chat, Prompt, Server, render
+from storyc.llm import Chat, Prompt, Server, render
 from storyc.progress import Progress
 from storyc.story.readers.tidy import encodable, one_line
 

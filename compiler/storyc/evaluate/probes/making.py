@@ -12,7 +12,7 @@ from storyc.evaluate.probes.asking import askers
 from storyc.evaluate.probes.drafting import Drafter, Slot
 from storyc.evaluate.probes.probe import Kind, Probe, Probes, chosen
 from storyc.evaluate.probes.subject import Subject, read_subject
-from storyc.models.chat import Server, together
+from storyc.llm import Server, together
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.storyline import Storyline

@@ -15,7 +15,7 @@ from storyc.evaluate.probes.contexts import CONTROLS, Contexts, Mode, for_actor
 from storyc.evaluate.probes.marks import METRICS, Answer, Marks, Sitting
 from storyc.evaluate.probes.probe import Probe, Reference, chosen
 from storyc.evaluate.probes.subject import probes_of, read_subject
-from storyc.models.chat import Server, together
+from storyc.llm import Server, together
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.storyline import Storyline

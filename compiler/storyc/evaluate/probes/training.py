@@ -11,7 +11,7 @@ from storyc.errors import StorycError
 from storyc.evaluate.probes.contexts import arc_context, for_actor
 from storyc.evaluate.probes.probe import Probe, Probes, Reference, chosen
 from storyc.evaluate.probes.subject import Subject, probes_of, read_subject
-from storyc.models.chat.prompts import block
+from storyc.llm.prompts import block
 from storyc.saving import save_new
 from storyc.story.storyline import Storyline
 

@@ -10,10 +10,10 @@ from typing import Any
 
 from storyc.learn.arc.arcs import DIRECTIONS, Arc, Phase
 from storyc.learn.arc.streams import SCALE, Note, room_in
+from storyc.learn.frontend import Material
 from storyc.learn.keyless.evidence import LINES_KEPT
-from storyc.learn.material import Material
-from storyc.models.chat import Chat, render
-from storyc.models.chat.shapes import checked, fields, listed, one_of, words
+from storyc.llm import Chat, render
+from storyc.llm.shapes import checked, fields, listed, one_of, words
 from storyc.tree import SourceLine
 
 _MOST_AXES, _MOST_PHASES, _MOST_PEOPLE = 8, 5, 12

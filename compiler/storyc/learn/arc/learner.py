@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from storyc.learn.arc.arcs import Arc, arcs_in, as_section
-from storyc.learn.material import Lesson, Material
+from storyc.learn.frontend import Lesson, Material
 from storyc.tree import Character
 
 # Fewer can be put in so few orders that no change is rare among them.

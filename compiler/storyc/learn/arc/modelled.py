@@ -11,9 +11,9 @@ from storyc.learn.arc.arcs import Arc, Phase
 from storyc.learn.arc.drafts import drafts_from, reconciled
 from storyc.learn.arc.spoilers import Debuts
 from storyc.learn.arc.streams import LONGEST_LINE, event_stream, state_stream
-from storyc.learn.material import Material
-from storyc.models.chat import Chat, render, together
-from storyc.models.chat.shapes import FLAG, checked, fields, words
+from storyc.learn.frontend import Material
+from storyc.llm import Chat, render, together
+from storyc.llm.shapes import FLAG, checked, fields, words
 
 CRITICS = ("structuralist", "psychological", "historical-cultural")
 APPROVALS = 2

@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from storyc.learn.material import Material
+from storyc.learn.frontend import Material
 from storyc.tree import (
     ANSWERS,
     Block,

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from storyc.learn.material import Material
-from storyc.models.chat import Chat, render
-from storyc.models.chat.shapes import Shape, checked, fields, listed, one_of, words
+from storyc.learn.frontend import Material
+from storyc.llm import Chat, render
+from storyc.llm.shapes import Shape, checked, fields, listed, one_of, words
 from storyc.story.storyline import Action
 from storyc.tree import SourceLine
 

@@ -19,8 +19,8 @@ from storyc.learn.machine.sketch import (
     State,
     state_name,
 )
-from storyc.models.chat import Chat, render
-from storyc.models.chat.shapes import Shape, checked, fields, listed, one_of, words
+from storyc.llm import Chat, render
+from storyc.llm.shapes import Shape, checked, fields, listed, one_of, words
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
 from storyc.tree import OTHER, UNACTIVATED, SourceLine

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from storyc.errors import StorycError
+from storyc.learn.frontend import Lesson, Material
 from storyc.learn.machine.asked import asked_sketch
 from storyc.learn.machine.layout import sections_of, source_of
 from storyc.learn.machine.sketch import RESERVED, Sketch, Source
 from storyc.learn.machine.written import written_sketch
-from storyc.learn.material import Lesson, Material
 
 _WAY_OUT = "List them under the headings States and Transitions in a profile"
 

@@ -9,6 +9,7 @@ from itertools import chain, compress
 import numpy as np
 from numpy.typing import NDArray
 
+from storyc.learn.frontend import Material
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, supported, tally
 from storyc.learn.keyless.learner import KeylessLearner
@@ -24,7 +25,6 @@ from storyc.learn.machine.sketch import (
     Source,
     State,
 )
-from storyc.learn.material import Material
 from storyc.learn.significance import Numbers
 from storyc.models.conditions import Condition, Kind
 from storyc.story.storyline import Pair

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
+from storyc.learn.frontend import Lesson, Material
 from storyc.learn.machine.written import describes_machine
-from storyc.learn.material import Lesson, Material
 from storyc.learn.profile.conditionals import as_trait, drafts_of
 from storyc.learn.profile.drafts import Draft, source_key, with_drafts
 from storyc.learn.profile.proposals import codified

@@ -10,7 +10,7 @@ from storyc.learn.profile.drafts import Draft
 from storyc.learn.profile.odds import rounded, stated_chances
 from storyc.learn.profile.questions import worded
 from storyc.learn.profile.sentences import Sentence, Subject, unquoted
-from storyc.models.chat import Chat, render
+from storyc.llm import Chat, render
 from storyc.models.conditions import Wording
 from storyc.models.language import is_function_word
 from storyc.progress import Progress

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from storyc.learn.model.wording import clause_of
+from storyc.learn.llm.wording import clause_of
 from storyc.learn.profile.sentences import Subject
 from storyc.models.conditions import Recogniser, Wording
 from storyc.models.language import is_function_word

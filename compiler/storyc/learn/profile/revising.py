@@ -18,7 +18,7 @@ from storyc.learn.profile.proposals import (
     stems_of,
 )
 from storyc.learn.profile.sentences import Subject
-from storyc.models.chat import Chat, render
+from storyc.llm import Chat, render
 from storyc.story.storyline import Pair
 from storyc.tree import (
     ANSWERS,

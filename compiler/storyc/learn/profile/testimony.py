@@ -8,9 +8,9 @@ from pathlib import PurePath
 
 import numpy as np
 
+from storyc.learn.frontend import Material
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.keyless.record import Record
-from storyc.learn.material import Material
 from storyc.learn.profile.drafts import Draft, When
 from storyc.learn.profile.sentences import Sentence
 from storyc.models.checker import YES

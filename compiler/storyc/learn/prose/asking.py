@@ -9,8 +9,8 @@ from typing import Any
 from storyc.errors import StorycError
 from storyc.learn.prose.grounding import ENVIRONMENT, NARRATOR, OTHER
 from storyc.learn.prose.passages import Passage, size_of
-from storyc.models.chat import Prompt, estimate_tokens, render
-from storyc.models.chat.shapes import fields
+from storyc.llm import Prompt, estimate_tokens, render
+from storyc.llm.shapes import fields
 from storyc.story.readers.tidy import one_line
 
 # About 400 words. Given more at once, a model begins to summarise.

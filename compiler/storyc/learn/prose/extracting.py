@@ -17,7 +17,7 @@ from storyc.learn.prose.grounding import (
     source_line,
 )
 from storyc.learn.prose.passages import Passage, passages_of
-from storyc.models.chat import Chat, Server, estimate_tokens
+from storyc.llm import Chat, Server, estimate_tokens
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.names import name_key

@@ -10,8 +10,8 @@ from typing import Any
 
 import jinja2
 
-from storyc.models.chat import Chat, Prompt, estimate_tokens, render
-from storyc.models.chat.shapes import fields, listed, words
+from storyc.llm import Chat, Prompt, estimate_tokens, render
+from storyc.llm.shapes import fields, listed, words
 from storyc.progress import Progress
 from storyc.review.diff.formats import _inert_markdown
 from storyc.review.export.verbalised import EXCHANGES, condition, lines_of, verbalise

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.models.chat import Chat, Server
+from storyc.llm import Chat, Server
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
 from storyc.review.exchanges import set_apart

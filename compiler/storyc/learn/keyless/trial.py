@@ -5,7 +5,8 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 
-from storyc.evaluate.holdout import Holdout, hold_out
+from storyc.learn.frontend import Holdout
+from storyc.learn.keyless.holdout import hold_out
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.story import Pair
 from storyc.tree import Character, rules_of
@@ -24,8 +25,6 @@ def held_up(
 ) -> Holdout:
     """Return how the gated rules fare on scenes that did not help to find them."""
     name = tree.name
-    if not any(rule.gated for rule in rules_of(tree)):
-        return Holdout()
     if unseen:
         return hold_out(rules_of(tree), learner.record(name, unseen))
     folds = [run % TRIAL_FOLDS for run in range(len(seen) // TRIAL_RUN + 1)]

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from storyc.learn.keyless.evidence import LINES_KEPT, QUOTE_WORDS
-from storyc.learn.model.wording import acted_last, behaviour_key, clause_of
+from storyc.learn.llm.wording import acted_last, behaviour_key, clause_of
 from storyc.models.statements import Verdict
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Pair
@@ -23,22 +22,6 @@ class Oracle(Protocol):
 
     def actions(self, cases: Sequence[tuple[str, str, str]]) -> list[Verdict]:
         """Judge each (name, action, statement)."""
-
-
-@dataclass(frozen=True)
-class OneByOne:
-    """An oracle made of a checker and a judge of statements on this machine."""
-
-    checker: Callable[[str, str], Answer]
-    verdict: Callable[[str, str, str], Verdict]
-
-    def scenes(self, cases: Sequence[tuple[str, str]]) -> list[Answer]:
-        """Answer each (scene, question)."""
-        return [self.checker(*case) for case in cases]
-
-    def actions(self, cases: Sequence[tuple[str, str, str]]) -> list[Verdict]:
-        """Judge each (name, action, statement)."""
-        return [self.verdict(*case) for case in cases]
 
 
 class Checks:

@@ -12,12 +12,12 @@ from typing import Any, cast
 import openai
 
 from storyc.errors import StorycError
-from storyc.models.chat.budget import Budget, usage_of
-from storyc.models.chat.faults import TIMED_OUT, UNREACHABLE, Fault, fault_in
-from storyc.models.chat.prompts import Prompt, estimate_tokens
-from storyc.models.chat.replies import Reply, reply_in
-from storyc.models.chat.server import Server, address_of
-from storyc.models.chat.workers import Stopped
+from storyc.llm.budget import Budget, usage_of
+from storyc.llm.faults import TIMED_OUT, UNREACHABLE, Fault, fault_in
+from storyc.llm.prompts import Prompt, estimate_tokens
+from storyc.llm.replies import Reply, reply_in
+from storyc.llm.server import Server, address_of
+from storyc.llm.workers import Stopped
 
 _FIRST_WAIT_SECONDS = 0.5
 # A server that asks for more has a limit by the hour or day: better to stop and resume.

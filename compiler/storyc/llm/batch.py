@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from storyc.errors import StorycError, Waiting
-from storyc.models.chat.prompts import Prompt
-from storyc.models.chat.replies import Reply, field_at, reply_in
+from storyc.llm.prompts import Prompt
+from storyc.llm.replies import Reply, field_at, reply_in
 from storyc.saving import replace_file
 
 T = TypeVar("T")
@@ -38,7 +38,7 @@ class Batch:
         self._replies, self._asked, self._waiting = {}, set(), {}
         for path in sorted(self.folder.glob("replies*.jsonl")):
             # The same reply in a later file is another try, and tries are counted.
-            for name, reply in dict.fromkeys(read_replies(path)):
+            for name, reply in dict.fromkeys(read_replies(path, _pass_over)):
                 self._replies.setdefault(name, []).append(reply)
 
     def replies_to(self, name: str) -> list[Reply]:
@@ -63,7 +63,7 @@ class Batch:
 
     def close(self) -> None:
         """Say which replies were not used, and leave no request that is answered."""
-        if unknown := sorted(self._replies.keys() - self._asked):
+        if self._asked and (unknown := sorted(self._replies.keys() - self._asked)):
             _LOG.warning(
                 "%s: passed over %d of the replies, such as %.60a, which answer no "
                 "request of this run. Their custom_id is wrong, or the story or an "
@@ -89,8 +89,10 @@ def together(jobs: Iterable[Callable[[], T]]) -> list[T]:
     return results
 
 
-def read_replies(path: Path) -> Iterator[tuple[str, Reply]]:
-    """Yield each reply of a file with its custom_id. A broken row is passed over."""
+def read_replies(
+    path: Path, broken: Callable[[str], None]
+) -> Iterator[tuple[str, Reply]]:
+    """Yield each reply of a file with its custom_id, and report each broken row."""
     if path.stat().st_size > _MAX_FILE_MB * 2**20:
         raise StorycError(f"{path}: larger than {_MAX_FILE_MB} MB. Split it.")
     text = path.read_text(encoding="utf-8-sig", errors="replace")
@@ -104,12 +106,15 @@ def read_replies(path: Path) -> Iterator[tuple[str, Reply]]:
         if isinstance(name := field_at(row, "custom_id"), str):
             yield name.strip(), _reply(row)
         elif line.strip() and not line.startswith("```"):
-            _LOG.warning(
-                "%s:%d: passed over, since it is not one JSON object with a custom_id. "
-                "Mend it, or answer that request again.",
-                path,
-                number,
-            )
+            broken(f"{path}:{number}")
+
+
+def _pass_over(where: str) -> None:
+    _LOG.warning(
+        "%s: passed over, since it is not one JSON object with a custom_id. Mend it, "
+        "or answer that request again.",
+        where,
+    )
 
 
 def _reply(row: dict[str, Any]) -> Reply:

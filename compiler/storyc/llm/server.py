@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from storyc.errors import StorycError
-from storyc.models.chat.batch import Batch
+from storyc.llm.batch import Batch
 
 HOSTED = "https://api.openai.com/v1"
 # Each request under way takes a thread and a connection.

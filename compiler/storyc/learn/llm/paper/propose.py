@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from storyc.learn.decision_tree.cluster import SAMPLE, samples
+from storyc.learn.decision_tree.cluster import samples
 from storyc.learn.decision_tree.grow import Site
-from storyc.learn.model.presets import Preset
-from storyc.models.chat import Chat, Prompt, render
-from storyc.models.chat.shapes import fields
+from storyc.llm import Chat, Prompt, render
+from storyc.llm.shapes import fields
 from storyc.models.encoder import Vectors
 from storyc.story.storyline import Pair
 
-# The published number of candidates from each sample.
+# The published number of candidates from each sample, and kept at each node.
 A_SAMPLE = 3
+CANDIDATES = 8
 # A line of a module, and room for a model that is wordy.
 MOST_CHARACTERS = 240
 _TOKENS_A_TEXT = 80
@@ -33,8 +32,6 @@ class Candidate:
 
     question: str
     statement: str
-    suggested_by: frozenset[int] = frozenset()
-    """The rows that the model had read when it guessed."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +45,7 @@ class ModelProposer:
     subjects: Mapping[str, str]
     """What each topic's tree is about."""
     chat: Chat
-    preset: Preset
     seed: int
-    read: dict[str, set[int]] = field(default_factory=dict)
-    """The rows shown so far for each topic."""
 
     def propose(self, site: Site) -> list[Candidate]:
         """Return a few candidates that differ from each other and the ancestors."""
@@ -59,26 +53,14 @@ class ModelProposer:
         prompts = [self.prompt(site, rows) for rows in groups]
         replies = self.chat.ask_all(prompts, partial(read_rules, A_SAMPLE))
         candidates = list(dict.fromkeys(each for reply in replies for each in reply))
-        if len(candidates) > self.preset.candidates:
+        if len(candidates) > CANDIDATES:
             prompt = self.merging(site, candidates)
-            read = partial(read_rules, self.preset.candidates)
+            read = partial(read_rules, CANDIDATES)
             candidates = self.chat.ask(prompt, read)
-        shown = frozenset(row for rows in groups for row in rows)
-        self.read.setdefault(site.topic, set()).update(shown)
-        return [
-            replace(each, suggested_by=shown)
-            for each in candidates
-            if each.statement not in site.said
-        ]
+        return [each for each in candidates if each.statement not in site.said]
 
     def samples(self, site: Site) -> list[list[int]]:
         """Return the groups of rows that the model is shown."""
-        most = self.preset.samples
-        if self.preset.confirms:
-            # Two pairs in three stay unread, to confirm what the third suggests.
-            most = min(most, len(site.rows) // (3 * SAMPLE))
-        if not most:
-            return []
         pairs = [self.pairs[row] for row in site.rows]
         actions = np.array([self.vectors[pair.action.in_scene] for pair in pairs])
         scenes = np.zeros(actions.shape)
@@ -87,18 +69,13 @@ class ModelProposer:
             for age, line in enumerate(reversed(pair.scene)):
                 scene += 0.5**age * self.vectors[line.in_scene].astype(np.float64)
         groups = samples(scenes, actions, self.seed)
-        if len(groups) > most:
-            groups = random.Random(f"{self.seed} {site.topic}").sample(groups, most)
         return [[site.rows[index] for index in group] for group in groups]
 
     def prompt(self, site: Site, rows: Sequence[int]) -> Prompt:
         """Return the request for candidates from one sample."""
         cases = [
             (
-                [
-                    line.in_scene[:_LINE_CHARACTERS]
-                    for line in self.pairs[row].scene[-self.preset.scene_lines :]
-                ],
+                [line.in_scene[:_LINE_CHARACTERS] for line in self.pairs[row].scene],
                 self.pairs[row].action.in_scene[:_LINE_CHARACTERS],
             )
             for row in rows
@@ -114,7 +91,7 @@ class ModelProposer:
 
     def merging(self, site: Site, candidates: Sequence[Candidate]) -> Prompt:
         """Return the request to merge too many candidates into a few."""
-        count = self.preset.candidates
+        count = CANDIDATES
         return self._render("merge_rules", site, count, candidates=candidates)
 
     def _render(self, template: str, site: Site, count: int, **values: Any) -> Prompt:

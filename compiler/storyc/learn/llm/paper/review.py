@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from storyc.learn.model.checks import Checks
-from storyc.learn.model.settle import REJECT, SURE, above
+from storyc.learn.llm.paper.checks import Checks
+from storyc.learn.llm.paper.judge import REJECT
 from storyc.models.statements import Verdict
 from storyc.tree import Guard, Quote, Rule, SourceLine, Statement
 
 # Enough pairs to see a rule turn, and no more than finding one costs.
 REVIEWED = 48
+# Standard errors by which a rule must have fallen below the bar.
+SURE = 1.28
 # A model words one idea anew each time. This share of words in common gives it away.
 SAME_WORDS = 0.6
 
@@ -53,7 +56,8 @@ class ModelReviewer:
         text, evidence = old.statement.text, old.statement.evidence
         seen = self.checks.sample(old.path, text, self.rows, REVIEWED)
         supports = sum(verdict is Verdict.SUPPORTS for verdict in seen.values())
-        if above(supports, len(seen), REJECT, SURE) is False:
+        margin = SURE * math.sqrt(len(seen) * REJECT * (1 - REJECT))
+        if supports < len(seen) * REJECT - margin:
             return None
         today = {line.text: line for line in story}
         lines = tuple(

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
 
 from storyc.progress import Progress, silent
 from storyc.settings import Settings
@@ -14,7 +14,7 @@ from storyc.tree import Section
 
 if TYPE_CHECKING:
     from storyc.learn.keyless.learner import KeylessLearner
-    from storyc.models.chat import Chat
+    from storyc.llm import Chat
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,10 @@ class Material:
     progress: Progress = silent
     standing: tuple[Section, ...] = ()
     """What the same front end learned in the last compile."""
+    memory: Mapping[str, Any] = field(default_factory=dict)
+    """What it asked to have kept in the sidecar."""
+    budget: int | None = None
+    """This character's share of --max-tokens."""
 
     @property
     def until(self) -> int:
@@ -47,6 +51,37 @@ class Material:
 
 
 @dataclass(frozen=True)
+class Holdout:
+    """Firings of some rules, pooled."""
+
+    fired: int = 0
+    shown: int = 0
+    """Firings after which the character did what the rule says."""
+    expected: float = 0.0
+    """How many of those the character's base rates alone would give."""
+
+    def __add__(self, other: Holdout) -> Holdout:
+        return Holdout(
+            self.fired + other.fired,
+            self.shown + other.shown,
+            self.expected + other.expected,
+        )
+
+    @property
+    def lift(self) -> float:
+        """How many times likelier a behaviour is when its rule fires."""
+        return self.shown / self.expected if self.expected else 0.0
+
+    @property
+    def in_words(self) -> str:
+        """The figures, for a sentence about some rules that did fire."""
+        return (
+            f"fired {self.fired} times and were right {self.shown / self.fired:.0%} of "
+            f"the time (by chance: {self.expected / self.fired:.0%})"
+        )
+
+
+@dataclass(frozen=True)
 class Lesson:
     """What one front end learned."""
 
@@ -55,3 +90,7 @@ class Lesson:
     """Sentences for the compile's summary."""
     chapters: int = 0
     """How many chapters the story has, if a rule depends on the chapter."""
+    memory: Mapping[str, Any] = field(default_factory=dict)
+    """JSON for the sidecar, which the front end gets back next time."""
+    holdout: Holdout = Holdout()
+    warnings: tuple[str, ...] = ()

@@ -10,6 +10,7 @@ from storyc.story.readers.tidy import one_line
 Shape = dict[str, Any]
 _TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
 FLAG: Shape = {"type": "boolean"}
+NUMBER: Shape = {"type": "integer"}
 
 
 def fields(**shapes: Shape) -> Shape:

@@ -10,21 +10,23 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from storyc.cache import Cache
 from storyc.errors import StorycError
-from storyc.models.cache import Cache
-from storyc.models.chat.batch import Batch
-from storyc.models.chat.budget import Budget, BudgetSpent, Usage, usage_of
-from storyc.models.chat.faults import LONGER_CONTEXT, one_line
-from storyc.models.chat.prompts import Prompt, block, estimate_tokens
-from storyc.models.chat.replies import Reply, decoded
-from storyc.models.chat.server import Server
-from storyc.models.chat.workers import run_all
+from storyc.llm.batch import Batch
+from storyc.llm.budget import Budget, BudgetSpent, Usage, usage_of
+from storyc.llm.faults import LONGER_CONTEXT, one_line
+from storyc.llm.prompts import Prompt, block, estimate_tokens
+from storyc.llm.record import Record
+from storyc.llm.replies import Reply, decoded
+from storyc.llm.server import Server
+from storyc.llm.workers import run_all
 from storyc.progress import Progress, silent
 
 if TYPE_CHECKING:
-    from storyc.models.chat.connection import Connection
+    from storyc.llm.connection import Connection
 
 T = TypeVar("T")
 Read = Callable[[Any], T]
@@ -55,8 +57,9 @@ class UnusableReply(StorycError):
 class Chat:
     """A model to ask. Nothing needs a key or a server until the cache lacks a reply."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, record: Path | None = None) -> None:
         self.server = server
+        self._record = Record(record) if record else None
         self._budget = Budget(server)
         self._cache = Cache(_CACHE_NAME, server.model)
         # Kept apart, so that they are asked for again once the context is longer.
@@ -112,9 +115,41 @@ class Chat:
         distinct = dict(keyed)
         each = [read] * len(keyed) if callable(read) else read
         reads = {key: reader for (key, _), reader in zip(keyed, each, strict=True)}
-        if self._batch:
-            found = self._batched(self._batch, distinct, reads, lenient)
-            return [found.get(key) for key, _ in keyed]
+        answers: dict[str, T] = {}
+        new: dict[str, object] = {}
+
+        def noted(name: str, reader: Read[T], value: object) -> T:
+            answer, new[name] = reader(value), value
+            return answer
+
+        for key, prompt in distinct.items() if self._record else ():
+            name = self._name_of(prompt)
+            if self._record and (reply := self._record.replies.get(name)):
+                with suppress(ValueError):
+                    answers[key] = reads[key](json.loads(_value_of(reply, prompt)))
+            reads[key] = partial(noted, name, reads[key])
+            if self._batch:
+                self._batch.replies_to(name)
+        self._budget.count(Usage(cached=len(answers)))
+        missing = {k: prompt for k, prompt in distinct.items() if k not in answers}
+        try:
+            if self._batch:
+                answers |= self._batched(self._batch, missing, reads, lenient)
+            else:
+                answers |= self._sent(missing, reads, progress, lenient)
+        finally:
+            if self._record:
+                self._record.add(new)
+        return [answers.get(key) for key, _ in keyed]
+
+    def _sent(
+        self,
+        distinct: Mapping[str, Prompt],
+        reads: Mapping[str, Read[T]],
+        progress: Progress,
+        lenient: bool,
+    ) -> dict[str, T]:
+        """Answer from the cache, and then from the server."""
         answers = self._recall(list(distinct), reads)
         missing = {k: prompt for k, prompt in distinct.items() if k not in answers}
         for prompt in missing.values():
@@ -131,7 +166,7 @@ class Chat:
             jobs = [partial(fetch, self._connection, key) for key in missing]
             report()
             run_all(jobs, self.server.concurrency, report)
-        return [answers.get(key) for key, _ in keyed]
+        return answers
 
     def _batched(
         self,
@@ -188,7 +223,7 @@ class Chat:
     @cached_property
     def _connection(self) -> Connection:
         # The openai package takes a second to import.
-        from storyc.models.chat.connection import Connection
+        from storyc.llm.connection import Connection
 
         return Connection(self.server, self._budget)
 

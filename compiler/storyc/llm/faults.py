@@ -8,8 +8,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
-from storyc.models.chat.replies import field_at
-from storyc.models.chat.server import Address
+from storyc.llm.replies import field_at
+from storyc.llm.server import Address
 
 # With waits that double, five tries outlast a restart, and eight a limit by the minute.
 _TRIES = 5

@@ -1,0 +1,203 @@
+"""The front end for `--model`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pydantic import ValidationError
+
+from storyc.errors import StorycError
+from storyc.learn.frontend import Holdout, Lesson, Material
+from storyc.learn.llm import summary
+from storyc.learn.llm.cost import Estimate, affordable, estimate
+from storyc.learn.llm.deciding import counted, decide, fate_of, person_of
+from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
+from storyc.learn.llm.local import local_judge
+from storyc.learn.llm.reading import read
+from storyc.learn.llm.refining import refined
+from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.sections import sections_of
+from storyc.learn.llm.testing import Judge, ModelJudge, tested
+from storyc.learn.llm.wording import clause_of
+from storyc.llm import BudgetSpent, Chat
+from storyc.tree import Question, rules_in
+from storyc_runtime.words import subjects_in
+
+# An honest judge passes a decoy now and then, since a few are half true.
+MOST_DECOYS_PASSED = 0.4
+# Enough unseen lines to tell how rules hold, at the cost of a short reading.
+TRIAL_WINDOWS = 2
+
+
+def learn_with_model(material: Material) -> Lesson:
+    """Read what has not been read, and return all that stands the test."""
+    assert material.chat
+    if material.settings.preset == "paper":
+        from storyc.learn.llm.paper.learner import PaperLearner
+
+        return PaperLearner(material, material.chat).learn()
+    script, chat = Script(material), material.chat
+    ledger, unread, windows = _plan(material, script)
+    judge = local_judge(material) or ModelJudge(chat, script.room)
+    notes, warnings = list[str](), list[str]()
+    holdout = Holdout()
+    decide(script, ledger)
+    try:
+        # Each step works on a copy, so that a spent budget leaves what was settled.
+        draft = ledger.model_copy(deep=True)
+        decoys = _read_and_tested(chat, judge, script, draft, windows)
+        passed = [x for x in decoys if x.fate is not Fate.REJECTED]
+        if len(passed) > MOST_DECOYS_PASSED * len(decoys):
+            warnings.append(summary.distrust(script.name, len(passed), len(decoys)))
+        else:
+            notes += [summary.decoys(len(passed), len(decoys))] * bool(decoys)
+            ledger, draft = draft, draft.model_copy(deep=True)
+            refined(chat, judge, script, draft)
+            decide(script, draft)
+            ledger = draft
+            holdout = _trial(judge, script, ledger, notes)
+    except BudgetSpent:
+        notes.append("The budget ran out, so this is what was settled by then.")
+    done = ledger.read_since(0)
+    if left := sum(script.keys[at] not in done for at in unread):
+        warnings.append(summary.unread(script.name, left))
+    if not ledger.readings:
+        # What an earlier release learned has not been tested yet.
+        return Lesson(material.standing, tuple(notes), warnings=tuple(warnings))
+    return Lesson(
+        sections_of(script, ledger, material.standing),
+        (*summary.account(script, ledger), *notes),
+        memory=ledger.model_dump(mode="json", exclude_defaults=True),
+        holdout=holdout,
+        warnings=tuple(warnings),
+    )
+
+
+def estimate_with_model(material: Material) -> Estimate:
+    """Return what `learn_with_model` would cost, if nothing is in the cache."""
+    assert material.chat
+    if material.settings.preset == "paper":
+        from storyc.learn.llm.paper.estimate import estimate_paper
+
+        return estimate_paper(material, material.chat)
+    script = Script(material)
+    ledger, _, windows = _plan(material, script)
+    trial = _trial_windows(script)
+    return estimate(script, windows, ledger, trial, material.settings.judged_by)
+
+
+def _plan(material: Material, script: Script) -> tuple[Ledger, Window, list[Window]]:
+    """Return what is known, the lines that are new, and the windows to read now."""
+    try:
+        ledger = Ledger.model_validate(material.memory)
+    except ValidationError as error:
+        raise StorycError(
+            f'The sidecar of {script.name} has a broken "memory" '
+            f"({error.errors()[0]['msg']}). Restore it, or compile with --fresh."
+        ) from None
+    if not material.memory:
+        ledger.candidates = _inherited(material, script)
+    goals = list(dict.fromkeys(material.settings.goals))
+    done = ledger.read_since(0) if set(goals) <= set(ledger.goals) else set()
+    ledger.goals = list(dict.fromkeys([*ledger.goals, *goals]))
+    unread = [at for at in script.learning if script.keys[at] not in done]
+    return ledger, unread, affordable(script, unread, ledger, material.budget)
+
+
+def _inherited(material: Material, script: Script) -> list[Candidate]:
+    """Return the rules of format 1 or of the paper's preset, to be tested afresh."""
+    return [
+        Candidate(
+            kind=Kind.RULE if rule.path else Kind.TRAIT,
+            text=rule.statement.text,
+            gates=[
+                Gate(question=g.text, clause=clause_of(g.text, script.cast), answer=yes)
+                for g, yes in rule.path
+                if isinstance(g, Question) and yes is not None
+            ],
+        )
+        for section in material.standing
+        for rule in rules_in(section)
+        if rule.gated or not rule.path
+    ]
+
+
+def _read_and_tested(
+    chat: Chat, judge: Judge, script: Script, ledger: Ledger, windows: Sequence[Window]
+) -> list[Candidate]:
+    """Add one reading to the ledger, and return its decoys with their fates."""
+    found = read(chat, script, windows, ledger)
+    if not found:
+        return []
+    # A rule that failed may gather evidence later. Of the rest, only the news is kept.
+    ledger.candidates = [
+        each
+        for each in ledger.candidates
+        if each.fate is not Fate.REJECTED
+        or not ledger.readings
+        or (each.gates and each.since == len(ledger.readings) - 1)
+    ]
+    standing = [each for each in ledger.candidates if each.kind is Kind.FACT]
+    new = [each for _, some in found for each in some]
+    ledger.candidates += [each for each in new if not each.decoy]
+    everywhere = [x for x in ledger.candidates if x.kind is not Kind.FACT and x.cites]
+    trials = []
+    for window, some in found:
+        words = set(subjects_in(" ".join(script.actions[at].text for at in window)))
+        touched = [x for x in standing if words & {*subjects_in(" ".join(x.words))}]
+        here = [each for each in some if each.kind is Kind.FACT or each.decoy]
+        trials.append((window, [x for x in everywhere + here + touched if x.cites]))
+    tested(judge, script, trials, ledger.yes, _questions(script, everywhere))
+    ledger.readings.append(script.keys_of(at for each, _ in found for at in each))
+
+    decoys, rates = [], []
+    for window, some in found:
+        alone = Ledger(readings=[script.keys_of(window)])
+        for each in (x.model_copy(update={"since": 0}) for x in some if x.decoy):
+            count = counted(script, alone, each)
+            each.fate = fate_of(script, each, count)[0]
+            decoys.append(each)
+            rates += [] if each.is_fact else [count.support.rate]
+    if len(ledger.readings) == 1:
+        ledger.noise = round(sum(rates) / (len(rates) or 1), 3)
+    decide(script, ledger)
+    return decoys
+
+
+def _questions(script: Script, candidates: Sequence[Candidate]) -> list[str]:
+    gates = (gate for each in candidates for gate in each.gates)
+    return [gate.question for gate in gates if not person_of(script, gate)]
+
+
+def _trial_windows(script: Script) -> list[Window]:
+    windows = script.windows(script.unseen) if script.own(script.unseen) else []
+    count = min(TRIAL_WINDOWS, len(windows))
+    return [windows[at * len(windows) // count] for at in range(count)]
+
+
+def _trial(judge: Judge, script: Script, ledger: Ledger, notes: list[str]) -> Holdout:
+    """Test the rules on what --learn-fraction set aside. It decides nothing."""
+    blank = {"shows": set[str](), "against": set[str](), "since": 0}
+    rules = [
+        each.model_copy(update=blank)
+        for each in ledger.candidates
+        if each.gates and each.fate is not Fate.REJECTED
+    ]
+    if not (rules and (windows := _trial_windows(script))):
+        return Holdout()
+    later = Ledger(readings=[script.keys_of(at for each in windows for at in each)])
+    if isinstance(judge, ModelJudge):
+        judge = replace(judge, purpose="trial-")
+    trials = [(window, rules) for window in windows]
+    tested(judge, script, trials, later.yes, _questions(script, rules))
+    counts = [counted(script, later, x) for x in rules if x.fate is Fate.KEPT]
+    holdout = Holdout(
+        sum(len(count.fired) for count in counts),
+        sum(len(count.hits) for count in counts),
+        sum(len(c.fired) * len(c.shown) / len(c.scenes) for c in counts if c.scenes),
+    )
+    if counts:
+        reached = {at for count in counts for at in count.fired}
+        notes.append(summary.trial(holdout, len(reached), len(counts[0].scenes)))
+    return holdout

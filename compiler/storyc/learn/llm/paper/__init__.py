@@ -1,0 +1,1 @@
+"""--preset paper: Codified Decision Trees, as published."""

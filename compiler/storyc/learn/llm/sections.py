@@ -1,0 +1,127 @@
+"""From the candidates that passed to the sections of a module."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from storyc.learn.keyless.evidence import LINES_KEPT, QUOTE_WORDS
+from storyc.learn.llm.deciding import counted, person_of
+from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger, conditional
+from storyc.learn.llm.script import Script
+from storyc.learn.llm.wording import behaviour_key
+from storyc.tree import (
+    Block,
+    Branch,
+    Evidence,
+    Node,
+    Question,
+    Quote,
+    Section,
+    SourceLine,
+    Statement,
+    Tally,
+    rules_in,
+)
+from storyc_runtime.words import subject_question
+
+# A rule that fires is obeyed. Worded so, a rarer habit is left to the player.
+SOMETIMES = "Now and then, "
+_TOPICS = {
+    Kind.SELF: "Self",
+    Kind.TRAIT: "Self",
+    Kind.VOICE: "Way of talking",
+    Kind.RULE: "Reactions",
+    Kind.FACT: "Knowledge",
+}
+_MOST_WORDS = 16
+
+_Said = tuple[Candidate, Statement]
+
+
+def sections_of(
+    script: Script, ledger: Ledger, standing: Sequence[Section]
+) -> tuple[Section, ...]:
+    """Return the sections. What stood before keeps its place and its example."""
+    examples = {
+        rule.statement.text: rule.statement.example
+        for section in standing
+        for rule in rules_in(section)
+    }
+    topics: dict[str, list[_Said]] = {topic: [] for topic in _TOPICS.values()}
+    for each in ledger.candidates:
+        if each.fate is not Fate.REJECTED:
+            said = each, _statement(script, ledger, each, examples)
+            topics.setdefault(_topic(script, each), []).append(said)
+    # The longest section, and the one least read, goes last.
+    facts = topics.pop(_TOPICS[Kind.FACT])
+    sections = [Section(topic, _block(said, 0)) for topic, said in topics.items()]
+    sections.append(Section(_TOPICS[Kind.FACT], tuple(_subjects(facts))))
+    return tuple(each for each in sections if each.body)
+
+
+def _topic(script: Script, each: Candidate) -> str:
+    if each.kind is Kind.RULE and each.subject:
+        return f"Goal: {each.subject}"
+    who = person_of(script, each.gates[0]) if each.gates else ""
+    return f"After {who}" if who else _TOPICS[each.kind]
+
+
+def _statement(
+    script: Script, ledger: Ledger, each: Candidate, examples: dict[str, Quote | None]
+) -> Statement:
+    count = counted(script, ledger, each)
+    text = SOMETIMES * (each.fate is Fate.HABIT) + each.text
+    actions = [script.actions[at] for at in count.hits]
+    quotes = [
+        Quote(x.text if script.name in x.performers else x.in_scene, x.chapter)
+        for x in actions
+    ]
+    order = sorted(
+        range(len(actions)),
+        key=lambda at: (
+            quotes[at] != examples.get(text),
+            not each.is_fact and len(actions[at].text.split()) not in QUOTE_WORDS,
+        ),
+    )
+    best = (actions[at] for at in order[:LINES_KEPT])
+    lines = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in best)
+    # A fact has no rate: it is true, and is wanted whenever it comes up.
+    support = Tally(len(actions), len(actions)) if each.is_fact else count.support
+    baseline = Tally(len(count.shown), len(count.scenes)) if each.gates else Tally()
+    evidence = Evidence(behaviour_key(each.text), support, baseline, lines)
+    return Statement(text, quotes[order[0]], evidence)
+
+
+def _block(said: Sequence[_Said], depth: int) -> Block:
+    nodes: list[Node] = [given for each, given in said if len(each.gates) == depth]
+    deeper = [pair for pair in said if len(pair[0].gates) > depth]
+    for question in dict.fromkeys(each.gates[depth].question for each, _ in deeper):
+        below = [pair for pair in deeper if pair[0].gates[depth].question == question]
+        yes, no = (
+            _block([p for p in below if p[0].gates[depth].answer is side], depth + 1)
+            for side in (True, False)
+        )
+        # With no checker a conditional is given in every scene, so a habit has none.
+        unknown = tuple(
+            replace(
+                given, text=conditional(each.gates[depth:], given.text), example=None
+            )
+            for each, given in below
+            if each.fate is Fate.KEPT
+        )
+        nodes.append(Branch(Question(question), yes, no, unknown))
+    return tuple(nodes)
+
+
+def _subjects(facts: Sequence[_Said]) -> Iterator[Branch]:
+    subjects: dict[str, list[_Said]] = {}
+    for pair in facts:
+        subjects.setdefault(pair[0].subject.casefold(), []).append(pair)
+    for said in subjects.values():
+        first = said[0][0]
+        # A later reading adds no word, since a changed question upsets hand edits.
+        words = (w for each, _ in said if each.since == first.since for w in each.words)
+        distinct = list({word.casefold(): word for word in words}.values())
+        question = Question(subject_question(distinct[:_MOST_WORDS]), first.subject)
+        yield Branch(question, tuple(given for _, given in said))

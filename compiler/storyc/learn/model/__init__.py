@@ -1,1 +1,0 @@
-"""Learning with a language model: it proposes, and a judge validates."""
