@@ -82,8 +82,11 @@ def decide(script: Script, ledger: Ledger) -> None:
     """Settle each candidate's fate. Standing ones go first, and so keep their room."""
     kept: list[tuple[Candidate, Count]] = []
     counts = [(each, counted(script, ledger, each)) for each in ledger.candidates]
-    for each, count in sorted(counts, key=lambda pair: _precedence(*pair)):
+    counts.sort(key=lambda pair: _precedence(*pair))
+    for each, count in counts:
         each.fate, each.why = fate_of(script, each, count, ledger.noise)
+    # Habits go last, so that even a new rule replaces the one that it narrows.
+    for each, count in sorted(counts, key=lambda pair: pair[0].fate is Fate.HABIT):
         if each.fate is not Fate.REJECTED and (why := _crowded(each, count, kept)):
             each.fate, each.why = Fate.REJECTED, why
         if each.fate is not Fate.REJECTED:
@@ -149,9 +152,10 @@ def _crowded(
     like = [(each, other) for each, other in kept if each.kind is new.kind]
     if len(like) >= MOST.get(new.kind, len(like) + 1):
         return "there are enough of its kind"
-    hits = set(count.hits)
     for each, other in like if new.kind is Kind.RULE else ():
-        same = len(hits & {*other.hits}) >= SAME_HITS * len(hits | {*other.hits})
+        # A later reading's rule was not tested on the earlier lines.
+        ours, theirs = {*count.hits} & {*other.scenes}, {*other.hits} & {*count.scenes}
+        same = ours and len(ours & theirs) >= SAME_HITS * len(ours | theirs)
         if new.fate is each.fate and same:
             return f"it is right in the same lines as “{each.text}”"
         if new.fate is Fate.HABIT and each.text == new.text:

@@ -80,7 +80,7 @@ def read(
 ) -> list[tuple[Window, list[Candidate]]]:
     """Return the new candidates of each window that got a usable reply."""
     prompts = [reading_prompt(script, window, ledger) for window in windows]
-    replies = chat.ask_each(prompts, partial(checked, _READING))
+    replies = chat.ask_each(prompts, _checked)
     taken = {each.in_words for each in ledger.candidates if each.fate != Fate.REJECTED}
     found: list[tuple[Window, list[Candidate]]] = []
     for window, reply in zip(windows, replies, strict=True):
@@ -129,6 +129,14 @@ def parted(texts: Sequence[str], room: float) -> Iterator[Sequence[str]]:
     yield from [texts[start:]] if texts else ()
 
 
+def _checked(reply: dict[str, Any]) -> Any:
+    """Check a reading. A model that is not held to the schema leaves out what is ""."""
+    if isinstance(rules := reply.get("rules"), list):
+        blank = dict.fromkeys(("after", "goal", *_GATE), "")
+        reply = {**reply, "rules": [blank | x for x in rules if isinstance(x, dict)]}
+    return checked(_READING, reply)
+
+
 def _candidates(
     script: Script, lines: int, reply: dict[str, Any], ledger: Ledger
 ) -> Iterator[Candidate]:
@@ -142,7 +150,8 @@ def _candidates(
     for subject in reply["subjects"]:
         # A word that says nothing, or the character's name, would open it every time.
         cues = (word.strip('“”"') for word in subject["words"])
-        about = [w for w in cues if subjects_in(w) not in ([], own) and "”" not in w]
+        unquoted = (word for word in cues if set(word).isdisjoint('“”"'))
+        about = [word for word in unquoted if subjects_in(word) not in ([], own)]
         for said in subject["facts"] if about and is_sentence(subject["name"]) else ():
             yield made(Kind.FACT, said, subject=subject["name"], words=about)
     for rule in reply["rules"]:

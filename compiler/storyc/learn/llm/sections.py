@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from storyc.learn.keyless.evidence import LINES_KEPT, QUOTE_WORDS
+from storyc.learn.keyless.evidence import LINES_KEPT
 from storyc.learn.llm.deciding import counted, person_of
 from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger, conditional
 from storyc.learn.llm.script import Script
@@ -23,18 +23,21 @@ from storyc.tree import (
     Tally,
     rules_in,
 )
-from storyc_runtime.words import subject_question
+from storyc_runtime.words import subject_question, subjects_in
 
 # A rule that fires is obeyed. Worded so, a rarer habit is left to the player.
 SOMETIMES = "Now and then, "
 _TOPICS = {
-    Kind.SELF: "Self",
-    Kind.TRAIT: "Self",
+    Kind.SELF: "Background",
+    Kind.TRAIT: "Background",
     Kind.VOICE: "Way of talking",
     Kind.RULE: "Reactions",
     Kind.FACT: "Knowledge",
 }
 _MOST_WORDS = 16
+# A quote should say something, and fit on a line.
+_QUOTE_LENGTH = 70
+_QUOTE_SLACK = 120
 
 _Said = tuple[Candidate, Statement]
 
@@ -48,10 +51,12 @@ def sections_of(
         for section in standing
         for rule in rules_in(section)
     }
+    quoted = set(examples.values())
     topics: dict[str, list[_Said]] = {topic: [] for topic in _TOPICS.values()}
     for each in ledger.candidates:
         if each.fate is not Fate.REJECTED:
-            said = each, _statement(script, ledger, each, examples)
+            said = each, _statement(script, ledger, each, examples, quoted)
+            quoted.add(said[1].example)
             topics.setdefault(_topic(script, each), []).append(said)
     # The longest section, and the one least read, goes last.
     facts = topics.pop(_TOPICS[Kind.FACT])
@@ -68,7 +73,11 @@ def _topic(script: Script, each: Candidate) -> str:
 
 
 def _statement(
-    script: Script, ledger: Ledger, each: Candidate, examples: dict[str, Quote | None]
+    script: Script,
+    ledger: Ledger,
+    each: Candidate,
+    examples: dict[str, Quote | None],
+    quoted: set[Quote | None],
 ) -> Statement:
     count = counted(script, ledger, each)
     text = SOMETIMES * (each.fate is Fate.HABIT) + each.text
@@ -77,13 +86,16 @@ def _statement(
         Quote(x.text if script.name in x.performers else x.in_scene, x.chapter)
         for x in actions
     ]
-    order = sorted(
-        range(len(actions)),
-        key=lambda at: (
-            quotes[at] != examples.get(text),
-            not each.is_fact and len(actions[at].text.split()) not in QUOTE_WORDS,
-        ),
-    )
+    about = set(subjects_in(each.text)) - set(subjects_in(script.name))
+
+    def worst_last(at: int) -> tuple[bool, float]:
+        """Put first the old example, and then a short line with the same words."""
+        line = actions[at].text
+        shared = len(about.intersection(subjects_in(line)))
+        fit = (shared + 0.5) / (1 + abs(len(line) - _QUOTE_LENGTH) / _QUOTE_SLACK)
+        return quotes[at] != examples.get(text), -fit / (1 + (quotes[at] in quoted))
+
+    order = sorted(range(len(actions)), key=worst_last)
     best = (actions[at] for at in order[:LINES_KEPT])
     lines = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in best)
     # A fact has no rate: it is true, and is wanted whenever it comes up.
