@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -25,7 +25,7 @@ WIDEST_GATE = 0.8
 HABIT_RATE = 0.2
 FEWEST_FOR_A_HABIT = 2
 # A trait is given in every scene. A way of talking may be rarer, as a nickname is.
-LEAST_SHARE = {Kind.TRAIT: 0.08, Kind.VOICE: 0.02}
+LEAST_SHARE = {Kind.TRAIT: 0.05, Kind.VOICE: 0.02}
 # A standing statement goes only when it falls to this part of what let it in.
 STAYING = 0.7
 # Two rules that are right in mostly the same lines are one rule.
@@ -39,38 +39,42 @@ class Count:
     """Where a candidate applies among some lines, and where it is borne out."""
 
     scenes: Sequence[int]
+    opened: Sequence[int]
+    """Where its gates let it through."""
     fired: Sequence[int]
+    """Those of them that were judged."""
     hits: Sequence[int]
-    shown: Sequence[int]
-    """Where it is borne out, whether or not its gates opened."""
     against: Sequence[int]
+    outside: Tally
+    """The behaviour in the judged scenes that its gates shut out."""
 
     @property
     def support(self) -> Tally:
         return Tally(len(self.hits), len(self.fired))
 
     @property
-    def outside(self) -> Tally:
-        """The behaviour in the scenes that its gates shut out."""
-        return Tally(
-            len(self.shown) - len(self.hits), len(self.scenes) - len(self.fired)
-        )
+    def base_rate(self) -> float:
+        """How often the behaviour shows in any scene."""
+        share = len(self.opened) / (len(self.scenes) or 1)
+        return share * self.support.rate + (1 - share) * self.outside.rate
 
 
 def counted(script: Script, ledger: Ledger, each: Candidate) -> Count:
     """Count a candidate on the lines that it was tested on, and that still stand."""
-    read = ledger.read_since(each.since)
-    places = [at for at, key in script.keys.items() if key in read]
-    scenes = places if each.is_fact else script.own(places)
-    fired = [
-        at for at in scenes if all(_opens(script, ledger, g, at) for g in each.gates)
-    ]
 
-    def among(some: Sequence[int], keys: set[str]) -> list[int]:
+    def among(some: Iterable[int], keys: set[str]) -> list[int]:
         return [at for at in some if script.keys[at] in keys]
 
-    hits, shown = among(fired, each.shows), among(scenes, each.shows)
-    return Count(scenes, fired, hits, shown, among(fired, each.against))
+    places = among(script.keys, ledger.read_since(each.since))
+    scenes = places if each.is_fact else script.own(places)
+    opened = [
+        at for at in scenes if all(_opens(script, ledger, g, at) for g in each.gates)
+    ]
+    judged = among(scenes, each.judged) if each.kind is Kind.RULE else scenes
+    fired, shut = sorted({*judged} & {*opened}), {*judged} - {*opened}
+    hits, against = among(fired, each.shows), among(fired, each.against)
+    outside = Tally(len(among(shut, each.shows)), len(shut))
+    return Count(scenes, opened, fired, hits, against, outside)
 
 
 def person_of(script: Script, gate: Gate) -> str:
@@ -101,19 +105,20 @@ def fate_of(
     ease = STAYING if each.fate is Fate.KEPT else 1.0
     if not each.cites:
         return Fate.REJECTED, "it cites no line of the script"
-    if not count.shown:
-        return Fate.REJECTED, "no line shows it"
+    if not hits:
+        return Fate.REJECTED, "no line shows it" if fired else "it never applies"
     if each.kind is not Kind.RULE:
         if against >= (hits if each.is_fact else hits / 2):
             return Fate.REJECTED, f"lines against it: {against}, and for it: {hits}"
-        least = max(FEWEST_HITS, (LEAST_SHARE.get(each.kind, 0) + noise) * fired) * ease
+        least = max(FEWEST_HITS, LEAST_SHARE.get(each.kind, 0) * fired) * ease
         if each.is_fact or hits >= least:
             return Fate.KEPT, ""
         return Fate.REJECTED, f"it shows in only {hits} of {fired} lines"
 
     why = f"right in {hits} of {fired} scenes"
     gain = count.support.rate - count.outside.rate
-    if fired > WIDEST_GATE * len(count.scenes) or (hits and gain < LEAST_GAIN * ease):
+    is_wide = len(count.opened) > WIDEST_GATE * len(count.scenes)
+    if is_wide or (gain < LEAST_GAIN and each.fate is Fate.REJECTED):
         return Fate.REJECTED, f"{why}, and about as often without its question"
     if each.studied and each.fate is Fate.REJECTED:
         fresh = [at for at in count.fired if script.keys[at] not in each.studied]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
+from statistics import median
 
 from pydantic import ValidationError
 
@@ -11,21 +13,23 @@ from storyc.errors import StorycError
 from storyc.learn.frontend import Holdout, Lesson, Material
 from storyc.learn.llm import summary
 from storyc.learn.llm.cost import Estimate, affordable, estimate
-from storyc.learn.llm.deciding import counted, decide, fate_of, person_of
+from storyc.learn.llm.deciding import counted, decide, fate_of
+from storyc.learn.llm.evidence import answer, questions_of, search, try_rules
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.local import local_judge
 from storyc.learn.llm.reading import read
 from storyc.learn.llm.refining import refined
 from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.sections import sections_of
-from storyc.learn.llm.testing import Judge, ModelJudge, tested
+from storyc.learn.llm.testing import Judge, ModelJudge
 from storyc.learn.llm.wording import clause_of
-from storyc.llm import BudgetSpent, Chat
+from storyc.llm import BudgetSpent, Chat, together
 from storyc.tree import Question, rules_in
 from storyc_runtime.words import subjects_in
 
 # An honest judge passes a decoy now and then, since a few are half true.
 MOST_DECOYS_PASSED = 0.4
+RULE_DECOYS = 4
 # Enough unseen lines to tell how rules hold, at the cost of a short reading.
 TRIAL_WINDOWS = 2
 
@@ -141,33 +145,34 @@ def _read_and_tested(
     standing = [each for each in ledger.candidates if each.kind is Kind.FACT]
     new = [each for _, some in found for each in some]
     ledger.candidates += [each for each in new if not each.decoy]
-    everywhere = [x for x in ledger.candidates if x.kind is not Kind.FACT and x.cites]
-    trials = []
+    cited = [each for each in ledger.candidates if each.cites]
+    rules = [each for each in cited if each.kind is Kind.RULE]
+    lasting = [each for each in cited if each.kind not in (Kind.RULE, Kind.FACT)]
+    places = [at for window, _ in found for at in window]
+    jobs = [partial(answer, judge, script, ledger, places, questions_of(script, rules))]
     for window, some in found:
         words = set(subjects_in(" ".join(script.actions[at].text for at in window)))
         touched = [x for x in standing if words & {*subjects_in(" ".join(x.words))}]
-        here = [each for each in some if each.kind is Kind.FACT or each.decoy]
-        trials.append((window, [x for x in everywhere + here + touched if x.cites]))
-    tested(judge, script, trials, ledger.yes, _questions(script, everywhere))
-    ledger.readings.append(script.keys_of(at for each, _ in found for at in each))
+        here = [x for x in some if x.decoy or (x.kind is Kind.FACT and x.cites)]
+        jobs.append(partial(search, judge, script, window, lasting + here + touched))
+    together(jobs)
+    ledger.readings.append(script.keys_of(places))
 
-    decoys, rates = [], []
+    decoys = []
     for window, some in found:
         alone = Ledger(readings=[script.keys_of(window)])
         for each in (x.model_copy(update={"since": 0}) for x in some if x.decoy):
-            count = counted(script, alone, each)
-            each.fate = fate_of(script, each, count)[0]
+            each.fate = fate_of(script, each, counted(script, alone, each))[0]
             decoys.append(each)
-            rates += [] if each.is_fact else [count.support.rate]
-    if len(ledger.readings) == 1:
-        ledger.noise = round(sum(rates) / (len(rates) or 1), 3)
+    # False habits go among the rules too, and what they score is taken off each rule.
+    false = [x.untested(kind=Kind.RULE) for x in decoys if not x.is_fact]
+    false = false[:RULE_DECOYS] if len(ledger.readings) == 1 else []
+    try_rules(judge, script, ledger, rules + false, places)
+    if false:
+        rates = [counted(script, ledger, each).support.rate for each in false]
+        ledger.noise = round(median(rates), 3)
     decide(script, ledger)
     return decoys
-
-
-def _questions(script: Script, candidates: Sequence[Candidate]) -> list[str]:
-    gates = (gate for each in candidates for gate in each.gates)
-    return [gate.question for gate in gates if not person_of(script, gate)]
 
 
 def _trial_windows(script: Script) -> list[Window]:
@@ -178,26 +183,22 @@ def _trial_windows(script: Script) -> list[Window]:
 
 def _trial(judge: Judge, script: Script, ledger: Ledger, notes: list[str]) -> Holdout:
     """Test the rules on what --learn-fraction set aside. It decides nothing."""
-    blank = {"shows": set[str](), "against": set[str](), "since": 0}
-    rules = [
-        each.model_copy(update=blank)
-        for each in ledger.candidates
-        if each.gates and each.fate is not Fate.REJECTED
-    ]
+    kept = (each for each in ledger.candidates if each.fate is Fate.KEPT)
+    rules = [each.untested(since=0) for each in kept if each.gates]
     if not (rules and (windows := _trial_windows(script))):
         return Holdout()
-    later = Ledger(readings=[script.keys_of(at for each in windows for at in each)])
+    places = [at for window in windows for at in window]
+    later = Ledger(readings=[script.keys_of(places)])
     if isinstance(judge, ModelJudge):
         judge = replace(judge, purpose="trial-")
-    trials = [(window, rules) for window in windows]
-    tested(judge, script, trials, later.yes, _questions(script, rules))
-    counts = [counted(script, later, x) for x in rules if x.fate is Fate.KEPT]
+    answer(judge, script, later, places, questions_of(script, rules))
+    try_rules(judge, script, later, rules, places)
+    counts = [counted(script, later, each) for each in rules]
     holdout = Holdout(
         sum(len(count.fired) for count in counts),
         sum(len(count.hits) for count in counts),
-        sum(len(c.fired) * len(c.shown) / len(c.scenes) for c in counts if c.scenes),
+        sum(len(count.fired) * count.base_rate for count in counts),
     )
-    if counts:
-        reached = {at for count in counts for at in count.fired}
-        notes.append(summary.trial(holdout, len(reached), len(counts[0].scenes)))
+    reached = {at for count in counts for at in count.opened}
+    notes.append(summary.trial(holdout, len(reached), len(counts[0].scenes)))
     return holdout

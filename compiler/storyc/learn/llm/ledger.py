@@ -57,6 +57,8 @@ class Candidate(BaseModel):
     cites: bool = True
     """Whether its author cited a line that is there."""
     decoy: bool = False
+    judged: Keys = set()
+    """The lines that a rule was tried on. Anything else is sought in all of them."""
     shows: Keys = set()
     against: Keys = set()
     studied: Keys = set()
@@ -65,6 +67,11 @@ class Candidate(BaseModel):
     """Whether the model has been asked to refine it."""
     fate: Fate = Fate.REJECTED
     why: str = ""
+
+    def untested(self, **changes: object) -> Candidate:
+        """Return a copy with no evidence."""
+        blank = {name: set[str]() for name in ("judged", "shows", "against")}
+        return self.model_copy(update={**blank, **changes})
 
     @property
     def is_fact(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,10 +24,14 @@ class LocalJudge:
 
     def marks(self, script: Script, window: Window, said: Sequence[Candidate]) -> Marks:
         """Find the lines for and against each statement, among the character's own."""
+        return self.verdicts(script, {x.text: {*script.own(window)} for x in said})
+
+    def verdicts(self, script: Script, cases: Mapping[str, set[int]]) -> Marks:
+        """Judge each statement on each of its own lines."""
         found: Marks = {}
-        for text in dict.fromkeys(each.text for each in said):
+        for text, places in cases.items():
             sides: dict[Verdict, set[int]] = {each: set() for each in Verdict}
-            for at in script.own(window):
+            for at in places:
                 sides[self.verdict(script.name, script.line(at), text)].add(at)
             found[text] = sides[Verdict.SUPPORTS], sides[Verdict.CONTRADICTS]
         return found

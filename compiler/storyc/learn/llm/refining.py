@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from functools import partial
 
 from storyc.learn.llm.deciding import FEWEST_HITS, counted
+from storyc.learn.llm.evidence import answer, try_lines
 from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger
 from storyc.learn.llm.reading import LONGEST, gate_from, is_sentence
-from storyc.learn.llm.script import Script
-from storyc.learn.llm.testing import SCENE_LINES, Judge, tested
-from storyc.llm import Chat, render
+from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.testing import SCENE_LINES, Judge
+from storyc.llm import Chat, render, together
 from storyc.llm.shapes import NUMBER, checked, fields, listed, words
 
 MOST_RULES = 6
@@ -40,6 +41,8 @@ def refined(chat: Chat, judge: Judge, script: Script, ledger: Ledger) -> None:
     )
     (reply,) = chat.ask_each([prompt], partial(checked, _REPLY))
     children: list[Candidate] = []
+    others: list[Candidate] = []
+    cases: list[Window] = []
     places: set[int] = set()
     for row in {row["n"]: row for row in reply["rules"]}.values() if reply else ():
         gate = gate_from(script, row)
@@ -47,22 +50,27 @@ def refined(chat: Chat, judge: Judge, script: Script, ledger: Ledger) -> None:
         if not (gate and 1 <= row["n"] <= len(studies)) or gate.question in ledger.yes:
             continue
         parent, hits, misses = studies[row["n"] - 1]
-        places.update(counted(script, ledger, parent).fired)
+        count = counted(script, ledger, parent)
+        places.update(count.opened)
         child = parent.model_copy(update={"fate": Fate.REJECTED, "refined": True})
         child.gates, child.studied = [*parent.gates, gate], script.keys_of(
             hits + misses
         )
         children.append(child)
         if is_sentence(row["otherwise"]) and row["otherwise"] != parent.text:
-            other = child.model_copy(update={"shows": set(), "against": set()})
+            other = child.untested()
             other.text = row["otherwise"]
             other.gates = [*parent.gates, gate.model_copy(update={"answer": False})]
             children.append(other)
-    near = sorted({at - back for at in places for back in (0, 1)} & script.keys.keys())
-    others = [each for each in children if not each.gates[-1].answer]
-    trials = [(window, others) for window in script.windows(near)]
+            others.append(other)
+            cases.append(count.fired)
     questions = [each.gates[-1].question for each in children]
-    tested(judge, script, trials, ledger.yes, questions)
+    together(
+        [
+            partial(answer, judge, script, ledger, sorted(places), questions),
+            partial(try_lines, judge, script, others, cases),
+        ]
+    )
     for rule, _, _ in studies:
         rule.refined = True
     ledger.candidates += children

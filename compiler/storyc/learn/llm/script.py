@@ -15,6 +15,7 @@ WINDOW_BYTES = 56_000
 # The rest of a context is for the instructions, the statements and the reply.
 _BYTES_A_CONTEXT_TOKEN = 1.3
 _NUMBER_BYTES = 8
+_CUE = 130
 
 Window = Sequence[int]
 """Places in the storyline, in order."""
@@ -45,6 +46,12 @@ class Script:
     def line(self, at: int) -> str:
         """Return an action as a prompt shows it."""
         return self.actions[at].in_scene[:LINE_CHARACTERS]
+
+    def exchange(self, at: int) -> list[str]:
+        """Return one of the character's lines, after the end of the line before it."""
+        before = [each.in_scene for each in self.pairs[at].scene[-1:]]
+        cues = (x if len(x) <= _CUE else f"{x[:20]}… {x[20 - _CUE:]}" for x in before)
+        return [*cues, self.line(at)[: 2 * _CUE]]
 
     def own(self, places: Iterable[int]) -> list[int]:
         """Return the places at which the character acts."""

@@ -100,7 +100,8 @@ def _statement(
     lines = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in best)
     # A fact has no rate: it is true, and is wanted whenever it comes up.
     support = Tally(len(actions), len(actions)) if each.is_fact else count.support
-    baseline = Tally(len(count.shown), len(count.scenes)) if each.gates else Tally()
+    usual = round(count.base_rate * len(count.scenes))
+    baseline = Tally(usual, len(count.scenes)) if each.gates else Tally()
     evidence = Evidence(behaviour_key(each.text), support, baseline, lines)
     return Statement(text, quotes[order[0]], evidence)
 

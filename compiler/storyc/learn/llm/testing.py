@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Protocol
@@ -11,7 +11,7 @@ from typing import Any, Protocol
 from storyc.learn.llm.ledger import Candidate
 from storyc.learn.llm.reading import parted
 from storyc.learn.llm.script import WINDOW_BYTES, Script, Window
-from storyc.llm import Chat, Prompt, render, together
+from storyc.llm import Chat, Prompt, render
 from storyc.llm.shapes import NUMBER, checked, fields, listed
 from storyc.models.lessons import ACTIONS, SCENES, Lesson, Lessons
 from storyc.models.scene import scene_rows
@@ -35,6 +35,9 @@ class Judge(Protocol):
 
     def marks(self, script: Script, window: Window, said: Sequence[Candidate]) -> Marks:
         """Find the lines for and against each statement."""
+
+    def verdicts(self, script: Script, cases: Mapping[str, set[int]]) -> Marks:
+        """Judge each statement on each of its own lines."""
 
     def answers(
         self, scenes: Sequence[str], questions: Sequence[str]
@@ -68,20 +71,43 @@ class ModelJudge:
             )
             for run in runs
         ]
-        places = dict(enumerate(window, start=1))
         found: Marks = {}
         for run, rows in zip(runs, self._ask(prompts, runs), strict=True):
             for text, row in zip(run, rows, strict=True):
+                shows, against = _places(row, window)
                 allowed = set(window if is_fact[text] else own)
-                shows, against = (
-                    allowed.intersection(map(places.get, row[side]))
-                    for side in ("shows", "against")
-                )
-                found[text] = shows - against, against
+                found[text] = shows & allowed, against & allowed
+        return found
+
+    def verdicts(self, script: Script, cases: Mapping[str, set[int]]) -> Marks:
+        """Judge each statement on each of its own lines."""
+        places = {
+            text: sorted(cases[text], key=script.keys.__getitem__)
+            for text in _shuffled(cases)
+            if cases[text]
+        }
+        shown = {text: [*map(script.exchange, places[text])] for text in places}
+        sized = {f"{text} {shown[text]}": text for text in shown}
+        runs = [[*map(sized.__getitem__, x)] for x in parted([*sized], self.room)]
+        prompts = [
+            render(
+                "judge_lines",
+                _MARKS,
+                sum(25 + 3 * len(places[text]) for text in run) + 50,
+                name=script.name,
+                statements=[(text, shown[text]) for text in run],
+            )
+            for run in runs
+        ]
+        found = {
+            text: _places(row, places[text])
+            for run, rows in zip(runs, self._ask(prompts, runs), strict=True)
+            for text, row in zip(run, rows, strict=True)
+        }
         self._record(
             (ACTIONS, text, script.actions[at].in_scene, script.name, word)
             for text, (shows, against) in found.items()
-            for at in (() if is_fact[text] else own)
+            for at in places[text]
             for word in ["yes" if at in shows else "no" if at in against else "unknown"]
         )
         return found
@@ -134,28 +160,13 @@ class ModelJudge:
         Lessons().record(Lesson(self.chat.server.model, *row) for row in rows)
 
 
-def tested(
-    judge: Judge,
-    script: Script,
-    trials: Sequence[tuple[Window, Sequence[Candidate]]],
-    yes: dict[str, set[str]],
-    questions: Sequence[str],
-) -> None:
-    """Add to each candidate its window's lines, and to `yes` its scenes' answers."""
-    own = script.own(dict.fromkeys(at for window, _ in trials for at in window))
-    scenes = {script.keys[at]: script.pairs[at].scene_text for at in own}
-    jobs: list[Callable[[], Any]] = [
-        partial(judge.answers, list(scenes.values()), questions),
-        *(partial(judge.marks, script, window, said) for window, said in trials),
-    ]
-    answers, *marks = together(jobs)
-    for question, chosen in answers.items():
-        others = yes.get(question, set()) - scenes.keys()
-        yes[question] = others | {key for key in scenes if scenes[key] in chosen}
-    for (_, said), found in zip(trials, marks, strict=True):
-        for each in said:
-            shows, against = map(script.keys_of, found[each.text])
-            each.shows, each.against = each.shows | shows, each.against | against
+def _places(row: dict[str, Any], places: Window) -> tuple[set[int], set[int]]:
+    """Return the lines that a reply's row numbers. One on both sides is against."""
+    shows, against = (
+        {places[n - 1] for n in row[side] if 1 <= n <= len(places)}
+        for side in ("shows", "against")
+    )
+    return shows - against, against
 
 
 def _ending(scene: str) -> list[str]:
