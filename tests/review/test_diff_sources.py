@@ -179,3 +179,42 @@ def test_the_documented_workflow_posts_the_diff_and_runs_none_of_the_pull_reques
     if posted:
         comment = (tmp_path / "posted").read_text(encoding="utf-8")
         assert '- now "Mara laughs."' in comment and "Finn" not in comment
+
+
+def recalls(folder, *rows):
+    rows = (json.dumps({"chapter": n, "says": text}) for n, text in rows)
+    write(f"{folder}/character_mara.lines.jsonl", "\n".join(rows))
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["../before", "."],
+        ["../before/generated/character_mara.py", "generated/character_mara.py"],
+        ["--git", "HEAD"],
+        ["--git", "HEAD", "generated/character_mara.py"],
+    ],
+)
+def test_a_change_to_the_recalled_lines_alone_is_counted(storyc, arguments):
+    old = (1, "Aye."), (1, "No."), (1, "Soon.")
+    recalls("generated", *old)
+    recalls("../before/generated", *old)
+    git("add", ".")
+    git("commit", "--quiet", "--message=Lines")
+    recalls("generated", *reversed(old))
+    assert storyc("diff", *arguments).exit_code == 0
+    recalls("generated", (1, "Aye."), (2, "Soon."), (2, "Why?"), (2, "Go."))
+    run = storyc("diff", *arguments)
+    assert run.exit_code == 1
+    assert "Lines to recall: 2 added, 1 removed, 1 moved to another" in run.stdout
+    (module,) = json.loads(storyc("diff", *arguments, "--format", "json").stdout)[
+        "modules"
+    ]
+    assert module["recall"] == {"added": 2, "removed": 1, "moved": 1}
+
+
+def test_a_folder_can_lose_its_lines_but_a_module_copied_alone_has_not(storyc):
+    recalls("../before/generated", (1, "Aye."))
+    assert "Lines to recall: 1 removed." in storyc("diff", "../before", ".").stdout
+    name = "generated/character_mara.py"
+    assert storyc("diff", f"../before/{name}", name).exit_code == 0

@@ -4,6 +4,7 @@ import os
 import sys
 import textwrap
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,7 @@ from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable
 from storyc.learn.arc.spoilers import without_veils
 from storyc.tree import Rule
+from storyc_runtime.words import subject_of
 
 _ANSWERS = {True: "yes", False: "no", None: "unsure"}
 _LINES_SHOWN = 3
@@ -40,7 +42,9 @@ def explain(
     ] = None,
 ) -> None:
     """Show the statements that a scene reaches, their evidence, and the prompt."""
+    from storyc.review.diff.clauses import clause_of
     from storyc.review.explaining import explain_scene
+    from storyc.review.ranking import on_a_subject
 
     by = rank_from(top_k, rank)
     text = sys.stdin.read() if scene == "-" else scene.replace("\\n", "\n")
@@ -48,18 +52,26 @@ def explain(
         module, text, top_k=top_k, rank=by, state=state, chapter=chapter, seed=seed
     )
     print("Questions" if explanation.answers else "This module asks no questions.")
+    absent = [q for q, yes in explanation.answers.items() if subject_of(q) and not yes]
     for question, answer in explanation.answers.items():
-        print(printable(f"  {_ANSWERS[answer]:<7}{question}"))
+        if question not in absent:
+            print(printable(f"  {_ANSWERS[answer]:<7}{question}"))
+    if absent:
+        subjects = "subject has" if len(absent) == 1 else "subjects have"
+        print(f"  {len(absent)} {subjects} not come up.")
     kept = list(map(without_veils, explanation.rules))
-    groups = {
-        "Because of this scene": [rule for rule in kept if rule.path],
-        "In every scene": [rule for rule in kept if not rule.path],
-    }
+    groups: dict[str, list[Rule]] = {"Because of this scene": []}
+    for rule in sorted(kept, key=lambda rule: not rule.path):
+        title = "Because of this scene" if rule.path else "In every scene"
+        if on_a_subject(rule) and [answer for _, answer in rule.path] == [True]:
+            title = f"Because {clause_of(rule.path[0][0].text)}"
+            rule = replace(rule, path=())
+        groups.setdefault(title, []).append(rule)
     if top_k:
         groups = {f"The best {len(kept)} of {explanation.reached}, by {by}": kept}
     for title, rules in groups.items():
         if rules:
-            print(f"\n{title}")
+            print(printable(f"\n{title}"))
         for rule in rules:
             print(printable("\n".join(_describe(rule, module.parent))))
     if explanation.has_code:
@@ -71,6 +83,8 @@ def explain(
 
 
 def _describe(rule: Rule, folder: Path) -> Iterator[str]:
+    from storyc.review.evidenced import is_fact
+
     yield f"  {rule.statement.text}"
     for question, answer in rule.path:
         yield f"      {question.text} {_ANSWERS[answer].capitalize()}."
@@ -85,7 +99,8 @@ def _describe(rule: Rule, folder: Path) -> Iterator[str]:
     seen = f"Seen in {support.shown} of {support.scenes} lines ({support.rate:.0%})"
     if evidence.baseline.scenes:
         seen += f", against {evidence.baseline.rate:.0%} {against}"
-    if support.scenes:
+    if support.scenes and not is_fact(evidence):
         yield f"      {seen}."
-    for line in evidence.lines[: _LINES_SHOWN if rule.path else 1]:
+    # It may take several lines together to say a fact.
+    for line in evidence.lines[: _LINES_SHOWN if rule.path or is_fact(evidence) else 1]:
         yield f"      {os.path.normpath(folder / line.file)}:{line.line}: {line.text}"

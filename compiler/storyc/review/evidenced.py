@@ -9,9 +9,11 @@ from pathlib import Path
 from storyc.codegen.parse import parse
 from storyc.codegen.sidecar import read_sidecar, sidecar_path
 from storyc.errors import StorycError
+from storyc.learn.origins import Origin
 from storyc.tree import (
     Character,
     Code,
+    Evidence,
     Node,
     Rule,
     Statement,
@@ -66,6 +68,16 @@ class Evidenced:
             replace(rule, statement=learned.get(key(rule), rule.statement))
             for rule in rules
         ]
+
+
+def is_fact(evidence: Evidence | None) -> bool:
+    """Whether it is that of a model's fact: some lines that say so, and no rate."""
+    return (
+        evidence is not None
+        and evidence.behaviour.startswith(f"{Origin.MODEL}:")
+        and evidence.support.shown == evidence.support.scenes
+        and not evidence.baseline.scenes
+    )
 
 
 def read_evidenced(module: str | Path) -> Evidenced:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Storyline
-from storyc_runtime import use
+from storyc_runtime import Checker, use
 from storyc_runtime.choice import chosen_checker
 
 
@@ -18,6 +19,12 @@ def story_checker(
     named = os.environ.get("STORYC_CHECKER", "").strip() not in ("", "local")
     if named or chosen_checker() is not None:
         return nullcontext()
-    from storyc.models.checker import LocalChecker
 
-    return use(LocalChecker.for_story(story, progress))
+    # Made at the first question, since a module of subjects alone asks none.
+    @cache
+    def local() -> Checker:
+        from storyc.models.checker import LocalChecker
+
+        return LocalChecker.for_story(story, progress)
+
+    return use(lambda scene, question: local()(scene, question))

@@ -9,7 +9,7 @@ from storyc.learn.keyless.evidence import LINES_KEPT
 from storyc.learn.llm.deciding import counted, person_of
 from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger, conditional
 from storyc.learn.llm.script import Script
-from storyc.learn.llm.wording import behaviour_key
+from storyc.learn.llm.wording import SOMETIMES, behaviour_key
 from storyc.tree import (
     Block,
     Branch,
@@ -25,8 +25,6 @@ from storyc.tree import (
 )
 from storyc_runtime.words import subject_question, subjects_in
 
-# A rule that fires is obeyed. Worded so, a rarer habit is left to the player.
-SOMETIMES = "Now and then, "
 _TOPICS = {
     Kind.SELF: "Background",
     Kind.TRAIT: "Background",

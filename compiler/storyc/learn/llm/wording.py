@@ -8,6 +8,8 @@ from collections.abc import Collection
 
 from storyc.learn.origins import Origin
 
+# A rule that fires is obeyed. Worded so, a rarer habit is left to the player.
+SOMETIMES = "Now and then, "
 _SUBJECTS = ("someone", "anyone", "somebody", "something", "there", "the scene")
 # Verbs that are common in such questions, and take a plain "s".
 _VERBS = re.compile(

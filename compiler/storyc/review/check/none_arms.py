@@ -1,7 +1,9 @@
 """None arms that still restate a rule as it was before an edit.
 
 The compiler writes "If <the question as a clause>, <the True arm's first statement>".
-Either half can fall behind. Any other sentence is the writer's own, and is left alone.
+Either half can fall behind. A model's rules are each restated, from the False arm and
+from deeper questions too, but its habits are not. Any other sentence is the writer's
+own, and is left alone.
 """
 
 from __future__ import annotations
@@ -13,6 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from storyc.codegen.literals import string_literal
+from storyc.learn.llm.wording import SOMETIMES
 from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Arm, Flow, Said
 from storyc.review.check.logic import AllOf, Ask, asks_in, guards_in
@@ -39,6 +42,8 @@ class Compiled:
     """Each question, with each statement of its True arm."""
     own_words: set[tuple[str, str]] = field(default_factory=set)
     """Each question, with each sentence of its None arm that is not in two halves."""
+    distant: dict[str, str] = field(default_factory=dict)
+    """Each sentence that restates a False arm or a deeper one, with its statement."""
 
     @classmethod
     def of(cls, character: Character | None) -> Compiled:
@@ -60,6 +65,15 @@ class Compiled:
             for (asked, answer), texts in arms.items()
             for text in texts
             if answer is None and text not in compiled.halves
+        }
+        gated = [
+            t for (_, yes), texts in arms.items() if yes is not None for t in texts
+        ]
+        compiled.distant = {
+            text: statement
+            for _, text in compiled.own_words
+            for statement in gated
+            if _clause_before(statement, text)
         }
         return compiled
 
@@ -83,12 +97,32 @@ class NoneArms:
             held = [said.text for said in _held_back(flow, lines)]
             # The True arm may compute its statement.
             if yes or all(map(_is_silent, lines)):
-                for said in (said for line in unsure.body for said in by_line[line]):
-                    if finding := self._judge(said, ask.text, [*yes, *held], unsure):
+                given = [said for line in unsure.body for said in by_line[line]]
+                for said in given:
+                    others = [each.text for each in given if each is not said]
+                    own = [*yes, *held]
+                    if finding := self._left_behind(said, flow) or self._judge(
+                        said, ask.text, own, unsure, others
+                    ):
                         yield finding
 
+    def _left_behind(self, said: Said, flow: Flow) -> Finding | None:
+        statement = self.compiled.distant.get(said.text)
+        if not statement or any(_same(statement, each.text) for each in flow.said):
+            return None
+        message = (
+            f"the None arm still gives {quoted(statement)}, which the other arms do "
+            "not. Reword it to match, or delete it."
+        )
+        return self.source.finding(said.literal, Fault.STALE_NONE_ARM, message)
+
     def _judge(
-        self, said: Said, question: str, yes: Sequence[str], arm: Arm
+        self,
+        said: Said,
+        question: str,
+        yes: Sequence[str],
+        arm: Arm,
+        others: Sequence[str],
     ) -> Finding | None:
         compiled = self.compiled
         if (question, said.text) in compiled.own_words and all(
@@ -105,6 +139,13 @@ class NoneArms:
         if not old_question and not old_statement:
             return None
 
+        if old_statement:
+            yes = [
+                each
+                for each in yes
+                if not each.startswith(SOMETIMES)
+                and not any(_clause_before(each, other) for other in others)
+            ]
         new_clause = right if old_question else clause
         if not yes:
             what = f"still gives {quoted(statement)}, which the True arm does not"

@@ -10,6 +10,7 @@ from pathlib import Path
 from storyc.codegen.names import ENTRY
 from storyc.errors import StorycError
 from storyc.learn.keyless.behaviour import Behaviour
+from storyc.learn.origins import Origin, part_of
 from storyc.models.lexicon import load_lexicon
 from storyc.progress import Progress
 from storyc.review.check.findings import Fault, Finding, quoted
@@ -31,6 +32,7 @@ from storyc.review.timeline import moments_of
 from storyc.story import Pair, Storyline, find_character
 from storyc.tree import Chance, Code, InState, Tally, nodes_of, rules_of
 from storyc_runtime import NoCheckerError, check_scene
+from storyc_runtime.words import subject_of
 
 # The ways to a function multiply with each call in between.
 _DEEPEST_CALL = 4
@@ -87,6 +89,12 @@ class Scorer:
         behaviours = self._learned(module)
         scores, findings = [], []
         for (said, test), fired in zip(rules, firings, strict=True):
+            asked = [subject_of(ask.text) for ask in asks_in(test)]
+            # Knowledge need not show in a line, and a subject's words are for players.
+            if asked and all(asked):
+                count = None if fired is None else len(fired)
+                scores.append(Score(said.literal.lineno, said.text, count, None))
+                continue
             score, fault = self._rule(
                 module, name, said, test, pairs, fired, behaviours
             )
@@ -164,12 +172,14 @@ class Scorer:
         behaviour = learned.get(text) or module.phrasebook.behaviour_of(
             module.name, text
         )
-        if behaviour:
+        if text in _modelled(module):
+            weighed = None
+        elif behaviour:
             weighed = self._scales.by_tags(behaviour, here, elsewhere)
         else:
             weighed = self._scales.by_model(module.name, text, here, elsewhere)
-        score = Score(line, text, len(fired), weighed.shown)
-        if weighed.objection:
+        score = Score(line, text, len(fired), weighed.shown if weighed else None)
+        if weighed and weighed.objection:
             return score, (
                 Fault.CONTRADICTED,
                 f"the story speaks against {quoted(text)}: {weighed.objection}. "
@@ -182,6 +192,12 @@ class Scorer:
                 "its question, or take the statement out of the `if`.",
             )
         return score, None
+
+
+def _modelled(module: Module) -> set[str]:
+    """Return what a language model has tested, which the NLI model would misjudge."""
+    part = module.compiled and part_of(module.compiled, Origin.MODEL)
+    return {rule.statement.text for rule in rules_of(part)} if part else set()
 
 
 def _rules(flows: Mapping[str, Flow]) -> Iterator[tuple[Said, Test]]:

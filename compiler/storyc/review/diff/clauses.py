@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from storyc.tree import Answer
+from storyc_runtime.words import subject_of
 
 Condition = tuple[tuple[str, Answer], ...]
 """The questions above a rule, outermost first, each with the answer that it needs."""
@@ -19,7 +20,10 @@ _REWRITES = (
         r"Has (.+) taken part in the scene yet\?",
         r"\1 has already taken part in the scene",
     ),
-    (r"Is (there|it|someone|the mood) (.+)\?", r"\1 is \2"),
+    (
+        r"Is (there|it|someone(?! (?:of|from|with|else|other) )|the mood) (.+)\?",
+        r"\1 is \2",
+    ),
     (r"Is (.+?) (going on|in the scene)\?", r"\1 is \2"),
     (r"Are (people|plans|questions and answers) (.+)\?", r"\1 are \2"),
     (r"Is ([A-Z][a-z]+) ([a-z]+)\?", r"\1 is \2"),
@@ -30,6 +34,8 @@ _UNSAFE = re.compile(r"\b(?:any\w*|ever|who|that)\b|\b(?:and|or) (?:is|has|did)\
 
 def clause_of(question: str) -> str | None:
     """Turn "Has Mara just left?" into "Mara has just left", if that is safe."""
+    if subject_of(question):
+        return f"{question.removeprefix('Has ').removesuffix(' come up?')} comes up"
     if not _UNSAFE.search(question):
         for pattern, clause in _REWRITES:
             if found := re.fullmatch(pattern, question):

@@ -12,6 +12,7 @@ from storyc.errors import StorycError
 from storyc.progress import Progress, silent
 from storyc.project import Project, find_project
 from storyc.review.diff.code import CodeChange, compare_code
+from storyc.review.diff.recall import RecallChange, compare_recall
 from storyc.review.diff.replay import Replay, replay
 from storyc.review.diff.rules import (
     ExchangeChange,
@@ -42,6 +43,7 @@ class ModuleDiff:
     exchanges: tuple[ExchangeChange, ...] = ()
     order: tuple[Reordering, ...] = ()
     code: tuple[CodeChange, ...] = ()
+    recall: RecallChange | None = None
     replay: Replay | None = None
 
 
@@ -62,6 +64,7 @@ class Diff:
 class _File:
     path: str
     version: Version
+    lines: bytes
 
 
 def diff_modules(
@@ -139,7 +142,8 @@ def _read(
     def read(source: Source | None) -> _File | None:
         try:
             if source:
-                return _File(source.path, read_version(source.data, source.label))
+                version = read_version(source.data, source.label)
+                return _File(source.path, version, source.lines)
         except StorycError as error:
             problems.append(str(error))
         return None
@@ -147,7 +151,12 @@ def _read(
     files = [
         (read(old), read(new))
         for old, new in sides
-        if not (skip_equal and old and new and old.data == new.data)
+        if not (
+            skip_equal
+            and old
+            and new
+            and (old.data, old.lines) == (new.data, new.lines)
+        )
     ]
     if problems:
         raise StorycError("\n".join(dict.fromkeys(problems)))
@@ -185,7 +194,10 @@ def _compare(old: _File | None, new: _File | None) -> ModuleDiff:
     )
     if not new:
         return replace(diff, status="removed")
-    return diff if old else replace(diff, status="added")
+    if not old:
+        return replace(diff, status="added")
+    recall = compare_recall(old.lines, new.lines)
+    return replace(diff, status="changed", recall=recall) if recall else diff
 
 
 def _replayed(
@@ -197,7 +209,11 @@ def _replayed(
     story = read_story(stories, project.aliases, project.reading)
 
     def replayed(old: _File | None, new: _File | None, diff: ModuleDiff) -> ModuleDiff:
-        if diff.status in ("same", "removed"):
+        # A replay walks the rules, and recalls nothing.
+        recall_alone = diff.recall and not (
+            diff.rules or diff.exchanges or diff.order or diff.code
+        )
+        if diff.status in ("same", "removed") or recall_alone:
             return diff
         try:
             pairs = story.pairs_for(find_character(story, diff.character))

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher, get_close_matches
-from itertools import groupby
+from itertools import groupby, product
 from typing import Literal
 
-from storyc.review.diff.clauses import Condition, clause_of
+from storyc.review.diff.clauses import Condition
 from storyc.review.exchanges import as_given
 from storyc.tree import (
     ANSWERS,
@@ -90,12 +90,12 @@ def compare_rules(
     kept = _pair(before, after, lambda rule: rule.key)
     survivors = {*kept, *kept.values()}
     changed = [rule for rule in (*before, *after) if rule not in survivors]
-    echoes = {
-        rule.restates: rule
-        for rule in changed
-        if rule.restates and rule.restates not in survivors
-    }
-    settled = survivors | set(echoes.values())
+    # A nested rule is restated under each of its questions.
+    echoes: dict[_Rule, list[_Rule]] = defaultdict(list)
+    for rule in changed:
+        if rule.restates and rule.restates not in survivors:
+            echoes[rule.restates].append(rule)
+    settled = survivors.union(*echoes.values())
 
     def left(rules: Sequence[_Rule]) -> list[_Rule]:
         return [rule for rule in rules if rule not in settled]
@@ -104,14 +104,12 @@ def compare_rules(
     settled |= {*moved, *moved.values()}
     restated = {rule.restates for rule in kept if rule.restates}
     # Rewording a question carries its None arm along, still in the old words.
-    unsure = {(rule.when, rule.text): rule for rule in left(after)}
-    for was, now in moved.items():
-        if was in echoes and now.when:
-            arm = (*now.when[:-1], (now.when[-1][0], None))
-            if carried := unsure.pop((arm, echoes[was].text), None):
-                settled.add(carried)
-                restated.add(was)
-                del echoes[was]
+    restated |= {
+        was
+        for was, now in moved.items()
+        for echo, carried in product(echoes[was], echoes[now])
+        if echo.text == carried.text and echo.when[-1] != carried.when[-1]
+    }
     anchors = kept | {now: now for now in kept.values()}
     reworded = _reworded(
         _spots(before, anchors, settled), _spots(after, anchors, settled)
@@ -135,7 +133,7 @@ def possible(when: Iterable[tuple[str, Answer]]) -> bool:
 def _rules(character: Character) -> list[_Rule]:
     """Return the statements that some scene can reach, in order."""
 
-    def within(block: Block, when: Condition, leads: dict[str, _Rule]) -> list[_Rule]:
+    def within(block: Block, when: Condition, leads: list[_Rule]) -> list[_Rule]:
         rules: list[_Rule] = []
         for node in block:
             if isinstance(node, Transition):
@@ -143,20 +141,27 @@ def _rules(character: Character) -> list[_Rule]:
             elif isinstance(node, Exchange):
                 rules.append(_Rule(node.text, when, None, is_exchange=True))
             elif isinstance(node, Statement):
-                rules.append(_Rule(node.text, when, leads.pop(node.text, None)))
+                lead = next((x for x in leads if _clause(node.text, x.text)), None)
+                leads = [each for each in leads if each is not lead]
+                rules.append(_Rule(node.text, when, lead))
             elif isinstance(node, Branch):
                 arms: dict[Answer, list[_Rule]] = {}
-                clause = clause_of(node.guard.text)
                 for answer in ANSWERS:
                     inner = tuple(dict.fromkeys((*when, (node.guard.text, answer))))
-                    led = arms[True] if clause and answer is None else []
-                    restated = {f"If {clause}, {rule.text}": rule for rule in led}
+                    led = arms[True] + arms[False] if answer is None else []
+                    restated = [rule for rule in led if not rule.restates]
                     arm = node.arm(answer) if possible(inner) else ()
                     arms[answer] = within(arm, inner, restated)
                     rules += arms[answer]
         return rules
 
-    return [rule for each in character.sections for rule in within(each.body, (), {})]
+    return [rule for each in character.sections for rule in within(each.body, (), [])]
+
+
+def _clause(text: str, statement: str) -> str:
+    """Return the "If ..." by which a text restates a statement, if it does."""
+    fits = text.startswith("If ") and text.endswith(f", {statement}")
+    return text.removesuffix(f", {statement}") if fits else ""
 
 
 def _pair(
@@ -215,7 +220,7 @@ def _reworded(
 def _told(
     was: _Rule | None,
     now: _Rule | None,
-    echoes: dict[_Rule, _Rule],
+    echoes: dict[_Rule, list[_Rule]],
     restated: set[_Rule],
 ) -> Iterator[RuleChange]:
     """Yield a rule's change, and its None arm's unless that merely follows."""
@@ -229,14 +234,16 @@ def _told(
     else:
         change = record("condition", now.text, now.when, old_when=was.when)
 
-    if all(side in echoes for side in sides):
-        yield replace(change, unsure_arm="follows")
+    clauses = [[_clause(x.text, side.text) for x in echoes[side]] for side in sides]
+    # A new statement under a new clause is two changes.
+    if all(clauses) and (change.kind != "reworded" or clauses[0] == clauses[1]):
+        yield replace(change, unsure_arm="stale" if was in restated else "follows")
         return
     yield replace(change, unsure_arm="stale" if was in restated else None)
-    if was and was in echoes:
-        yield RuleChange("removed", echoes[was].text, echoes[was].when)
-    if now and now in echoes:
-        yield RuleChange("added", echoes[now].text, echoes[now].when)
+    for echo in echoes[was] if was else ():
+        yield RuleChange("removed", echo.text, echo.when)
+    for echo in echoes[now] if now else ():
+        yield RuleChange("added", echo.text, echo.when)
 
 
 def _reorderings(

@@ -11,6 +11,7 @@ from itertools import groupby
 from storyc.review.diff.clauses import Condition, clause_of
 from storyc.review.diff.code import CodeChange
 from storyc.review.diff.modules import Diff, ModuleDiff
+from storyc.review.diff.recall import RecallChange
 from storyc.review.diff.replay import Replay
 from storyc.review.diff.rules import Reordering, RuleChange
 
@@ -89,6 +90,8 @@ class Wording:
         if module.code:
             heading = "Hand-written code, for a programmer to read:"
             yield heading, list(_joined(map(self._code, module.code)))
+        if module.recall:
+            yield f"Lines to recall: {_counted(module.recall)}.", []
         if module.replay:
             yield self._replay(module.replay), list(self._examples(module.replay))
 
@@ -192,6 +195,15 @@ class Wording:
                 f"{after} ({where})",
                 tuple(details or ["the same statements in another order"]),
             )
+
+
+def _counted(change: RecallChange) -> str:
+    counts = {
+        "added": change.added,
+        "removed": change.removed,
+        "moved to another chapter": change.moved,
+    }
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
 
 def _joined(items: Iterable[Item]) -> Iterator[Item]:

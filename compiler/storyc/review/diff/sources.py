@@ -6,12 +6,14 @@ import os
 import re
 import subprocess
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from storyc.codegen.limits import MAX_MODULE_BYTES
+from storyc.codegen.lines import lines_path
 from storyc.errors import StorycError
+from storyc_runtime.recall import MAX_FILE_BYTES
 
 _FILE_NAME = "character_*.py"
 # A game has other files of that name, such as character_controller.py.
@@ -26,6 +28,8 @@ class Source:
     path: str
     data: bytes
     revision: str | None = None
+    lines: bytes = b""
+    """The file of lines for recall that lies beside it."""
 
     @property
     def label(self) -> str:
@@ -41,7 +45,11 @@ def on_disk(old: Path, new: Path) -> list[Sides]:
         if not (path.is_file() or path.is_dir()):
             raise StorycError(f"{path}: no such file or folder. Check the path.")
     if old.is_file() and new.is_file():
-        return [(_read(old), _read(new))]
+        was, now = _read(old), _read(new)
+        # A module that was copied by itself has not lost its lines.
+        if not (lines_path(old).exists() and lines_path(new).exists()):
+            was, now = replace(was, lines=b""), replace(now, lines=b"")
+        return [(was, now)]
     if old.is_file() or new.is_file():
         raise StorycError(
             f"{old} and {new}: one is a file and one a folder. Name two of a kind."
@@ -69,11 +77,21 @@ def in_git(revision: str, path: Path) -> list[Sides]:
     def wanted(name: str) -> bool:
         return name == inside or fnmatchcase(Path(name).name, _FILE_NAME)
 
-    before = {}
-    for row in _git(folder, "ls-tree", "-rlz", tree, "--", inside).split(b"\0")[:-1]:
+    beside = [_lines_of(inside)] if Path(inside).name else []
+    listing = _git(folder, "ls-tree", "-rlz", tree, "--", inside, *beside)
+    entries = {}
+    for row in listing.split(b"\0")[:-1]:
         details, _, raw_name = row.partition(b"\t")
-        mode, kind, blob, size = details.split()
-        if kind != b"blob" or not wanted(name := os.fsdecode(raw_name)):
+        entries[os.fsdecode(raw_name)] = details.split()
+
+    def lines_at(name: str) -> bytes:
+        _, kind, blob, size = entries.get(_lines_of(name), [b""] * 4)
+        readable = kind == b"blob" and int(size) <= MAX_FILE_BYTES
+        return _git(folder, "cat-file", "blob", blob.decode()) if readable else b""
+
+    before = {}
+    for name, (mode, kind, blob, size) in entries.items():
+        if kind != b"blob" or not wanted(name):
             continue
         where = f"{revision}:{folder / name}"
         if mode == _GIT_LINK:
@@ -81,7 +99,7 @@ def in_git(revision: str, path: Path) -> list[Sides]:
         if int(size) > MAX_MODULE_BYTES:
             raise StorycError(_too_large(where))
         data = _git(folder, "cat-file", "blob", blob.decode())
-        before[name] = Source(str(folder / name), data, revision)
+        before[name] = Source(str(folder / name), data, revision, lines_at(name))
 
     if path.is_file() or inside in before:
         return [(before.get(inside), _read(path) if path.is_file() else None)]
@@ -108,7 +126,15 @@ def _search(root: Path) -> Iterator[Path]:
 def _read(path: Path) -> Source:
     if path.stat().st_size > MAX_MODULE_BYTES:
         raise StorycError(_too_large(str(path)))
-    return Source(str(path), path.read_bytes())
+    beside = lines_path(path)
+    # The runtime passes over a larger file too.
+    readable = beside.is_file() and beside.stat().st_size <= MAX_FILE_BYTES
+    lines = beside.read_bytes() if readable else b""
+    return Source(str(path), path.read_bytes(), lines=lines)
+
+
+def _lines_of(name: str) -> str:
+    return lines_path(Path(name)).as_posix()
 
 
 def _too_large(where: str) -> str:

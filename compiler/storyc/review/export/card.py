@@ -7,7 +7,9 @@ import re
 from collections.abc import Sequence
 
 from storyc.models.scene import read_line
+from storyc.review.evidenced import is_fact
 from storyc.review.export.verbalised import lines_of
+from storyc.review.ranking import on_a_subject
 from storyc.story.readers.tidy import one_line
 from storyc.tree import Rule
 
@@ -28,7 +30,7 @@ def as_card(
     version: int,
 ) -> str:
     """Return the card, in which nothing from the module is a macro."""
-    quotes = (rule.statement.example for rule in rules)
+    quotes = (rule.statement.example for rule in rules if _quotes_own_line(name, rule))
     chats = dict.fromkeys(_chat(lines_of(each)) for each in exchanges)
     replies = {chat.rpartition("\n")[2] for chat in chats}
     alone = dict.fromkeys("{{char}}: " + _inert(one_line(q.text)) for q in quotes if q)
@@ -72,6 +74,14 @@ def lost_logic(rules: Sequence[Rule]) -> list[str]:
         f'of {len(rules)}) are "If" text in every prompt, for the model to judge. '
         "storyc serve keeps the logic."
     ]
+
+
+def _quotes_own_line(name: str, rule: Rule) -> bool:
+    """A fact's line may be anyone's, or narration."""
+    said = rule.statement
+    line = read_line(said.example.text) if said.example else None
+    anothers = line is not None and line.spoken and line.subject != name
+    return not (anothers or on_a_subject(rule) or is_fact(said.evidence))
 
 
 def _chat(rows: Sequence[str]) -> str:

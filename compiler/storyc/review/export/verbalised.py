@@ -28,7 +28,9 @@ def without_restatements(rules: Sequence[Rule]) -> list[Rule]:
 
     def restates(rule: Rule) -> bool:
         depth = max(at for at, (_, answer) in enumerate(rule.path) if answer is None)
-        known = said.get((*rule.path[:depth], (rule.path[depth][0], True)), [])
+        above, question = rule.path[:depth], rule.path[depth][0]
+        arms = (said.get((*above, (question, yes)), []) for yes in (True, False))
+        known = [text for arm in arms for text in arm]
         return rule.statement.text.casefold().endswith(tuple(known))
 
     return [rule for rule in rules if not (is_conditional(rule) and restates(rule))]

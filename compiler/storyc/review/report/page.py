@@ -11,6 +11,7 @@ from pathlib import Path
 
 import jinja2
 
+from storyc.review.evidenced import is_fact
 from storyc.review.report.outline import Fork, Leaf, Outline
 from storyc.review.report.scenes import LETTERS
 from storyc.saving import already_there, contents, replace_file
@@ -34,6 +35,7 @@ def render(cast: Sequence[Outline], story: Storyline | None) -> str:
     pages.filters |= {"letter": LETTERS.get, "file_name": lambda f: Path(f).name}
     pages.tests["leaf"] = lambda node: isinstance(node, Leaf)
     pages.tests["exchange"] = lambda statement: isinstance(statement, Exchange)
+    pages.tests["fact"] = is_fact
     pages.tests["fork"] = lambda node: isinstance(node, Fork)
     folder = files("storyc_templates") / "report"
     code = (folder / "report.js").read_text("utf-8")

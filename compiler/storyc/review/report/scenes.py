@@ -27,6 +27,8 @@ class Scenes:
     answers: tuple[dict[str, Answer], ...] = ()
     """For each scene, the answer to each guard that it reaches, by the guard's text."""
     moments: tuple[Moment, ...] = ()
+    texts: frozenset[str] = frozenset()
+    """Every line of the story, since anyone's may be evidence for a fact."""
 
     @property
     def states(self) -> list[str]:
@@ -64,15 +66,11 @@ class Scenes:
     def lost(self, line: SourceLine) -> bool:
         """Whether the script has lost a line. A profile's was never in it."""
         was_there = PurePath(line.file).name in self._files
-        return bool(self.pairs and was_there) and line.text not in self._texts
+        return bool(self.pairs and was_there) and line.text not in self.texts
 
     @cached_property
     def _files(self) -> set[str]:
         return {PurePath(pair.action.file).name for pair in self.pairs}
-
-    @cached_property
-    def _texts(self) -> set[str]:
-        return {each.text for pair in self.pairs for each in (*pair.scene, pair.action)}
 
     @cached_property
     def _by_text(self) -> dict[str, list[int]]:
@@ -94,7 +92,8 @@ def replay(
             progress(f"Replaying the scenes of {character.name!a}", done, len(pairs))
     except (NoCheckerError, CheckerError) as error:
         raise StorycError(f"{error} With --no-story, no checker is needed.") from error
-    return Scenes(pairs, tuple(answers), tuple(moments))
+    texts = frozenset(action.text for action in story.actions)
+    return Scenes(pairs, tuple(answers), tuple(moments), texts)
 
 
 def _answers(character: Character, moment: Moment) -> dict[str, Answer]:
