@@ -4,6 +4,8 @@ import pytest
 
 from storyc.cli import main
 
+pytest_plugins = ["tests.modelled"]
+
 
 @dataclass(frozen=True)
 class Run:

@@ -11,6 +11,8 @@ from storyc.evaluate.items import COLD_LINES
 from storyc.evaluate.methods import RANDOM_EXCHANGES
 from storyc.evaluate.results import Evaluation, Played
 from storyc.tree import Character, Section, Statement
+from tests import scripted_model as scripted
+from tests.batches import answered
 from tests.chat_server import fresh_replies, scripted_server  # noqa: F401
 
 TURNS = 120
@@ -244,3 +246,43 @@ def test_a_judge_that_agrees_with_everything_gets_a_warning(play):
 def test_a_bad_option_gets_one_message(storyc, folder, options, message):
     run = storyc("eval", folder / "story.txt", *options)
     assert run.exit_code == 2 and message in run.stderr
+
+
+def test_baselines_show_what_the_gates_the_rules_and_the_model_are_worth(storyc, ivo):
+    told = dict.fromkeys(range(60, 120), scripted.TOLD[9]) | scripted.TOLD
+    story = scripted.write_story(ivo.story, scenes=120, told=told).read_text()
+    # A very short line is never played.
+    ivo.story.write_text(story.replace("I refuse.", "I refuse to do any such thing."))
+    ivo("--learn-fraction", 0.5)
+    folder = ivo.folder / "batch"
+    names = "no checker", "no rules", "keyless module"
+    command = "eval", ivo.story, ivo.module, "--test", "mid-scene", "--sample", 12
+    command += "--model", "m", "--batch", folder
+    command += tuple(x for name in names for x in ("--baseline", name))
+
+    def script(request):
+        kind = kind_of(request)
+        if kind == "answers":
+            return scripted.Model()(request)
+        return "Aye." if kind == "play" else marks(request)
+
+    run, rounds = answered(lambda: storyc(*command), folder, script)
+    assert run.exit_code == 0 and all(name in run.stdout for name in names)
+
+    def told_to(method):
+        start = f"play-mid-scene-{method.replace(' ', '-')}"
+        asked = (each for bodies in rounds for each in bodies.items())
+        return "\n".join(said(body) for name, body in asked if name.startswith(start))
+
+    # The player knows Ivo by another name.
+    wanted = r"- \w+ refuses", r"- If .*refuses", "has a sister"
+    assert [
+        [bool(re.search(each, told_to(method))) for each in wanted]
+        for method in ("module", *names)
+    ] == [
+        [True, False, True],
+        [False, True, True],
+        [False, False, True],
+        [False, False, False],
+    ]
+    assert told_to("keyless module") and "is the pilot" not in told_to("keyless module")

@@ -9,6 +9,8 @@ from storyc.learn.frontend import Material
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.machine.causes import cause_of
 from storyc.learn.machine.learner import learn_states
+from storyc.learn.origins import Origin
+from storyc.learning import FRONT_ENDS
 from storyc.models.conditions import Recogniser
 from storyc.models.lexicon import load_lexicon
 from storyc.models.scene import read_line
@@ -210,9 +212,8 @@ def transitions(target):
 
 
 def with_model(compiled, monkeypatch, *replies):
-    monkeypatch.setattr(
-        "storyc.learning._FRONT_ENDS", {"state": (learn_states, "--states")}
-    )
+    unwanted = replace(FRONT_ENDS[Origin.PROFILE], wanted=lambda material: False)
+    monkeypatch.setitem(FRONT_ENDS, Origin.PROFILE, unwanted)
     with scripted_server(in_turn(*replies)) as server:
         run = compiled("Nell is calm.", "--model", "m", "--base-url", server.url)
     return run, server.requests

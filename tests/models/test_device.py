@@ -44,12 +44,15 @@ def test_a_device_that_is_absent_is_reported(
     assert run.stderr.startswith(f"{device}: ") and "no such device" in run.stderr
 
 
-@pytest.mark.parametrize("question", ["Did Odo act last?", "Is it raining hard?"])
+@pytest.mark.parametrize(
+    "question", ["Has someone just apologised?", "Is it raining hard?"]
+)
 def test_the_checker_takes_its_device_from_the_environment(monkeypatch, question):
     pretend(monkeypatch, 0)
     monkeypatch.setenv("STORYC_DEVICE", "cuda")
     with pytest.raises(StorycError, match="cuda: .* no such device here.* to cpu"):
         LocalChecker()("Odo: No.", question)
+    assert LocalChecker()("Odo: No.", "Did Odo act last?") is True
 
 
 @pytest.mark.parametrize("kind", [Encoder, Similarity])

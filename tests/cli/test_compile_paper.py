@@ -1,0 +1,101 @@
+"""`storyc compile --preset paper`."""
+
+from functools import partial
+
+import pytest
+
+from storyc.codegen.sidecar import read_sidecar
+from storyc.learn.llm.wording import acted_last
+from tests.chat_server import error
+from tests.example import files_in
+from tests.scripted_model import (
+    ASKS,
+    ORDERED,
+    RAIN,
+    REFUSES,
+    SINGS,
+    field_of,
+    kind_of,
+    paper_model,
+    prompt_of,
+    proposal,
+    write_story,
+)
+
+HABITS = paper_model((ORDERED, REFUSES), (RAIN, ASKS))
+
+
+@pytest.fixture
+def paper(ivo, honest_local_judges):
+    write_story(ivo.story, scenes=60)
+    return partial(ivo, "--preset", "paper", "--judge", "local", script=HABITS)
+
+
+def test_the_model_judges_each_line_and_one_line_makes_a_rule(ivo):
+    write_story(ivo.story, scenes=60)
+    ivo("--preset", "paper", script=paper_model((ORDERED, REFUSES), (RAIN, SINGS)))
+    source = ivo.module.read_text("utf-8")
+    assert ivo.paths[REFUSES] == [(ORDERED, True)] and SINGS in source
+    assert "def after_una" in source and "def voice" not in source
+    assert sum(bool(field_of(each, "Question")) for each in ivo.requests) >= 60
+
+
+def test_a_repeat_is_free_and_identical(ivo, paper):
+    paper()
+    assert {*map(kind_of, ivo.requests)} == {"propose"} and ivo.paths[ASKS] == []
+    first = files_in(ivo.folder)
+    assert (paper().exit_code, ivo.requests, files_in(ivo.folder)) == (0, [], first)
+    assert read_sidecar(ivo.sidecar).settings["preset"] == "paper"
+
+
+def test_a_goal_about_someone_grows_where_they_acted_last(ivo, paper):
+    goal = "how he treats Una"
+    paper("--goal", goal, script=paper_model((RAIN, ASKS), topic=goal))
+    assert "def goal_how_he_treats_una" in ivo.module.read_text("utf-8")
+    assert ivo.paths[ASKS] == [(acted_last("Una"), True)]
+
+
+def test_too_many_candidates_are_merged(ivo, paper):
+    guesses = iter(range(1000))
+
+    def script(request):
+        if "Ivo hums" in prompt_of(request):
+            return proposal((RAIN, ASKS))
+        return proposal(*[("Is it?", f"Ivo hums {next(guesses)}.") for _ in range(3)])
+
+    write_story(ivo.story, scenes=120)
+    paper(script=script)
+    assert ASKS in ivo.paths and "hums" not in ivo.module.read_text("utf-8")
+
+
+def test_a_rule_outlasts_other_proposals_until_the_story_turns_against_it(ivo, paper):
+    paper()
+    paper(script=paper_model((RAIN, SINGS)), name="another")
+    assert {REFUSES, ASKS} <= ivo.paths.keys()
+    write_story(ivo.story, scenes=60, refuses=False)
+    paper()
+    assert REFUSES not in ivo.paths and ASKS in ivo.paths
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        error(401, "Incorrect API key"),
+        "import os",
+        proposal(),
+        proposal(("...", "...")),
+    ],
+)
+def test_one_bad_reply_writes_no_thinner_module(ivo, paper, fault):
+    def script(request):
+        on_topic = field_of(request, "Topic") == "Ivo's ability"
+        return fault if on_topic else HABITS(request)
+
+    run = paper(script=script)
+    assert run.exit_code == 2 and not ivo.module.exists()
+
+
+def test_a_dry_run_estimates_the_top_of_each_tree(ivo, paper):
+    run = paper("--dry-run")
+    assert not ivo.requests and not ivo.module.exists()
+    assert "local checks" in run.stdout and "top level of each tree" in run.stdout
