@@ -336,7 +336,6 @@ def test_an_unchanged_story_asks_nothing_even_with_no_cache(ivo, script):
     assert "127.0.0.1" not in sidecar and str(ivo.folder) not in sidecar
 
 
-@pytest.mark.xfail(strict=True, reason="It cites the last copy, and then the first.")
 def test_an_exchange_that_the_story_repeats_keeps_its_line(ivo):
     ivo.story.write_text(re.sub(r"hat \d+", "my hat", ivo.story.read_text()))
     ivo()

@@ -42,9 +42,7 @@ from storyc.learn.origins import Origin, part_of
 from storyc.learn.recall import lines_of
 from storyc.learning import learn_cast
 from storyc.llm import Chat, Server, together
-from storyc.models.conditions import Recogniser
 from storyc.models.device import on_device
-from storyc.models.lexicon import load_lexicon
 from storyc.models.similarity import Similarity
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
@@ -121,8 +119,7 @@ def _answered(
 ) -> Checker:
     """Have the judge answer a module's own questions, as an able checker would."""
     exact = {acted_last(who): who for who in story.cast()}
-    recogniser = Recogniser(load_lexicon())
-    asked = [q for q in questions_in(tree) if not recogniser.recognise(q, story.cast())]
+    asked = [question for question in questions_in(tree) if question not in exact]
     scenes = {pair.scene_text: pair.scene for pair in pairs}
     yes = ModelJudge(chat, purpose="check-").answers(list(scenes), asked)
 

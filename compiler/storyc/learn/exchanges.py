@@ -38,7 +38,9 @@ def learn_exchanges(material: Material) -> Lesson:
     chosen = {text: fit[text] for text in standing if text in fit}
     weights = _habits(material)
     for pool in (answers, pairs):
-        _fill(chosen, {_text(pair, material.name): pair for pair in pool}, weights)
+        _fill(
+            chosen, {_text(pair, material.name): pair for pair in pool[::-1]}, weights
+        )
     body = tuple(_exchange(*each, len(material.pairs)) for each in chosen.items())
     return Lesson((Section(TOPIC, body),) if body else ())
 
@@ -60,7 +62,7 @@ def _fill(
         }
         if not scores:
             return
-        best = max(scores, key=lambda text: round(scores[text], 9))
+        best = max(scores, key=lambda text: (round(scores[text], 9), -pool[text].index))
         chosen[best] = pool[best]
 
 

@@ -15,15 +15,15 @@ from storyc.tree import Tally
 # The model chose each rule from these same scenes, so its hit rate there flatters it.
 # Counting two more misses brings a rate of few scenes down to what later ones give.
 DOUBT = 2
-LEAST_HIT_RATE = 0.5
-FEWEST_HITS = 3
+LEAST_HIT_RATE = 0.6
+FEWEST_HITS = 4
 # A gate must make its behaviour this much likelier, or it is not worth a question.
 LEAST_GAIN = 0.1
 # The published filter: a gate that nearly always opens is no gate.
 WIDEST_GATE = 0.8
 # Below this, even "now and then" overstates it.
 HABIT_RATE = 0.2
-FEWEST_FOR_A_HABIT = 2
+FEWEST_FOR_A_HABIT = 3
 # A trait is given in every scene. A way of talking may be rarer, as a nickname is.
 LEAST_SHARE = {Kind.TRAIT: 0.05, Kind.VOICE: 0.02}
 # A standing statement goes only when it falls to this part of what let it in.
@@ -110,7 +110,7 @@ def fate_of(
     if each.kind is not Kind.RULE:
         if against >= (hits if each.is_fact else hits / 2):
             return Fate.REJECTED, f"lines against it: {against}, and for it: {hits}"
-        least = max(FEWEST_HITS, LEAST_SHARE.get(each.kind, 0) * fired) * ease
+        least = max(FEWEST_FOR_A_HABIT, LEAST_SHARE.get(each.kind, 0) * fired) * ease
         if each.is_fact or hits >= least:
             return Fate.KEPT, ""
         return Fate.REJECTED, f"it shows in only {hits} of {fired} lines"
