@@ -23,7 +23,7 @@ lint: $(READY)
 	$(BIN)/black --check --quiet .
 	$(BIN)/mypy
 
-# One part alone: make bench ONLY=rules
+# One part alone: make bench ONLY=tags
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 

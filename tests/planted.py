@@ -1,4 +1,4 @@
-"""A story with a habit planted in it, for the keyless learner to find."""
+"""A story with a trait planted in it, for the keyless learner to find."""
 
 import json
 import random
@@ -12,19 +12,17 @@ REFUSING = ["Ivo refuses.", "Ivo refuses to do it.", "Ivo flatly declines the re
 IDLING = ["Ivo asks the time.", "Ivo walks to the rail.", "Ivo laughs.", "Ivo eats."]
 
 
-def planted_story(path, habit, obeys=False, speaks=False, seed=1):
-    """Write rows in which Ivo refuses after orders or, with no habit, at random."""
-    rng, rows = random.Random(seed), []
+def planted_story(path, obeys=False, speaks=False):
+    """Write rows in which Ivo refuses every order, unless he obeys."""
+    rng, rows = random.Random(1), []
     refusals = [f"Ivo: {each}" for each in REFUSALS] if speaks else REFUSING
     others = [f"Ivo: {each}" for each in QUESTIONS + CHATTER] if speaks else IDLING
     for _ in range(150):
         ordered = rng.random() < 0.25
-        refuses = ordered if habit else rng.random() < 0.25
-        refuses &= not (obeys and ordered)
         rows += [
             f"Pia: {rng.choice(QUESTIONS + CHATTER)}",
             f"Una: {rng.choice(ORDERS if ordered else THANKS + CHATTER)}",
-            rng.choice(refusals if refuses else others),
+            rng.choice(refusals if ordered and not obeys else others),
         ]
     return write_rows(path, rows)
 

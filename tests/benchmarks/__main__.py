@@ -6,7 +6,7 @@ from importlib import import_module
 
 from tests.benchmarks.stories import BENCHMARK
 
-NAMES = ("tags", "rules", "clusters", "stability", "speed")
+NAMES = ("tags", "stability", "speed")
 NAMES += ("codegen", "merge", "diff", "check")
 NAMES += ("checker", "reading")
 NAMES += ("runtime", "serving", "profiles", "states", "arcs")

@@ -1,4 +1,4 @@
-"""How many rules stay as they are when a story grows by its next 5%."""
+"""How many keyless traits stay as they are when a story grows by its next 5%."""
 
 from statistics import median
 
@@ -19,11 +19,11 @@ def learned(story, share, standing):
     }
 
 
-def staying(before, after, gated_only):
-    """The share of rules with the same place, words and example afterwards."""
+def staying(before, after):
+    """The share of traits with the same place, words and example afterwards."""
     shares = []
     for name, tree in before.items():
-        old = [r for r in rules_of(tree) if r.gated or not (r.path or gated_only)]
+        old = list(rules_of(tree))
         new = set(rules_of(after[name]))
         shares += [sum(rule in new for rule in old) / len(old)] if old else []
     return shares
@@ -35,12 +35,8 @@ def measure():
         before = learned(story, 0.5, {})
         carried, afresh = learned(story, 0.55, before), learned(story, 0.55, {})
         unsettled += learned(story, 0.55, carried) != carried
-        for name, after, gated_only in (
-            ("all rules", carried, False),
-            ("gated rules", carried, True),
-            ("all rules, learned afresh", afresh, False),
-        ):
-            shares.setdefault(name, []).extend(staying(before, after, gated_only))
+        for name, after in (("carried over", carried), ("learned afresh", afresh)):
+            shares.setdefault(name, []).extend(staying(before, after))
     return {
         name: {"characters": len(s), "median": median(s), "mean": sum(s) / len(s)}
         for name, s in shares.items()

@@ -7,12 +7,11 @@ import sys
 
 import pytest
 
-from storyc import read_story
+from storyc import compile_story, read_story
 from storyc.codegen.parse import parse
-from storyc.learn.keyless.judge import TOPIC_RATE
 from storyc.models.encoder import Encoder
 from storyc.tree import Exchange, rules_of
-from tests.example import GENERATED, KEYLESS, ROOT, SCRIPT, files_in, guidance
+from tests.example import FORMAT_1, GENERATED, KEYLESS, ROOT, SCRIPT, files_in, guidance
 from tests.planted import planted_story, write_rows
 
 
@@ -44,7 +43,7 @@ def test_a_dialogue_compiles_with_no_local_model_and_never_imports_torch(tmp_pat
 
 
 def test_one_who_speaks_gets_real_exchanges_and_no_tagged_rule(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True, speaks=True)
+    story = planted_story(tmp_path / "story.jsonl", speaks=True)
     assert storyc("compile", story, "--out", tmp_path).exit_code == 0
     module = tmp_path / "character_ivo.py"
     assert b"FORMAT = 2" in module.read_bytes()
@@ -71,33 +70,54 @@ def test_one_module_combines_a_profile_states_and_an_arc(storyc, tmp_path):
     assert storyc("check", out).exit_code == 0
 
 
-def test_a_planted_habit_fires_through_the_local_checker(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
-    run = storyc("compile", story, "--character", "ivo", "--out", tmp_path)
-    assert "scenes set aside" in run.stdout
-    module = tmp_path / "character_ivo.py"
-    ordered = set(guidance(module, "Pia: Hello.\nUna: Drop the anchor. Now."))
-    thanked = set(guidance(module, "Pia: Hello.\nUna: Thank you, truly."))
-    assert "Ivo tends to refuse to obey." in ordered - thanked
+def test_one_who_is_narrated_gets_traits_and_no_rule(tmp_path):
+    story = planted_story(tmp_path / "story.jsonl")
+    [ivo] = compile_story(story, ["Ivo"], tmp_path)
+    assert "Ivo is not afraid to say no." in guidance(ivo.module, "Pia: Hello.")
+    assert not any(rule.path for rule in rules_in(ivo.module))
+    assert (ivo.holdout.fired, ivo.holdout.lift) == (0, 0)
 
 
-def test_stories_with_no_habit_seldom_give_a_rule_and_say_what_would_help(
-    storyc, tmp_path
+def test_a_compile_with_no_model_says_what_would_help(storyc, tmp_path):
+    run = storyc("compile", SCRIPT, "--seed", 3, "--out", tmp_path)
+    assert run.exit_code == 0 and "add --model" in run.stdout
+
+
+def test_a_trait_outlasts_the_bar_that_let_it_in_unless_fresh(storyc, tmp_path):
+    story = tmp_path / "story.jsonl"
+    command = ("compile", story, "--character", "Ivo", "--out", tmp_path)
+    lines = [action.in_scene for action in read_story(planted_story(story)).actions]
+    storyc(*command)
+    write_rows(story, lines + ["Una refuses."] * 80)
+    for options, stays in ((), True), (["--fresh"], False):
+        assert storyc(*command, *options).exit_code == 0
+        assert (b"say no" in (tmp_path / "character_ivo.py").read_bytes()) is stays
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_a_recompile_drops_tagged_rules_and_an_edited_one_is_a_conflict(
+    storyc, tmp_path, number
 ):
-    stories, with_rules = 10, 0
-    for seed in range(stories):
-        story = planted_story(tmp_path / "story.jsonl", habit=False, seed=seed)
-        out = tmp_path / str(seed)
-        run = storyc("compile", story, "--character", "Ivo", "--out", out)
-        assert "add --model" in run.stdout
-        with_rules += any(rule.path for rule in rules_in(out / "character_ivo.py"))
-    assert with_rules <= TOPIC_RATE * stories
+    out = shutil.copytree(FORMAT_1, tmp_path / "out")
+    module, sidecar = out / "character_odo.py", out / "character_odo.lock.json"
+    document = json.loads(sidecar.read_bytes())
+    sidecar.write_text(json.dumps({**document, "format": number}))
+    edited = module.read_bytes().replace(b'"Odo tends to say no."', b'"Odo digs in."')
+    module.write_bytes(edited)
+    command = ("compile", SCRIPT, "--character", "Odo", "--out", out)
+    run = storyc(*command)
+    assert run.exit_code == 2 and "--keep-mine" in run.stderr
+    assert module.read_bytes() == edited
+    assert storyc(*command, "--keep-mine", "all").exit_code == 0
+    assert b"Odo digs in." in module.read_bytes()
+    topics = {rule.topic for rule in rules_in(module) if rule.gated}
+    assert topics == {"Personality"}
 
 
 def test_a_second_compile_is_identical_and_encodes_nothing(
     storyc, tmp_path, monkeypatch
 ):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
+    story = planted_story(tmp_path / "story.jsonl")
     storyc("compile", story, "--out", tmp_path / "first")
     monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("It encoded again."))
     assert storyc("compile", story, "--out", tmp_path / "second").exit_code == 0
@@ -105,9 +125,9 @@ def test_a_second_compile_is_identical_and_encodes_nothing(
 
 
 def test_evidence_comes_only_from_the_learning_fraction(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
+    story = planted_story(tmp_path / "story.jsonl")
     run = storyc("compile", story, "--learn-fraction", "0.5", "--out", tmp_path)
-    assert "from 75 lines" in run.stdout and "On later scenes" in run.stdout
+    assert "from 75 lines" in run.stdout
     lines = []
     json.loads(
         (tmp_path / "character_ivo.lock.json").read_text(encoding="utf-8"),
@@ -116,11 +136,10 @@ def test_evidence_comes_only_from_the_learning_fraction(storyc, tmp_path):
     assert 0 < max(lines) <= 225
 
 
-def test_silent_leaves_none_arms_empty(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
-    storyc("compile", story, "--unknown", "silent", "--out", tmp_path)
-    paths = [rule.path for rule in rules_in(tmp_path / "character_ivo.py")]
-    assert {answer for path in paths for _, answer in path} - {False} == {True}
+def test_silent_leaves_none_arms_empty(ivo):
+    assert ivo("--unknown", "silent").exit_code == 0
+    answers = {answer for path in ivo.paths.values() for _, answer in path}
+    assert answers - {False} == {True}
 
 
 @pytest.mark.parametrize(
@@ -173,7 +192,7 @@ def test_an_edit_survives_a_recompile(storyc, tmp_path):
 
 
 def test_a_model_that_cannot_be_had_gets_one_message(tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
+    story = planted_story(tmp_path / "story.jsonl")
     folders = {name: str(tmp_path / name) for name in ("HF_HUB_CACHE", "STORYC_CACHE")}
     run = subprocess.run(
         [sys.executable, "-m", "storyc", "compile", story, "--out", tmp_path],
@@ -186,21 +205,21 @@ def test_a_model_that_cannot_be_had_gets_one_message(tmp_path):
     assert files_in(tmp_path) == {}
 
 
-def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
+def test_a_trait_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp_path):
+    story = planted_story(tmp_path / "story.jsonl")
     command = ("compile", story, "--character", "Ivo", "--out", tmp_path)
     storyc(*command)
     module = tmp_path / "character_ivo.py"
     module.write_bytes(
-        module.read_bytes().replace(b"tends to refuse to obey", b"digs in")
+        module.read_bytes().replace(b"is not afraid to say no", b"digs in")
     )
     before = files_in(tmp_path)
-    planted_story(story, habit=False, obeys=True)
+    planted_story(story, obeys=True)
     run = storyc(*command)
     assert run.exit_code == 2 and "--keep-mine" in run.stderr
     assert storyc(*command, "--take-story", "all", "--check").exit_code == 1
     run = storyc(*command, "--take-story", "all", "--dry-run")
-    assert '-        statements.append("Ivo digs in.")' in run.stdout
+    assert '-    statements.append("Ivo digs in.")' in run.stdout
     assert files_in(tmp_path) == before
     assert storyc(*command, "--keep-mine", "all").exit_code == 0
     assert b"Ivo digs in." in module.read_bytes()
@@ -208,7 +227,7 @@ def test_a_rule_that_the_story_turns_against_is_a_conflict_if_edited(storyc, tmp
 
 
 def test_a_short_line_is_quoted_before_a_whole_speech(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=False, speaks=True)
+    story = planted_story(tmp_path / "story.jsonl", speaks=True)
     speech = "Ivo: Look at Harwick, " + "and then look once more, " * 12 + "please."
     lines = [action.in_scene for action in read_story(story).actions]
     for at, line in zip(

@@ -6,7 +6,7 @@ import pytest
 from storyc.codegen.emit import emit
 from storyc.evaluate.results import Evaluation
 from storyc.tree import Branch, Character, Question, Section, Statement
-from tests.planted import planted_story
+from tests.example import SCRIPT
 
 FOOD = ["soup", "bread", "cheese", "stew", "apples", "pie", "porridge", "cake"]
 GEAR = ["engine", "pump", "valve", "piston", "boiler", "gearbox", "axle", "spanner"]
@@ -73,14 +73,11 @@ def test_a_plot_never_replaces_a_file_of_the_writers(storyc, story, tmp_path):
     assert (tmp_path / "art.svg").read_text() == "<svg/>"
 
 
-def test_ablations_vary_the_learner(storyc, tmp_path):
-    story = planted_story(tmp_path / "story.jsonl", habit=True)
-    found = scores(storyc("eval", story, "--character", "Ivo", "--ablations", "--json"))
+def test_ablations_vary_the_learner(storyc):
+    run = storyc("eval", SCRIPT, "--character", "Odo", "--ablations", "--json")
+    found = json.loads(run.stdout)["characters"]["Odo"]
     assert found["up to 1,024 pairs"] == found["module"] != found["up to 16 pairs"]
-    assert found["depth 0"]["scene"] == pytest.approx(
-        found["no guidance"]["scene"], abs=0.01
-    )
-    assert {"no validation", "with clustering", "Top-3 by depth"} <= found.keys()
+    assert {"no Top-K", "Top-3 by depth"} <= found.keys()
 
 
 @pytest.mark.parametrize("fraction, warns", [(1, True), (0.5, False)])

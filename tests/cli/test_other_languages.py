@@ -44,14 +44,14 @@ def test_the_english_encoder_warns_of_another_language(storyc, story):
     assert run.exit_code == 0 and "--encoder multilingual" in run.stderr
 
 
-def test_the_multilingual_encoder_learns_and_checks_a_russian_habit(
+def test_the_multilingual_encoder_tags_a_russian_story_and_scene(
     storyc, story, tmp_path
 ):
     (tmp_path / "storyc.toml").write_text('encoder = "multilingual"')
     run = storyc("compile", story, "--character", "Иван")
     assert run.exit_code == 0 and "multilingual" not in run.stderr
     [module] = (tmp_path / "generated").glob("*.py")
-    with storyc_runtime.use(LocalChecker()):
-        thanked = guidance(module, "Маша: Благодарю тебя от всего сердца!")
-        told = guidance(module, "Маша: Лодка стоит у причала.")
-    assert any("be pleased" in statement for statement in set(thanked) - set(told))
+    assert any(each.startswith("Иван is ") for each in guidance(module, ""))
+    checker, thanked = LocalChecker(), "Has someone just said thank you?"
+    assert checker("Маша: Благодарю тебя от всего сердца!", thanked) is True
+    assert checker("Маша: Лодка стоит у причала.", thanked) is False

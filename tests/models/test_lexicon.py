@@ -50,6 +50,17 @@ def test_a_move_of_ones_own_is_learned(extend):
     assert (tags[offer].shows("haggle"), tags[hello].shows("haggle")) == (True, False)
 
 
+def test_a_lexicon_written_for_format_1_loads(extend):
+    entries = """replies = { refuse = "stand firm" }
+[situations.market]
+question = "Is a deal being made?"
+clause = "a deal is being made"
+moves = ["haggle"]
+invites = ["agree", "refuse"]
+"""
+    assert extend(HAGGLE + entries, OFFERS).situations["market"].moves == ["haggle"]
+
+
 @pytest.mark.parametrize(
     ("entries", "examples", "message"),
     [

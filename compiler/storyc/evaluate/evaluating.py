@@ -224,7 +224,7 @@ def evaluate_story(
         ]
         contest = Contest(story, learner, top_k, rank, ablations, baselines)
         asking = filter(None, [*trees.values(), *theirs.values()])
-        asks = Test.KEYLESS in chosen and (ablations or any(map(questions_in, asking)))
+        asks = Test.KEYLESS in chosen and any(map(questions_in, asking))
         similarity, found = Similarity(), Evaluation({}, 0)
         try:
             with story_checker(story, progress) if asks else nullcontext():

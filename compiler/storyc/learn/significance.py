@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.stats import hypergeom, pearson3
 
 Numbers = NDArray[np.float64]
-# Bounds the memory that testing thousands of rules on a long story takes.
-_TESTS_AT_ONCE = 128
 
 
 def excess_p(
@@ -24,30 +20,19 @@ def excess_p(
     return np.asarray(np.nan_to_num(p, nan=1.0), dtype=np.float64)
 
 
-def excess_chance_p(
-    chances: Numbers, chosen: NDArray[np.bool_], rows: Sequence[int] = ()
-) -> Numbers:
+def excess_chance_p(chances: Numbers, chosen: NDArray[np.bool_]) -> Numbers:
     """Return how likely a random choice of as many lines is to have so high a sum.
 
     The tagger's chances hold more evidence than its tags, which drop every line that
     it is not sure of. This is a one-sided permutation test along the last axis, from
     the first three moments: most chances are near zero, so the sum is far from normal.
-    Where choices share their chances, `rows` gives each choice's row of them.
     """
     total, some = chances.shape[-1], chosen.sum(axis=-1)
     if total < 3:
         return np.ones(np.shape(some))
     centred = chances - chances.mean(axis=-1, keepdims=True)
     squares, cubes = (centred**2).mean(axis=-1), (centred**3).mean(axis=-1)
-    if rows:
-        squares, cubes = squares[list(rows)], cubes[list(rows)]
-        starts = range(0, len(rows), _TESTS_AT_ONCE)
-        parts = (slice(start, start + _TESTS_AT_ONCE) for start in starts)
-        excess = np.concatenate(
-            [(centred[list(rows[part])] * chosen[part]).sum(axis=-1) for part in parts]
-        )
-    else:
-        excess = (centred * chosen).sum(axis=-1)
+    excess = (centred * chosen).sum(axis=-1)
     spread = some * (total - some) / (total - 1)
     variance = spread * squares
     third = spread * cubes * (total - 2 * some) / (total - 2)
@@ -57,17 +42,13 @@ def excess_chance_p(
     return np.where(variance > 1e-12, np.nan_to_num(p, nan=1.0), 1.0)
 
 
-def discoveries(p: Numbers, rate: float, weights: Numbers | None = None) -> list[int]:
+def discoveries(p: Numbers, rate: float) -> list[int]:
     """Return the tests that pass at this false discovery rate, the strongest first.
 
-    This is the weighted Benjamini-Hochberg procedure. The weights must not depend on
-    the outcomes being tested.
+    This is the Benjamini-Hochberg procedure.
     """
     if not len(p):
         return []
-    adjusted = p if weights is None else p * weights.mean() / weights
-    order = np.argsort(adjusted, kind="stable")
-    passing = np.flatnonzero(
-        adjusted[order] <= rate * np.arange(1, len(p) + 1) / len(p)
-    )
+    order = np.argsort(p, kind="stable")
+    passing = np.flatnonzero(p[order] <= rate * np.arange(1, len(p) + 1) / len(p))
     return [int(index) for index in order[: passing[-1] + 1]] if len(passing) else []

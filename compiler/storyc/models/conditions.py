@@ -1,7 +1,7 @@
 """The questions that tags can answer: their wording, and their meaning.
 
-The compiler and the local checker both answer through `Condition.answer`, so a rule
-fires in a game exactly where it was validated.
+The compiler and the local checker both answer through `Condition.answer`, so a
+question means the same in a game as it did in the story.
 """
 
 from __future__ import annotations

@@ -32,6 +32,7 @@ class Move:
     at: str = ""
     toward: str = ""
     replies: Mapping[str, str] = field(default_factory=dict)
+    """How format 1 worded each move made in answer, for `check` to recognise."""
     members: Sequence[str] = ()
 
     @property
@@ -48,7 +49,6 @@ class Situation:
     question: str
     clause: str
     moves: Sequence[str]
-    invites: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ class Example:
 
 @dataclass(frozen=True)
 class Lexicon:
-    """Everything the tagger is fitted on and the keyless rules are worded with."""
+    """What the tagger is fitted on, and the words of questions and traits."""
 
     moves: Mapping[str, Move]
     situations: Mapping[str, Situation]
@@ -108,6 +108,9 @@ def _read(folders: tuple[Path, ...]) -> Lexicon:
         try:
             for table, entries in tomllib.loads(_text(path)).items():
                 for name, entry in entries.items():
+                    if table == "situations":
+                        # Unused, but lexicons written for format 1 have it.
+                        entry.pop("invites", None)
                     tables[table][name] = _checked(kinds[table](name=name, **entry))
                     origin[name] = path
         except (ValueError, LookupError, TypeError, AttributeError, re.error) as error:
@@ -136,7 +139,7 @@ def _read(folders: tuple[Path, ...]) -> Lexicon:
 
 def _checked(entry: Any) -> Any:
     for key, value in vars(entry).items():
-        kind = {"replies": dict, "members": list, "moves": list, "invites": list}
+        kind = {"replies": dict, "members": list, "moves": list}
         if value != () and not isinstance(value, kind.get(key, str)):
             raise TypeError(f"{entry.name}.{key} has the wrong type")
     if isinstance(entry, Manner):

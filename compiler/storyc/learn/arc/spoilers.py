@@ -171,7 +171,7 @@ class _Veiler:
         ]
         # The sidecar keeps the clearest lines, which need not be the first.
         if record and (does := Behaviour.from_key(evidence.behaviour, record.lexicon)):
-            rows = (record.reaching(path) & record.shows(does)).nonzero()[0]
+            rows = record.shows(does).nonzero()[0]
             shown += [self._numbers[row] for row in rows]
         return min(shown, default=1)
 

@@ -1,1 +1,1 @@
-"""The proposer and the judge that need no language model."""
+"""What counting can show of a character, with no language model."""

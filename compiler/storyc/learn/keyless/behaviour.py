@@ -1,4 +1,4 @@
-"""The things that a keyless rule can say a character does."""
+"""The things that a character can be counted as doing."""
 
 from __future__ import annotations
 

@@ -4,20 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from storyc.learn.keyless.behaviour import Behaviour, Sort
+from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.significance import Numbers
 from storyc.models.conditions import Condition, Recogniser
 from storyc.models.lexicon import Lexicon
 from storyc.models.tags import SURE, Tagged
 from storyc.story.storyline import SCENE_LENGTH, Pair, is_narrated
-from storyc.tree import Guard, Path
+from storyc.tree import Guard
 
 Mask = NDArray[np.bool_]
 # A subject that opens this share of a character's own lines is another name for them.
@@ -34,19 +33,11 @@ class Record:
         pairs: Sequence[Pair],
         tags: Mapping[str, Tagged],
         lexicon: Lexicon,
-        whole: Record | None = None,
     ) -> None:
-        """If `whole` has all these pairs, its columns are used, not computed again."""
         self.name = name
         self.pairs = pairs
         self.lexicon = lexicon
-        rows = whole._rows_of(pairs) if whole else []
-        self._whole, self._rows = whole if rows else None, np.array(rows, dtype=int)
-        self.scenes: list[list[Tagged]] = (
-            [self._whole.scenes[row] for row in rows]
-            if self._whole
-            else [[tags[each.in_scene] for each in pair.scene] for pair in pairs]
-        )
+        self.scenes = [[tags[each.in_scene] for each in pair.scene] for pair in pairs]
         self.actions = [tags[pair.action.in_scene] for pair in pairs]
         self.spoken = np.array([each.line.spoken for each in self.actions], dtype=bool)
         self.speaks = not is_narrated(pairs)
@@ -57,11 +48,6 @@ class Record:
 
     def __len__(self) -> int:
         return len(self.pairs)
-
-    def _rows_of(self, pairs: Sequence[Pair]) -> list[int]:
-        rows = {id(pair): row for row, pair in enumerate(self.pairs)}
-        found = [rows[id(pair)] for pair in pairs if id(pair) in rows]
-        return found if len(found) == len(pairs) else []
 
     @cached_property
     def names(self) -> set[str]:
@@ -82,9 +68,6 @@ class Record:
         return self._answers[condition][answer]
 
     def _answered(self, condition: Condition) -> tuple[Mask, Mask]:
-        if whole := self._whole:
-            rows = self._rows
-            return whole.where(condition, False)[rows], whole.where(condition)[rows]
         answers = [condition.answer(scene, self.lexicon) for scene in self.scenes]
         return (
             np.array([each is False for each in answers], dtype=bool),
@@ -94,14 +77,6 @@ class Record:
     def condition(self, question: Guard) -> Condition | None:
         """Return what the question means, if it is one of the lexicon's."""
         return self._recogniser.recognise(question.text, self._speakers)
-
-    def reaching(self, path: Path) -> Mask:
-        """Return the pairs whose scene gives all these True and False answers."""
-        reached = np.ones(len(self), dtype=bool)
-        for question, answer in path:
-            condition = self.condition(question)
-            reached &= self.where(condition, bool(answer)) if condition else False
-        return reached
 
     @cached_property
     def _recogniser(self) -> Recogniser:
@@ -117,17 +92,9 @@ class Record:
     def strength(self, behaviour: Behaviour) -> Numbers:
         """Return how surely each action shows the behaviour."""
         if behaviour not in self._strengths:
-            self._strengths[behaviour] = self._measured(behaviour)
+            strengths = [behaviour.strength(x, self.lexicon) for x in self.actions]
+            self._strengths[behaviour] = np.array(strengths)
         return self._strengths[behaviour]
-
-    def _measured(self, behaviour: Behaviour) -> Numbers:
-        if self._whole:
-            return self._whole.strength(behaviour).take(self._rows)
-        if behaviour.sort is Sort.MOVE and behaviour.about:
-            # Looking for the name once serves every move.
-            aimed = self.strength(Behaviour(Sort.ATTENTION, about=behaviour.about))
-            return aimed * self.strength(replace(behaviour, about=""))
-        return np.array([behaviour.strength(x, self.lexicon) for x in self.actions])
 
     def shows(self, behaviour: Behaviour) -> Mask:
         """Return the pairs whose action shows the behaviour."""

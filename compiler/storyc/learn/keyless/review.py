@@ -1,4 +1,4 @@
-"""Judging last time's keyless rules by the tags of the story as it is now."""
+"""Carrying last time's traits over, so that a new chapter gives a small diff."""
 
 from __future__ import annotations
 
@@ -8,81 +8,76 @@ from dataclasses import replace
 import numpy as np
 
 from storyc.learn.keyless.behaviour import Behaviour, Sort
-from storyc.learn.keyless.evidence import supported, tally
-from storyc.learn.keyless.propose import FEWEST_SHOWN
-from storyc.learn.keyless.record import Mask, Record
-from storyc.tree import Guard, Quote, Rule, Statement, Tally
+from storyc.learn.keyless.evidence import supported
+from storyc.learn.keyless.record import Record
+from storyc.tree import Character, Quote, Rule, Section, Statement, Tally, rules_of
 
-# A rule needs twice the base rate to get in, and goes only when it falls below this.
+# A trait needs twice the cast's rate to get in, and goes only when it falls below this.
 STAYING_LIFT = 1.25
-# A new rule whose scenes are mostly those of a like rule that stays is that rule again.
-SAME_SCENES = 0.5
+# One line makes no habit.
+STAYING_LINES = 2
 # Room for a few newcomers beside the traits that stay, in any one section.
 MOST_LASTING = 12
 
 
-class TagReviewer:
-    """Keeps a standing rule unless the counts have turned clearly against it."""
+def carry_over(
+    standing: Character, fresh: Character, record: Record, others: Sequence[Record]
+) -> Character:
+    """Return the standing traits that still hold, in their order, then the new ones."""
+    found = {(rule.topic, rule.statement.text): rule for rule in rules_of(fresh)}
+    kept = []
+    for old in (rule for rule in rules_of(standing) if not rule.path):
+        again = found.pop((old.topic, old.statement.text), None)
+        statement = again.statement if again else None
+        if behaviour := _behaviour(old, record):
+            statement = statement or _recounted(old, behaviour, record, others)
+            if statement and old.statement.example in _quotes(behaviour, record):
+                statement = replace(statement, example=old.statement.example)
+        if statement:
+            kept.append(replace(old, statement=statement))
+    rules = kept + [new for new in found.values() if _adds_to(kept, new, record)]
+    topics = dict.fromkeys(s.topic for s in (*standing.sections, *fresh.sections))
+    sections = (
+        Section(topic, tuple(rule.statement for rule in rules if rule.topic == topic))
+        for topic in topics
+    )
+    return Character(fresh.name, tuple(sections))
 
-    def __init__(self, record: Record, others: Sequence[Record]) -> None:
-        self._record = record
-        self._others = others
 
-    def review(self, old: Rule, found: Statement | None) -> Statement | None:
-        """Return the rule with today's evidence, and its old example if that holds."""
-        behaviour = self._behaviour(old)
-        if not behaviour:
-            return found
-        record, scenes = self._record, self._record.reaching(old.path)
-        shown = record.shows(behaviour) & scenes
-        statement = found or self._recounted(old, behaviour, scenes)
-        actions = (record.pairs[row].action for row in np.flatnonzero(shown).tolist())
-        quotes = {Quote(action.text, action.chapter) for action in actions}
-        if statement and old.statement.example in quotes:
-            return replace(statement, example=old.statement.example)
-        return statement
+def _behaviour(rule: Rule, record: Record) -> Behaviour | None:
+    evidence = rule.statement.evidence
+    return Behaviour.from_key(evidence.behaviour, record.lexicon) if evidence else None
 
-    def crowds(self, kept: Sequence[Rule], new: Rule) -> bool:
-        """Whether a kept rule says nearly the same of nearly the same scenes."""
-        record, behaviour = self._record, self._behaviour(new)
-        lasting = sum(not rule.path and rule.topic == new.topic for rule in kept)
-        if not behaviour or (not new.path and lasting >= MOST_LASTING):
-            return True
-        covered = np.zeros(len(record), dtype=bool)
-        for rule in kept:
-            old = self._behaviour(rule)
-            alike = old and old.about == behaviour.about and rule.gated == new.gated
-            if old and alike and old.overlaps(behaviour, record.lexicon):
-                covered |= record.reaching(rule.path)
-        return bool(covered[record.reaching(new.path)].mean() > SAME_SCENES)
 
-    def clause(self, question: Guard) -> str:
-        """Return the question as it reads after "If"."""
-        condition = self._record.condition(question)
-        return condition.wording(self._record.lexicon).clause if condition else ""
+def _quotes(behaviour: Behaviour, record: Record) -> set[Quote]:
+    rows = np.flatnonzero(record.shows(behaviour)).tolist()
+    actions = (record.pairs[row].action for row in rows)
+    return {Quote(action.text, action.chapter) for action in actions}
 
-    def _behaviour(self, rule: Rule) -> Behaviour | None:
-        evidence = rule.statement.evidence
-        return (
-            Behaviour.from_key(evidence.behaviour, self._record.lexicon)
-            if evidence
-            else None
-        )
 
-    def _recounted(
-        self, old: Rule, behaviour: Behaviour, scenes: Mask
-    ) -> Statement | None:
-        record = self._record
-        support = tally(record.shows(behaviour), scenes)
-        rivals = [record] if old.path else self._others
-        if behaviour.sort is not Sort.MOVE and not old.path:
-            rivals = [each for each in rivals if each.name not in behaviour.about]
-        baseline = Tally(
-            sum(int(each.shows(behaviour).sum()) for each in rivals),
-            sum(map(len, rivals)),
-        )
-        if support.shown < FEWEST_SHOWN or support.rate < STAYING_LIFT * baseline.rate:
-            return None
-        clarity = record.clarity(behaviour) * scenes
-        counts = (support, baseline)
-        return supported(old.statement.text, record, behaviour.key, clarity, counts)
+def _recounted(
+    old: Rule, behaviour: Behaviour, record: Record, others: Sequence[Record]
+) -> Statement | None:
+    """Return the trait with today's evidence, unless that is clearly against it."""
+    support = Tally(int(record.shows(behaviour).sum()), len(record))
+    if behaviour.sort is not Sort.MOVE:
+        others = [each for each in others if each.name not in behaviour.about]
+    baseline = Tally(
+        sum(int(each.shows(behaviour).sum()) for each in others), sum(map(len, others))
+    )
+    if support.shown < STAYING_LINES or support.rate < STAYING_LIFT * baseline.rate:
+        return None
+    clarity, counts = record.clarity(behaviour), (support, baseline)
+    return supported(old.statement.text, record, behaviour.key, clarity, counts)
+
+
+def _adds_to(kept: Sequence[Rule], new: Rule, record: Record) -> bool:
+    """Whether its section has room, and no kept trait says nearly the same."""
+    behaviour = _behaviour(new, record)
+    if not behaviour or sum(rule.topic == new.topic for rule in kept) >= MOST_LASTING:
+        return False
+    olds = filter(None, (_behaviour(rule, record) for rule in kept))
+    return all(rule.statement.text != new.statement.text for rule in kept) and not any(
+        old.about == behaviour.about and old.overlaps(behaviour, record.lexicon)
+        for old in olds
+    )

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from storyc.learn.decision_tree.grow import FEWEST_PAIRS, Site
 from storyc.learn.frontend import Material
 from storyc.learn.llm.cost import Estimate
+from storyc.learn.llm.paper.grow import FEWEST_PAIRS, Site
 from storyc.learn.llm.paper.learner import PaperLearner
 from storyc.learn.llm.paper.propose import A_SAMPLE, CANDIDATES, Candidate
 from storyc.llm import Chat, Prompt, estimate_tokens

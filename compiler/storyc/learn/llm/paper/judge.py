@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import partial
 
-from storyc.learn.decision_tree.grow import Finding, Gate, Site
 from storyc.learn.llm.paper.checks import Checks
+from storyc.learn.llm.paper.grow import Finding, Gate, Site
 from storyc.learn.llm.paper.propose import Candidate
 from storyc.llm import together
 from storyc.models.statements import Verdict
@@ -36,9 +36,9 @@ class PaperJudge:
 
     checks: Checks
 
-    def split(self, site: Site, gate: Gate, answer: bool) -> tuple[int, ...]:
-        """Return the site's rows on which the gate gets this answer."""
-        return tuple(self.checks.reaching(((gate.question, answer),), site.rows))
+    def split(self, site: Site, gate: Gate) -> tuple[int, ...]:
+        """Return the site's rows on which the gate opens."""
+        return tuple(self.checks.reaching(((gate.question, True),), site.rows))
 
     def _each(self, site: Site, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
         where = "".join(f", under gate {n + 1}" for n in range(len(site.path))[-1:])

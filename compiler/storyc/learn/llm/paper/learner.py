@@ -7,16 +7,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from storyc.learn.decision_tree.grow import Grower, Site
 from storyc.learn.frontend import Lesson, Material
-from storyc.learn.keyless.learner import FEWEST_MEETINGS
 from storyc.learn.llm.local import local_judge
 from storyc.learn.llm.paper.checks import Checks, Oracle
+from storyc.learn.llm.paper.grow import Grower, Site
 from storyc.learn.llm.paper.judge import PaperJudge
 from storyc.learn.llm.paper.propose import CANDIDATES, ModelProposer
 from storyc.learn.llm.paper.review import ModelReviewer
+from storyc.learn.llm.paper.standing import carry_over
 from storyc.learn.llm.wording import acted_last
-from storyc.learn.standing import carry_over
 from storyc.llm import Chat, together
 from storyc.models.encoder import Encoder, Vectors
 from storyc.models.scene import Line, model_text, read_line
@@ -24,6 +23,8 @@ from storyc.models.teacher import Teacher
 from storyc.story.storyline import Pair
 from storyc.tree import Branch, Character, Question, Rule, Section, Statement, rules_of
 
+# The published least number of pairs for a relation tree.
+FEWEST_MEETINGS = 16
 # The four published topics, under headings that no keyless section has.
 TOPICS = {
     "Sense of self": "identity",
@@ -62,9 +63,7 @@ class PaperLearner:
         oracle: Oracle = local_judge(self._material) or Teacher(self._chat)
         checks = Checks(name, pairs, cast, oracle, self._settings.seed, self._progress)
         trees = self.trees(name, pairs)
-        grower = Grower(
-            self.proposer(name, trees), PaperJudge(checks), beneath_rules=False
-        )
+        grower = Grower(self.proposer(name, trees), PaperJudge(checks))
         bodies = together(partial(grower.grow, Site(x.topic, x.rows)) for x in trees)
         sections: list[Section] = []
         for tree, body in zip(trees, bodies, strict=True):

@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from storyc.learn.decision_tree.cluster import samples
-from storyc.learn.decision_tree.grow import Site
+from storyc.learn.llm.paper.cluster import samples
+from storyc.learn.llm.paper.grow import Site
 from storyc.llm import Chat, Prompt, render
 from storyc.llm.shapes import fields
 from storyc.models.encoder import Vectors

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Protocol
 
-from storyc.learn.decision_tree.grow import conditional
+from storyc.learn.llm.paper.grow import conditional
+from storyc.learn.llm.paper.review import ModelReviewer
 from storyc.tree import (
     Block,
     Branch,
     Character,
-    Guard,
     Node,
     Rule,
     Section,
@@ -20,23 +19,9 @@ from storyc.tree import (
 )
 
 
-class Reviewer(Protocol):
-    """Judges standing rules by the story as it is now."""
-
-    def review(self, old: Rule, found: Statement | None) -> Statement | None:
-        """Return the rule with today's evidence, or None if that is clearly against it.
-
-        `found` is the same statement, if it has just been learned again.
-        """
-
-    def crowds(self, kept: Sequence[Rule], new: Rule) -> bool:
-        """Whether a new rule would add nothing to those that stay."""
-
-    def clause(self, question: Guard) -> str:
-        """Return the question as it reads after "If"."""
-
-
-def carry_over(standing: Character, fresh: Character, reviewer: Reviewer) -> Character:
+def carry_over(
+    standing: Character, fresh: Character, reviewer: ModelReviewer
+) -> Character:
     """Return the standing rules that still hold, in their places, then the new ones."""
     found = {_key(rule): rule for rule in rules_of(fresh) if not _restates(rule)}
     kept = []
@@ -76,7 +61,7 @@ def _repeats(one: Rule, other: Rule) -> bool:
     )
 
 
-def _block(rules: Sequence[Rule], depth: int, reviewer: Reviewer) -> Block:
+def _block(rules: Sequence[Rule], depth: int, reviewer: ModelReviewer) -> Block:
     block: list[Node] = [rule.statement for rule in rules if len(rule.path) == depth]
     deeper = [rule for rule in rules if len(rule.path) > depth]
     for question in dict.fromkeys(rule.path[depth][0] for rule in deeper):

@@ -1,1 +1,0 @@
-"""Codified Decision Trees: one grower for every proposer and judge."""
