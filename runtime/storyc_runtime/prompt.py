@@ -15,7 +15,7 @@ _LIVE = r"[<\x7f-\x9f\u2028\u2029\ud800-\udfff]|\[(?=/?[A-Z_]{4,}\])"
 
 # Recalled lines show the voice too, so the last examples make room for them.
 _QUOTED_CHARACTERS = 2200
-_FEWEST_EXAMPLES = 3
+_FEWEST_EXAMPLES = 5
 
 ROLE = (
     "You are {name}. Reply only with what {name} says or does next. Text in quotation "

@@ -11,13 +11,16 @@ from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.testing import MOST_SCENES, SCENE_LINES
 from storyc.llm import estimate_tokens
 
-# A whole reading's candidates as they are listed for a test, what refining them takes,
-# and all the replies, in tokens: means over the stories of the play test.
-_LISTED = 2_600
-_REFINING = 6_000
-_REPLIES = 8_000
+# A whole reading's candidates as they are listed for a test, the cases on which its
+# rules are tried, what refining them takes, and all the replies, in tokens: means over
+# the tuning stories of the play test.
+_LISTED = 2_000
+_TRIED = 7_000
+_REFINING = 5_000
+_REPLIES = 4_400
 _A_STATEMENT = 25
-_INSTRUCTIONS = 500
+_FULL_PAIRS = 70
+_INSTRUCTIONS = 350
 _BYTES_A_TOKEN = 4
 # An estimate may be low, and a request needs room for its longest reply.
 _MARGIN = 1.3
@@ -60,13 +63,17 @@ def estimate(
             for at in own
             for each in script.pairs[at].scene[-SCENE_LINES:]
         )
+        tried = _TRIED * min(1.0, len(own) / _FULL_PAIRS) * (1 + (len(some) > 1))
+        # The rules are tried on lines that have been answered for, not on a window.
+        searched = some if some is windows else ()
         if judge != "model":
             checks += int(len(own) * (standing + listed / _A_STATEMENT))
         elif some:
-            asks = len(some) + max(len(own) // MOST_SCENES, scenes // script.room) + 1
-            requests += asks + 2 * round(whole) * (some is windows)
-            tokens += (sum(map(script.size, some)) + scenes) // _BYTES_A_TOKEN
-            tokens += int(listed) + asks * (_INSTRUCTIONS + _A_STATEMENT * standing)
+            asks = len(searched) + len(own) // MOST_SCENES + 2 + (len(some) > 1)
+            requests += asks + 2 * round(whole) * bool(searched)
+            tokens += (sum(map(script.size, searched)) + scenes) // _BYTES_A_TOKEN
+            tokens += int(listed + tried) + asks * _INSTRUCTIONS
+            tokens += _A_STATEMENT * standing * (1 + len(searched))
     return Estimate(script.name, requests, tokens, int(_REPLIES * sum(shares)), checks)
 
 

@@ -26,6 +26,8 @@ HABIT_RATE = 0.2
 FEWEST_FOR_A_HABIT = 3
 # A trait is given in every scene. A way of talking may be rarer, as a nickname is.
 LEAST_SHARE = {Kind.TRAIT: 0.05, Kind.VOICE: 0.02}
+# A rule that is shown this often, whatever its question says, is a trait.
+TRAIT_RATE = 0.4
 # A standing statement goes only when it falls to this part of what let it in.
 STAYING = 0.7
 # Two rules that are right in mostly the same lines are one rule.
@@ -88,6 +90,9 @@ def decide(script: Script, ledger: Ledger) -> None:
     counts = [(each, counted(script, ledger, each)) for each in ledger.candidates]
     counts.sort(key=lambda pair: _precedence(*pair))
     for each, count in counts:
+        if _needs_no_question(each, count):
+            each.kind, each.gates = Kind.TRAIT, []
+            count = counted(script, ledger, each)
         each.fate, each.why = fate_of(script, each, count, ledger.noise)
     # Habits go last, so that even a new rule replaces the one that it narrows.
     for each, count in sorted(counts, key=lambda pair: pair[0].fate is Fate.HABIT):
@@ -135,6 +140,14 @@ def fate_of(
     if hits >= FEWEST_FOR_A_HABIT and hits > against and rate >= least:
         return (Fate.REJECTED if each.studied else Fate.HABIT), why
     return Fate.REJECTED, why
+
+
+def _needs_no_question(each: Candidate, count: Count) -> bool:
+    """Whether a new rule is shown often, and as often when its question says no."""
+    is_new = each.kind is Kind.RULE and each.fate is Fate.REJECTED and not each.studied
+    inside, outside = count.support.rate, count.outside.rate
+    often = len(count.hits) >= FEWEST_HITS and min(inside, outside) >= TRAIT_RATE
+    return is_new and often and inside - outside < LEAST_GAIN
 
 
 def _opens(script: Script, ledger: Ledger, gate: Gate, at: int) -> bool:
