@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
+RECORDED := examples/night-ferry.txt --model recorded --replies generated/replies.jsonl
 
 .PHONY: demo test lint bench generated tagger
 
@@ -11,9 +12,10 @@ $(READY): pyproject.toml
 	touch $@
 
 demo: $(READY)
-	$(BIN)/storyc compile examples/night-ferry.txt --out build/demo
+	@echo "Replaying the recorded replies of a large language model. Nothing is sent."
+	$(BIN)/storyc compile $(RECORDED) --out build/demo
 	$(BIN)/storyc explain build/demo/character_odo.py \
-		--scene 'Tib: The pump has stopped!\nMara: Get below and fix it. Now.'
+		--scene 'Tib: Why is the engine called Beatrice?'
 
 test: $(READY)
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q --numprocesses 2 --dist loadfile
@@ -27,10 +29,12 @@ lint: $(READY)
 bench: $(READY)
 	$(BIN)/python -m tests.benchmarks $(ONLY)
 
-# The golden record, after a change to the learner or the emitter.
+# The golden record, after a change to the learner or the emitter. If that changes a
+# request, this exits 3: answer build/batch/requests.jsonl, and run it again.
 generated: $(READY)
-	rm -f generated/character_* generated/combined/character_*
-	$(BIN)/storyc compile examples/night-ferry.txt --out generated
+	rm -f generated/character_* generated/*/character_*
+	$(BIN)/storyc compile $(RECORDED) --out generated --batch build/batch
+	$(BIN)/storyc compile examples/night-ferry.txt --out generated/keyless
 	$(BIN)/storyc compile examples/night-ferry.txt --out generated/combined \
 		--character Odo --profile examples/odo.md --states --arcs
 

@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[1]
 SCRIPT = ROOT / "examples" / "night-ferry.txt"
 GENERATED = ROOT / "generated"
 # What the script compiles to with no model.
-KEYLESS = GENERATED
+KEYLESS = GENERATED / "keyless"
 # Modules with questions, as the format 1 compiler wrote them. These never change.
 FORMAT_1 = ROOT / "tests" / "formats" / "1"
 

@@ -19,6 +19,23 @@ def rules_in(module):
     return list(rules_of(parse(module.read_bytes())))
 
 
+def test_the_recorded_replies_give_generated_with_no_key_and_no_cache(
+    storyc, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STORYC_CACHE", str(tmp_path / "cache"))
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
+    (tmp_path / "examples").mkdir()
+    script, out = shutil.copy(SCRIPT, tmp_path / "examples"), tmp_path / "generated"
+    replies = shutil.copy(GENERATED / "replies.jsonl", tmp_path)
+    command = "compile", script, "--out", out, "--model", "recorded"
+    assert storyc(*command, "--replies", replies).exit_code == 0
+    assert files_in(out) == files_in(GENERATED), "make generated"
+    assert storyc(*command).exit_code == 0
+    assert files_in(out) == files_in(GENERATED), "a second compile changes nothing"
+    assert storyc("check", out).exit_code == 0
+
+
 def test_generated_is_what_the_example_compiles_to(storyc, tmp_path):
     (tmp_path / "examples").mkdir()
     script = shutil.copy(SCRIPT, tmp_path / "examples")

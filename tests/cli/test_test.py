@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from storyc_runtime import FixedAnswers, use
-from tests.example import FORMAT_1, ROOT
+from tests.example import FORMAT_1, GENERATED, ROOT
 
 PLANS = "Are plans being made?"
 BY_HAND = """\
@@ -67,7 +67,7 @@ def test_the_example_passes_on_the_modules_that_it_names(storyc):
 def test_the_docs_example_passes(storyc):
     page = (ROOT / "docs" / "scene-tests.md").read_text("utf-8")
     Path("docs.scenes").write_text(re.search("```text\n(.*?)```", page, re.S)[1])
-    assert "2 passed, 0 failed" in storyc("test", "--modules", FORMAT_1).stdout
+    assert "2 passed, 0 failed" in storyc("test", "--modules", GENERATED).stdout
 
 
 def test_the_words_of_an_exchange_neither_meet_nor_break_an_expectation(run):

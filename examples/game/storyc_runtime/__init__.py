@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from .cache import Cached
 from .chat import ChatChecker
-from .checkers import Checker, CheckerError, FixedAnswers, as_answer, ask_all
+from .checkers import (
+    Checker,
+    CheckerError,
+    FixedAnswers,
+    as_answer,
+    ask_all,
+    exact_answer,
+)
 from .choice import chosen_checker, use
 from .discovery import NoCheckerError, default_checker
 from .examples import Exchange, exchange
 from .guidance import Guidance, guide, guide_async
-from .inquiry import Asked
+from .inquiry import Asked, Inquiry
 from .remote import ServerChecker
 from .states import Step, advance, load_state
 from .turns import TurnError, chance, in_chapters, in_state, takes_turn
@@ -45,6 +52,10 @@ __all__ = [
 def check_scene(scene: str, question: str) -> bool | None:
     """Ask the current checker about a scene. None means that it cannot tell."""
     checker = chosen_checker()
+    # `guide` has the game's facts, which come first.
+    exact = None if isinstance(checker, Inquiry) else exact_answer(scene, question)
+    if exact is not None:
+        return exact
     if checker is None:
         checker = default_checker()
     return as_answer(checker(scene, question), question)

@@ -70,3 +70,12 @@ class FixedAnswers:
 
     def __call__(self, scene: str, question: str) -> bool | None:
         return self._answers.get(question, self._default)
+
+
+def exact_answer(scene: str, question: str) -> bool | None:
+    """Answer a question that needs no checker, or return None for any other."""
+    if not question.endswith(" come up?"):
+        return None
+    from .words import has_come_up
+
+    return has_come_up(newest_lines(scene), question)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Mapping
 from contextvars import copy_context
 
 from .cache import Cached
-from .checkers import Checker, as_answer, ask_all
+from .checkers import Checker, as_answer, ask_all, exact_answer
 from .discovery import default_checker
 
 # Far deeper than any tree. It stops code that words a new question on every run.
@@ -39,7 +39,7 @@ class Asked(namedtuple("Asked", "question answer source level")):
     question: str
     answer: bool | None
     source: str
-    """fact, cache or checker; or, for a question left open, deadline or failure."""
+    """fact, words, cache or checker; or, for one left open, deadline or failure."""
     level: int
 
 
@@ -113,6 +113,8 @@ class Inquiry:
     def _recall(self, scene: str, question: str) -> None:
         if question in self._facts:
             self._learn(scene, question, self._facts[question], "fact")
+        elif (exact := exact_answer(scene, question)) is not None:
+            self._learn(scene, question, exact, "words")
         elif isinstance(self._checker, Cached):
             for answer in self._checker._recall(scene, [question]).values():
                 self._learn(scene, question, answer, "cache")

@@ -15,7 +15,7 @@ _LIVE = r"[<\x7f-\x9f\u2028\u2029\ud800-\udfff]|\[(?=/?[A-Z_]{4,}\])"
 
 # Recalled lines show the voice too, so the last examples make room for them.
 _QUOTED_CHARACTERS = 2200
-_FEWEST_EXAMPLES = 3
+_FEWEST_EXAMPLES = 5
 
 ROLE = (
     "You are {name}. Reply only with what {name} says or does next. Text in quotation "
@@ -32,8 +32,8 @@ MANNER = (
 )
 LENGTH = " (some {words} words)"
 NO_ANSWER = (
-    "Correct what contradicts the above. Asked for a fact that it does not plainly "
-    "give, never guess or deny: dodge, in character."
+    "If asked something, give the answer that the above tells or implies, and correct "
+    "what contradicts it. If it has none, invent no fact: dodge, in character."
 )
 ASK = "What does {name} say or do next?"
 

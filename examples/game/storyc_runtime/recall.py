@@ -95,7 +95,7 @@ class Memory:
         least = _LEAST_FOR_A_QUESTION if asks else _LEAST
         room = _CHARACTERS_FOR_A_QUESTION if asks else _CHARACTERS
         # What a scene has already said leaves less to be guessed, and less room.
-        room = max(_CHARACTERS, room - 2 * sum(map(len, said[1:])))
+        room = max(_CHARACTERS, room - 6 * sum(map(len, said[1:])))
         for row in sorted(scores, key=scores.__getitem__, reverse=True):
             if scores[row] < least:
                 break

@@ -104,3 +104,31 @@ def usual_words(lines: Sequence[str]) -> int:
     mean = round(sum(len(line.split()) for line in lines) / (len(lines) or 1))
     # A script without spaces has one word a line.
     return mean if mean > 2 else 0
+
+
+def subject_question(words: Sequence[str]) -> str:
+    """Return the question of whether any of these words has come up."""
+    *others, last = (f"“{word}”" for word in words)
+    return f"Has {', '.join(others)}{' or ' * bool(others)}{last} come up?"
+
+
+@lru_cache(maxsize=4096)
+def subject_of(question: str) -> list[set[str]]:
+    """Return the stems of each word or phrase in a subject's question, if it is one."""
+    word = '[“"][^“”"]+[”"]'
+    if not re.fullmatch(rf"Has {word}(?:(?:,| or|, or) {word})* come up\?", question):
+        return []
+    return [set(subjects_in(each) or [each]) for each in re.findall(word, question)]
+
+
+def has_come_up(scene: str, question: str) -> bool | None:
+    """Answer a subject's question from the two newest lines, speakers included."""
+    if not (phrases := subject_of(question)):
+        return None
+    said = _said_in("\n".join(scene.splitlines()[-2:]))
+    return any(stems <= said for stems in phrases)
+
+
+@lru_cache(maxsize=16)
+def _said_in(lines: str) -> set[str]:
+    return set(subjects_in(lines))

@@ -160,7 +160,7 @@ def _opens(script: Script, ledger: Ledger, gate: Gate, at: int) -> bool:
 
 def _precedence(each: Candidate, count: Count) -> tuple[bool, float]:
     surety = len(count.hits) / (len(count.fired) + DOUBT)
-    return each.fate is Fate.REJECTED, -surety if each.kind is Kind.RULE else 0.0
+    return each.fate is Fate.REJECTED, -surety if each.kind is Kind.RULE else -1.0
 
 
 def _crowded(
