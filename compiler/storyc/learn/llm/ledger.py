@@ -92,6 +92,8 @@ class Ledger(BaseModel):
     candidates: list[Candidate] = []
     yes: dict[str, Keys] = {}
     """For each question, the character's lines before which its answer is yes."""
+    refinings: int = 0
+    """How many of the readings have had their middling rules refined."""
     noise: float = 0.0
     """The share of lines in which the judge saw a habit that is not there."""
 

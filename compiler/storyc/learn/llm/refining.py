@@ -29,7 +29,10 @@ _REPLY = fields(
 
 def refined(chat: Chat, judge: Judge, script: Script, ledger: Ledger) -> None:
     """Add nested rules, and rules for their False arms, each with its test."""
-    studies = _studies(script, ledger)
+    # Once a reading, so that an unchanged story asks nothing.
+    is_due = ledger.refinings < len(ledger.readings)
+    studies = _studies(script, ledger) if is_due else ()
+    ledger.refinings = len(ledger.readings)
     if not studies:
         return
     shown = [

@@ -86,14 +86,17 @@ def _statement(
     ]
     about = set(subjects_in(each.text)) - set(subjects_in(script.name))
 
-    def worst_last(at: int) -> tuple[bool, float]:
-        """Put first the old example, and then a short line with the same words."""
+    def fit(at: int) -> float:
+        """A short line with the statement's own words shows it best."""
         line = actions[at].text
         shared = len(about.intersection(subjects_in(line)))
-        fit = (shared + 0.5) / (1 + abs(len(line) - _QUOTE_LENGTH) / _QUOTE_SLACK)
-        return quotes[at] != examples.get(text), -fit / (1 + (quotes[at] in quoted))
+        return (shared + 0.5) / (1 + abs(len(line) - _QUOTE_LENGTH) / _QUOTE_SLACK)
 
-    order = sorted(range(len(actions)), key=worst_last)
+    def as_example(at: int) -> tuple[bool, float]:
+        return quotes[at] == examples.get(text), fit(at) / (1 + (quotes[at] in quoted))
+
+    first = max(range(len(actions)), key=as_example)
+    order = sorted(range(len(actions)), key=lambda at: (at != first, -fit(at)))
     best = (actions[at] for at in order[:LINES_KEPT])
     lines = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in best)
     # A fact has no rate: it is true, and is wanted whenever it comes up.
