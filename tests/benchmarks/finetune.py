@@ -18,7 +18,7 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from storyc.compiling import keyless_learner, learning_pairs
 from storyc.evaluate.choosing import DISTRACTORS, FITS, NEAREST, Choices, _pools
-from storyc.evaluate.evaluating import TOP_K
+from storyc.evaluate.contest import TOP_K
 from storyc.evaluate.methods import Guide
 from storyc.evaluate.renaming import swapped
 from storyc.evaluate.splits import LEARN_FRACTION, split

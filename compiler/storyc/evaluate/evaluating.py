@@ -3,41 +3,28 @@
 from __future__ import annotations
 
 import logging
-from collections import ChainMap, Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections import ChainMap
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
 from pathlib import Path
-from statistics import fmean
-from typing import TypeVar
-
-import numpy as np
 
 from storyc.casting import chosen_cast, read_profiles
 from storyc.compiling import keyless_learner, learning_pairs
 from storyc.errors import StorycError
 from storyc.evaluate import entrants as entering
-from storyc.evaluate.ablations import ablations as ablated
-from storyc.evaluate.choosing import Choices
-from storyc.evaluate.items import Item, Test, canon_items, scene_items
+from storyc.evaluate.contest import TOP_K, Contest, items_of, summed_up, with_keyless
+from storyc.evaluate.items import Test
 from storyc.evaluate.methods import (
     BASELINES,
-    MODULE,
     Entrant,
-    Guide,
-    methods,
     questions_in,
 )
 from storyc.evaluate.playing import Troupe
 from storyc.evaluate.renaming import disguise_for
-from storyc.evaluate.results import Evaluation, Played, Scores
+from storyc.evaluate.results import Evaluation
 from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.learn.frontend import Material
-from storyc.learn.keyless.learner import KeylessLearner
-from storyc.learn.llm.testing import ModelJudge
-from storyc.learn.llm.wording import acted_last
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.recall import lines_of
 from storyc.learning import learn_cast
@@ -49,92 +36,13 @@ from storyc.project import encoder_in_use
 from storyc.review.ranking import Rank, top_rules
 from storyc.review.replay import story_checker
 from storyc.settings import Settings
-from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
+from storyc.story import ReadOptions, find_character, read_story
 from storyc.story.storyline import is_narrated
-from storyc.tree import Answer, Character
 from storyc.workers import workers
-from storyc_runtime import Checker, CheckerError, NoCheckerError, check_scene
-from storyc_runtime.prompt import Brief
+from storyc_runtime import CheckerError, NoCheckerError
 from storyc_runtime.recall import Memory, memory_beside
 
-TOP_K = 10
-_T = TypeVar("_T")
 _LOG = logging.getLogger("storyc")
-
-
-@dataclass(frozen=True)
-class Contest:
-    """All that is the same for every character of one evaluation."""
-
-    story: Storyline
-    learner: KeylessLearner
-    top_k: int | None = TOP_K
-    rank: str = Rank.USABILITY
-    ablations: bool = False
-    wanted: Collection[str] = ()
-    """The methods to compare with the module. By default, all."""
-
-    def score(self, entrant: Entrant, similarity: Similarity) -> Scores:
-        """Return one character's scores on the keyless measure."""
-        choices = Choices(self.story, entrant.split, similarity)
-        guide = Guide(self.story, entrant.split, self.top_k, self.rank)
-        made = self._chosen(methods(entrant, guide, similarity))
-        found = ((method, make()) for method, make in made.items())
-        variants = ablated(self.learner, guide, entrant.tree) if self.ablations else ()
-        return {
-            method: {
-                measure: round(float(np.nanmean(values)), 4)
-                for measure, values in choices.accuracy([*map(_said, guidance)]).items()
-                if not np.isnan(values).all()
-            }
-            for method, guidance in chain(found, variants)
-        }
-
-    def briefs(
-        self,
-        entrant: Entrant,
-        items: Sequence[Item],
-        similarity: Similarity,
-        chat: Chat,
-    ) -> dict[Item, dict[str, Brief]]:
-        """Return each method's whole prompt for each of one character's items."""
-        own = [item for item in items if item.name == entrant.split.name]
-        split = replace(entrant.split, scored=tuple(item.pair for item in own))
-        checker = _answered(chat, entrant.tree, self.story, split.scored)
-        guide = Guide(self.story, split, None, self.rank, checker)
-        made = self._chosen(methods(entrant, guide, similarity, playing=True))
-        guided = zip(*together(made.values() if own else ()), strict=True)
-        return {
-            item: dict(zip(made, briefs, strict=True))
-            for item, briefs in zip(own, guided, strict=True)
-        }
-
-    def _chosen(self, made: Mapping[str, _T]) -> dict[str, _T]:
-        wanted = {MODULE, *(self.wanted or made)}
-        return {method: each for method, each in made.items() if method in wanted}
-
-
-def _answered(
-    chat: Chat, tree: Character, story: Storyline, pairs: Sequence[Pair]
-) -> Checker:
-    """Have the judge answer a module's own questions, as an able checker would."""
-    exact = {acted_last(who): who for who in story.cast()}
-    asked = [question for question in questions_in(tree) if question not in exact]
-    scenes = {pair.scene_text: pair.scene for pair in pairs}
-    yes = ModelJudge(chat, purpose="check-").answers(list(scenes), asked)
-
-    def checker(scene: str, question: str) -> Answer:
-        if question in exact:
-            return exact[question] in scenes[scene][-1].performers
-        return (
-            scene in yes[question] if question in yes else check_scene(scene, question)
-        )
-
-    return checker
-
-
-def _said(brief: Brief) -> list[str]:
-    return [*brief.background, *brief.now, *(lines[-1] for lines in brief.examples)]
 
 
 def evaluate_story(
@@ -229,17 +137,15 @@ def evaluate_story(
         try:
             with story_checker(story, progress) if asks else nullcontext():
                 if troupe and chosen != [Test.KEYLESS]:
-                    items = _items(chosen, troupe, story, entrants, sample, seed)
+                    items = items_of(chosen, troupe, story, entrants, sample, seed)
                     briefs = together(
                         partial(contest.briefs, each, items, similarity, troupe.judge)
                         for each in entrants
                     )
                     asked = dict(ChainMap(*briefs))
-                    found = _played(troupe.play(asked, progress, warn), asked)
+                    found = summed_up(troupe.play(asked, progress, warn), asked)
                 if Test.KEYLESS in chosen:
-                    found = _with_keyless(
-                        found, contest, entrants, similarity, progress
-                    )
+                    found = with_keyless(found, contest, entrants, similarity, progress)
         except (NoCheckerError, CheckerError) as error:
             raise StorycError(str(error)) from error
     if not (found.rows() or found.items):
@@ -264,62 +170,3 @@ def _memory(material: Material, module: Path | None) -> Memory:
         return memory_beside(str(module), expected=False)
     story, name = material.story, material.name
     return Memory(lines_of(story, name, material.narrates, material.until))
-
-
-def _items(
-    tests: Sequence[Test],
-    troupe: Troupe,
-    story: Storyline,
-    entrants: Sequence[Entrant],
-    sample: int | None,
-    seed: int,
-) -> list[Item]:
-    splits = [each.split for each in entrants]
-    found = [
-        scene_items(test, splits, sample, seed)
-        for test in (Test.MID_SCENE, Test.COLD_OPEN)
-        if test in tests
-    ]
-    if Test.CANON in tests:
-        ask = partial(canon_items, troupe.judge, story, sample=sample)
-        found += together(partial(ask, each) for each in splits)
-    return list(chain(*found))
-
-
-def _played(
-    items: Sequence[Played], asked: Mapping[Item, Collection[str]]
-) -> Evaluation:
-    values: dict[str, dict[str, dict[str, list[float]]]] = {}
-    unreadable = Counter[str]()
-    for item, wanted in zip(items, asked.values(), strict=True):
-        unreadable.update(method for method in wanted if method not in item.scores)
-        for method, scores in item.scores.items():
-            own = values.setdefault(item.character, {}).setdefault(method, {})
-            for measure, score in scores.items():
-                own.setdefault(measure, []).append(score)
-    means = {
-        name: {m: {k: round(fmean(v), 4) for k, v in x.items()} for m, x in own.items()}
-        for name, own in values.items()
-    }
-    return Evaluation(means, len(items), dict(unreadable), items)
-
-
-def _with_keyless(
-    played: Evaluation,
-    contest: Contest,
-    entrants: Sequence[Entrant],
-    similarity: Similarity,
-    progress: Progress,
-) -> Evaluation:
-    scores = {}
-    for done, entrant in enumerate(entrants):
-        progress("Scoring characters", done, len(entrants))
-        found = contest.score(entrant, similarity)
-        own = played.characters.get(entrant.split.name, {})
-        scores[entrant.split.name] = {
-            method: {**found.get(method, {}), **own.get(method, {})}
-            for method in (*found, *own)
-        }
-    progress("Scoring characters", len(entrants), len(entrants))
-    scenes = sum(len(entrant.split.scored) for entrant in entrants)
-    return replace(played, characters=scores, scenes=scenes)

@@ -19,7 +19,6 @@ _TRIED = 7_000
 _REFINING = 5_000
 _REPLIES = 4_400
 _A_STATEMENT = 25
-_FULL_PAIRS = 70
 _INSTRUCTIONS = 350
 _BYTES_A_TOKEN = 4
 # An estimate may be low, and a request needs room for its longest reply.
@@ -63,7 +62,11 @@ def estimate(
             for at in own
             for each in script.pairs[at].scene[-SCENE_LINES:]
         )
-        tried = _TRIED * min(1.0, len(own) / _FULL_PAIRS) * (1 + (len(some) > 1))
+        tried = (
+            _TRIED
+            * max((fullness(script, x) for x in some), default=0)
+            * (1 + (len(some) > 1))
+        )
         # The rules are tried on lines that have been answered for, not on a window.
         searched = some if some is windows else ()
         if judge != "model":
