@@ -1,7 +1,7 @@
 """One character of 78 pairs, learned by a model: the cost, growth, and true rules kept.
 
 `python -m tests.benchmarks.costs WORK`. Answer WORK/batches/*/requests.jsonl and run it
-again, until it prints figures. Use an empty STORYC_CACHE, since cached replies are free.
+again, until it prints figures. Use an empty STORYC_CACHE: cached replies are free.
 """
 
 import json
