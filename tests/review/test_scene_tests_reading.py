@@ -6,7 +6,7 @@ from storyc.errors import StorycError
 from storyc.review.scene_tests.reading import MAX_FILE_BYTES, read_tests
 from storyc.review.scene_tests.running import run_scene_tests
 from storyc_runtime import FixedAnswers, use
-from tests.example import FORMAT_1, ROOT
+from tests.example import ROOT
 
 TEXT = """\
 # The crew
@@ -112,12 +112,13 @@ def test_a_mistake_names_its_line_and_the_way_out(read, text, message):
 def test_a_mangled_file_gives_outcomes_and_never_a_traceback(tmp_path):
     chance = random.Random(3)
     rows = (ROOT / "examples" / "night-ferry.scenes").read_bytes().split(b"\n")
+    rows = [row for row in rows if not row.startswith(b"Modules:")]
     scraps = [b"", b":", b">", b"==", b"\0", b"\xff", b"\r", b"\x1b[2J", b"/" * 5000]
     scraps += ["\u2028\u202e😀".encode(), b"x" * 5000]
     file = tmp_path / "fuzz.scenes"
     verdicts = set()
     for _ in range(300):
-        mangled = [f"Modules: {FORMAT_1}".encode(), *rows[2:]]
+        mangled = [f"Modules: {ROOT / 'generated'}".encode(), *rows]
         for _ in range(chance.randint(1, 3)):
             at = chance.randrange(len(mangled))
             row, cut = mangled[at], chance.randint(0, len(mangled[at]))

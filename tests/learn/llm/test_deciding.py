@@ -103,7 +103,10 @@ def test_hits_in_a_single_conversation_make_no_instruction():
 
 
 def test_a_question_must_make_a_difference():
-    assert fates(rule(TURNS)) == [Fate.REJECTED]
+    always = rule(TURNS)
+    assert fates(always) == [Fate.KEPT]
+    assert (always.kind, always.gates) == (Kind.TRAIT, [])
+    assert fates(rule(TURNS[::3])) == [Fate.REJECTED]
     wide = [t for t in TURNS if t % 100 <= 100 * WIDEST_GATE]
     assert fates(rule(wide), opens=wide) == [Fate.REJECTED]
 
