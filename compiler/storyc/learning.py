@@ -109,7 +109,7 @@ def given_to(
     origin: Origin, material: Material, last: Sidecar | None, fresh: bool = False
 ) -> Material:
     """Return the material with what one front end learned last time, if that stands."""
-    if last is None or fresh or _saw_more(last, material):
+    if last is None or not _stands(last, material, fresh):
         return material
     standing = part_of(last.character, origin).sections
     if material.keyless and FRONT_ENDS[origin].from_story:
@@ -123,7 +123,7 @@ def given_to(
 def _lesson(
     origin: Origin, material: Material, last: Sidecar | None, fresh: bool
 ) -> Lesson:
-    stands = last is not None and not fresh and not _saw_more(last, material)
+    stands = last is not None and _stands(last, material, fresh)
     front_end, given = FRONT_ENDS[origin], given_to(origin, material, last, fresh)
     if front_end.wanted(material):
         return front_end.learn(given)
@@ -139,7 +139,7 @@ def _lesson(
     return Lesson(given.standing, tuple(notes), chapters, given.memory)
 
 
-def _saw_more(last: Sidecar, material: Material) -> bool:
-    """Whether its rules come from lines now held out, and would spoil that test."""
-    before = last.settings.get("learn_fraction")
-    return isinstance(before, int | float) and before > material.settings.learn_fraction
+def _stands(last: Sidecar, material: Material, fresh: bool) -> bool:
+    """Whether it is built on. Rules from lines now held out would spoil that test."""
+    before, now = last.settings.get("learn_fraction"), material.settings.learn_fraction
+    return not (fresh or (isinstance(before, int | float) and before > now))

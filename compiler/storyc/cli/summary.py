@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from storyc.learn.arc.spoilers import without_veils
 from storyc.learn.origins import Origin, part_of
+from storyc.review.exchanges import set_apart
 from storyc.review.ranking import on_a_subject
-from storyc.tree import Exchange, rules_of
+from storyc.tree import rules_of
 
 if TYPE_CHECKING:
     from storyc.compiling import Compiled
@@ -19,9 +20,8 @@ if TYPE_CHECKING:
 def summary(result: Compiled) -> str:
     """Return a few lines: what was found, how it held up, and what would help."""
     name = result.character.name
-    rules = list(map(without_veils, rules_of(result.character)))
-    examples = sum(isinstance(rule.statement, Exchange) for rule in rules)
-    rules = [rule for rule in rules if not isinstance(rule.statement, Exchange)]
+    rules, exchanges = set_apart(map(without_veils, rules_of(result.character)))
+    examples = len(exchanges)
     gated = sum(rule.gated and not on_a_subject(rule) for rule in rules)
     lasting = sum(not rule.path or on_a_subject(rule) for rule in rules)
     sources = [_count(result.lines, "line")] if result.lines else []

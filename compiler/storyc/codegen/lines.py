@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import hashlib
-import json
-import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.story.readers.tidy import HIDDEN
+from storyc.story.readers.tidy import as_json
 from storyc_runtime.recall import MAX_FILE_BYTES, SUFFIX, Recalled, read_row
 
 _WAY_OUT = "Mend it, or delete the file to have it compiled afresh."
@@ -86,7 +84,4 @@ def _rows_in(path: Path, data: bytes) -> list[tuple[str, Recalled | None]]:
 
 
 def _row(line: Recalled) -> str:
-    text = json.dumps(
-        {"chapter": line.chapter, line.kind: line.text}, ensure_ascii=False
-    )
-    return re.sub(HIDDEN, lambda found: json.dumps(found[0])[1:-1], text)
+    return as_json({"chapter": line.chapter, line.kind: line.text})

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 
 from storyc.codegen.limits import FORMAT, MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
 from storyc.errors import StorycError
-from storyc.story.readers.tidy import HIDDEN
+from storyc.story.readers.tidy import as_json
 from storyc.tree import (
     Answer,
     Block,
@@ -112,10 +111,7 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         document["recall"] = list(sidecar.recall)
     if sidecar.memory:
         document["memory"] = sidecar.memory
-    text = json.dumps(
-        document, indent=2, sort_keys=True, ensure_ascii=False, allow_nan=False
-    )
-    return re.sub(rf"(?!\n){HIDDEN}", lambda m: json.dumps(m[0])[1:-1], text) + "\n"
+    return as_json(document, indent=2, sort_keys=True, allow_nan=False) + "\n"
 
 
 def read_sidecar(path: Path) -> Sidecar:

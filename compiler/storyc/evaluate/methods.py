@@ -196,8 +196,9 @@ def _without_rules(tree: Character) -> Character:
     asked = questions_in(tree)
 
     def shut(node: Node) -> Node:
-        is_rule = isinstance(node, Branch) and node.guard.text in asked
-        return Branch(node.guard) if isinstance(node, Branch) and is_rule else node
+        if isinstance(node, Branch) and node.guard.text in asked:
+            return Branch(node.guard)
+        return node
 
     return replace(tree, sections=tuple(mapped(each, shut) for each in tree.sections))
 

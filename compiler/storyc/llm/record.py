@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from storyc.errors import StorycError
 from storyc.llm.batch import read_replies
 from storyc.llm.replies import Reply
 from storyc.saving import replace_file
-from storyc.story.readers.tidy import HIDDEN
+from storyc.story.readers.tidy import as_json
 
 
 class Record:
@@ -46,5 +45,4 @@ def _row(name: str, text: str) -> str:
         content = json.loads(text) if text.startswith("{") else text
     except (ValueError, RecursionError):
         content = text
-    row = json.dumps({"custom_id": name, "content": content}, ensure_ascii=False)
-    return re.sub(HIDDEN, lambda found: json.dumps(found[0])[1:-1], row) + "\n"
+    return as_json({"custom_id": name, "content": content}) + "\n"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.review.evidenced import read_evidenced
+from storyc.review.exchanges import set_apart
 from storyc.review.ranking import Rank, is_conditional, is_gated, top_rules
 from storyc.review.turns import holding
 from storyc.tree import Answer, Exchange, Rule, reach
@@ -58,15 +59,15 @@ def explain_scene(
     holds = holding(parsed.character, scene, state, chapter, seed)
     rules = parsed.with_evidence(reach(parsed.character, ask, holds))
     kept = top_rules(rules, top_k, rank)
-    examples = sum(isinstance(rule.statement, Exchange) for rule in rules)
+    said, examples = set_apart(rules)
     memory = memory_beside(str(module), bool(examples))
     in_order = [rule for rule in rules if rule in kept]
     brief = brief_from(parsed.character.name, in_order, memory, scene, chapter)
     return Explanation(
         answers,
-        [rule for rule in kept if not isinstance(rule.statement, Exchange)],
+        set_apart(kept)[0],
         parsed.has_code,
-        len(rules) - examples,
+        len(said),
         brief,
         brief.messages(scene),
     )
@@ -76,8 +77,7 @@ def brief_from(
     name: str, rules: Sequence[Rule], memory: Memory, scene: str, chapter: int | None
 ) -> Brief:
     """Return what `guide` would tell the playing model, given the rules reached."""
-    said = [rule for rule in rules if not isinstance(rule.statement, Exchange)]
-    said.sort(key=is_conditional)
+    said = sorted(set_apart(rules)[0], key=is_conditional)
     return brief_of(
         name,
         list(dict.fromkeys(rule.statement.text for rule in said)),

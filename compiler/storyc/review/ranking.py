@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from storyc.errors import StorycError
-from storyc.tree import Exchange, Question, Rule, Tally
+from storyc.review.exchanges import set_apart
+from storyc.tree import Question, Rule, Tally
 from storyc_runtime.budget import worst_last
 from storyc_runtime.words import subject_of
 
@@ -41,8 +42,7 @@ def top_rules(rules: Sequence[Rule], top_k: int | None, rank: str) -> list[Rule]
         )
         return (*order, learned, -_merit(rule, rank))
 
-    examples = [rule for rule in rules if isinstance(rule.statement, Exchange)]
-    others = (rule for rule in rules if not isinstance(rule.statement, Exchange))
+    others, examples = set_apart(rules)
     return sorted(others, key=place)[:top_k] + examples
 
 

@@ -30,8 +30,9 @@ def less_what_is_said_better(
     def adds(node: Node) -> bool:
         evidence = node.evidence if isinstance(node, Statement) else None
         does = Behaviour.from_key(evidence.behaviour) if evidence else None
-        is_saying = does is not None and does.sort is Sort.SAYING
-        return does is not None and is_saying and does.about.casefold() not in said
+        if does is None or does.sort is not Sort.SAYING:
+            return False
+        return does.about.casefold() not in said
 
     kept = (replace(each, body=tuple(filter(adds, each.body))) for each in keyless)
     return tuple(each for each in kept if each.body)

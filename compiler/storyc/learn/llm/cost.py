@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from storyc.learn.llm.ledger import Fate, Kind, Ledger
 from storyc.learn.llm.reading import fullness, reading_prompt
-from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.script import Script, Window, evenly
 from storyc.learn.llm.testing import MOST_SCENES, SCENE_LINES
 from storyc.llm import estimate_tokens
 
@@ -88,7 +88,7 @@ def affordable(
     while True:
         windows = script.windows(places, room)
         for count in range(len(windows), 0, -1):
-            some = [windows[at * len(windows) // count] for at in range(count)]
+            some = evenly(windows, count)
             if budget is None:
                 return some
             cost = estimate(script, some, ledger)

@@ -19,7 +19,7 @@ from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.local import local_judge
 from storyc.learn.llm.reading import read
 from storyc.learn.llm.refining import refined
-from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.script import Script, Window, evenly
 from storyc.learn.llm.sections import sections_of
 from storyc.learn.llm.testing import Judge, ModelJudge
 from storyc.learn.llm.wording import clause_of
@@ -177,8 +177,7 @@ def _read_and_tested(
 
 def _trial_windows(script: Script) -> list[Window]:
     windows = script.windows(script.unseen) if script.own(script.unseen) else []
-    count = min(TRIAL_WINDOWS, len(windows))
-    return [windows[at * len(windows) // count] for at in range(count)]
+    return evenly(windows, TRIAL_WINDOWS)
 
 
 def _trial(judge: Judge, script: Script, ledger: Ledger, notes: list[str]) -> Holdout:

@@ -21,6 +21,12 @@ Window = Sequence[int]
 """Places in the storyline, in order."""
 
 
+def evenly(windows: Sequence[Window], most: int) -> list[Window]:
+    """Return so many of the windows, spread over the story."""
+    count = min(most, len(windows))
+    return [windows[at * len(windows) // count] for at in range(count)]
+
+
 class Script:
     """The lines that bear on a character, each known again wherever it moves."""
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,7 +19,7 @@ from storyc.llm import Chat, Server, estimate_tokens
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
 from storyc.story.names import name_key
-from storyc.story.readers.tidy import HIDDEN, encodable, one_line
+from storyc.story.readers.tidy import as_json, encodable, one_line
 from storyc.story.source import ReadOptions, Source
 
 Row = dict[str, str]
@@ -117,5 +115,4 @@ def _rows(
 
 
 def _json_line(row: Row) -> str:
-    text = json.dumps(row, ensure_ascii=False)
-    return re.sub(HIDDEN, lambda found: json.dumps(found[0])[1:-1], text) + "\n"
+    return as_json(row) + "\n"

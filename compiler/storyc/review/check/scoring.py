@@ -86,7 +86,7 @@ class Scorer:
             firings = self._firings(module, [test for _, test in rules], pairs)
         except NoCheckerError as error:
             raise StorycError(str(error)) from error
-        behaviours = self._learned(module)
+        behaviours, modelled = self._learned(module), _modelled(module)
         scores, findings = [], []
         for (said, test), fired in zip(rules, firings, strict=True):
             asked = [subject_of(ask.text) for ask in asks_in(test)]
@@ -96,7 +96,7 @@ class Scorer:
                 scores.append(Score(said.literal.lineno, said.text, count, None))
                 continue
             score, fault = self._rule(
-                module, name, said, test, pairs, fired, behaviours
+                module, name, said, test, pairs, fired, behaviours, modelled
             )
             scores.append(score)
             if fault:
@@ -144,6 +144,7 @@ class Scorer:
         pairs: Sequence[Pair],
         fired: set[int] | None,
         learned: Mapping[str, Behaviour],
+        modelled: set[str],
     ) -> tuple[Score, tuple[Fault, str] | None]:
         line, text = said.literal.lineno, said.text
         if fired is None:
@@ -172,7 +173,7 @@ class Scorer:
         behaviour = learned.get(text) or module.phrasebook.behaviour_of(
             module.name, text
         )
-        if text in _modelled(module):
+        if text in modelled:
             weighed = None
         elif behaviour:
             weighed = self._scales.by_tags(behaviour, here, elsewhere)

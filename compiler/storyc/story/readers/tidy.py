@@ -1,6 +1,8 @@
 """Making a story's text safe to print and to put on one line."""
 
+import json
 import re
+from typing import Any
 
 # What breaks a line, cannot be encoded, is invisible, or reorders the code around it.
 # It is a fixed list because `repr` follows the running Python's Unicode tables, and
@@ -20,6 +22,12 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
 def encodable(text: str) -> str:
     """Replace what could not be written out as UTF-8."""
     return _SURROGATE.sub("\ufffd", text)
+
+
+def as_json(value: object, **options: Any) -> str:
+    """Return JSON that people can read: only what is hidden is escaped."""
+    text = json.dumps(value, ensure_ascii=False, **options)
+    return re.sub(rf"(?!\n){HIDDEN}", lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def uncoloured(text: str) -> str:

@@ -67,10 +67,6 @@ class Checks:
 
         return sorted(rows, key=place)
 
-    def checked(self, statement: str) -> Collection[int]:
-        """Return the rows on which a statement has been judged."""
-        return self._verdicts.get(statement, {}).keys()
-
     def verdicts(self, statement: str, rows: Sequence[int]) -> list[Verdict]:
         """Return what each row's action says of the statement."""
         known = self._verdicts.setdefault(statement, {})
