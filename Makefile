@@ -40,4 +40,4 @@ generated: $(READY)
 
 # The shipped tagger, after a change to the lexicon's examples.
 tagger: $(READY)
-	$(BIN)/python -m storyc.models.tagger
+	$(BIN)/python -m storyc.nlp.tagger

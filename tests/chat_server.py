@@ -61,7 +61,7 @@ def in_turn(*replies):
 def fresh_replies(monkeypatch, tmp_path_factory):
     """Empty the reply cache alone (encodings are slow), and unset the user's key."""
     path = tmp_path_factory.mktemp("replies") / "replies"
-    monkeypatch.setattr("storyc.llm.asking._CACHE_NAME", str(path))
+    monkeypatch.setattr("storyc.llm.client._CACHE_NAME", str(path))
     for name in [name for name in os.environ if name.startswith("OPENAI_")]:
         monkeypatch.delenv(name)
     return path.with_suffix(".sqlite")

@@ -5,10 +5,10 @@ import shutil
 
 import pytest
 
-from storyc.codegen.parse import parse
-from storyc.models.checker import LocalChecker
-from storyc.models.distilled import DistilledChecker
-from storyc.models.statements import StatementJudge, Verdict
+from storyc.module.parse import parse
+from storyc.nlp.checker import LocalChecker
+from storyc.nlp.distilled import DistilledChecker
+from storyc.nlp.statements import StatementJudge, Verdict
 from storyc.tree import rules_of
 from storyc_runtime.words import subject_question
 from tests.chat_server import scripted_server

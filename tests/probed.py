@@ -2,9 +2,9 @@
 
 import json
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
-from storyc.learn.arc.arcs import Arc, Phase, as_section
+from storyc.learn.arcs.arcs import Arc, Phase, as_section
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.tree import Character, SourceLine
 
 # What Ilse says in each chapter, and a word that only that chapter has.

@@ -2,8 +2,8 @@
 
 from types import ModuleType
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.tree import (
     Branch,
     Chance,

@@ -7,15 +7,15 @@ from tests.example import ROOT
 
 # A part may import from its own row and those above. A new part needs a place here.
 LAYERS = [
-    "tree",
+    "guards tree clauses",
     "errors cache progress saving settings workers",
     "story",
     "project casting llm",
-    "models",
+    "nlp",
     "learn",
-    "codegen",
+    "module",
     "review",
-    "evaluate learning compiling evolving vendoring",
+    "evaluate learning compile evolving vendoring",
     "serve",
     "__init__",
     "cli",

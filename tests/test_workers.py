@@ -11,8 +11,8 @@ import pytest
 
 from storyc import Settings, compile_story
 from storyc.errors import StorycError
-from storyc.models.encoder import Encoder
-from storyc.models.similarity import Similarity
+from storyc.nlp.encoder import Encoder
+from storyc.nlp.similarity import Similarity
 from storyc.workers import spread, workers
 from tests.example import SCRIPT, files_in
 
@@ -24,7 +24,7 @@ TAGGED = Settings(states=True)
 @pytest.fixture
 def story(tmp_path, monkeypatch):
     """The example's first short lines, in many small batches."""
-    monkeypatch.setattr("storyc.models.encoder._LINES_BETWEEN_SAVES", 16)
+    monkeypatch.setattr("storyc.nlp.encoder._LINES_BETWEEN_SAVES", 16)
     rows = [row for row in SCRIPT.read_text("utf-8").splitlines() if len(row) < 40]
     path = tmp_path / "story.txt"
     path.write_text("\n".join(rows[:150]), "utf-8")

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from storyc.compiling import compile_story as compile_story
+    from storyc.compile import compile_story as compile_story
     from storyc.errors import StorycError as StorycError
     from storyc.errors import Waiting as Waiting
     from storyc.evaluate.evaluating import evaluate_story as evaluate_story
@@ -16,8 +16,8 @@ if TYPE_CHECKING:
     from storyc.evolving import evolve_module as evolve_module
     from storyc.learn.prose.extracting import extract_story as extract_story
     from storyc.llm import Server as Server
-    from storyc.models.checker import LocalChecker as LocalChecker
-    from storyc.models.distilled import DistilledChecker as DistilledChecker
+    from storyc.nlp.checker import LocalChecker as LocalChecker
+    from storyc.nlp.distilled import DistilledChecker as DistilledChecker
     from storyc.review.check import check_modules as check_modules
     from storyc.review.diff.modules import diff_modules as diff_modules
     from storyc.review.explaining import explain_scene as explain_scene
@@ -31,15 +31,15 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that each command pays only for what it needs.
 _HOMES = {
-    "DistilledChecker": "models.distilled",
-    "LocalChecker": "models.checker",
+    "DistilledChecker": "nlp.distilled",
+    "LocalChecker": "nlp.checker",
     "ReadOptions": "story",
     "Server": "llm",
     "Settings": "settings",
     "StorycError": "errors",
     "Waiting": "errors",
     "check_modules": "review.check",
-    "compile_story": "compiling",
+    "compile_story": "compile",
     "diff_modules": "review.diff.modules",
     "evolve_module": "evolving",
     "evaluate_story": "evaluate.evaluating",

@@ -10,18 +10,18 @@ from enum import StrEnum
 from functools import cache, partial
 from pathlib import Path
 
-from storyc.codegen.parse import parse
-from storyc.codegen.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
 from storyc.learn.profile import revising
 from storyc.learn.profile.revising import Miss, Suspect
 from storyc.llm import Chat, Server, Usage
-from storyc.models import roleplay
-from storyc.models.roleplay import Verdict
+from storyc.module.merge.merging import merge_module
+from storyc.module.parse import parse
+from storyc.module.sidecar import Sidecar, read_sidecar, sidecar_path
+from storyc.nlp import roleplay
+from storyc.nlp.roleplay import Verdict
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
 from storyc.review.exchanges import as_given
-from storyc.review.merge.merging import merge_module
 from storyc.review.turns import holding
 from storyc.saving import save_new
 from storyc.story import Pair, ReadOptions, find_character, read_story

@@ -6,18 +6,18 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 
-from storyc.codegen.sidecar import Sidecar
-from storyc.learn.arc.learner import learn_arcs
-from storyc.learn.arc.spoilers import unveiled, veiled
+from storyc.learn.arcs.learner import learn_arcs
+from storyc.learn.arcs.spoilers import unveiled, veiled
 from storyc.learn.exchanges import learn_exchanges
 from storyc.learn.frontend import Lesson, Material
 from storyc.learn.keyless.frontend import learn_keyless, less_what_is_said_better
 from storyc.learn.llm.learner import learn_with_model
-from storyc.learn.machine.learner import learn_states
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.profile.learner import learn_profile
 from storyc.learn.prune import without_unknowns
+from storyc.learn.states.learner import learn_states
 from storyc.llm import together
+from storyc.module.sidecar import Sidecar
 from storyc.progress import silent
 from storyc.tree import Character
 from storyc.workers import spread

@@ -7,8 +7,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.review.check import Fault, check_modules
 from storyc.story import read_story
 from storyc.tree import Branch, Character, Question, Quote, Section, Statement

@@ -3,8 +3,8 @@
 from collections import Counter
 from functools import lru_cache
 
-from storyc.models.checker import LocalChecker
-from storyc.models.statements import StatementJudge
+from storyc.nlp.checker import LocalChecker
+from storyc.nlp.statements import StatementJudge
 from storyc.story.storyline import SCENE_LENGTH
 from tests.benchmarks.stories import labels, storyline
 

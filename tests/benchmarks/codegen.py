@@ -11,8 +11,8 @@ from pathlib import Path
 
 import black
 
-from storyc.codegen.emit import emit
-from storyc.codegen.parse import parse
+from storyc.module.emit import emit
+from storyc.module.parse import parse
 from storyc.review.exchanges import as_given
 from storyc.tree import Branch, Character, Question, Quote, Section, Statement, reach
 from storyc_runtime import FixedAnswers, use

@@ -11,7 +11,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from storyc import Server, Settings, Waiting, compile_story
-from storyc.compiling import estimate_story
+from storyc.compile import estimate_story
 from storyc.learn.frontend import Material
 from storyc.learn.llm.deciding import decide
 from storyc.learn.llm.evidence import answer, questions_of, try_rules

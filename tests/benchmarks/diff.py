@@ -11,8 +11,8 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from storyc.codegen.emit import emit
 from storyc.errors import StorycError
+from storyc.module.emit import emit
 from storyc.review.diff.modules import compare_versions
 from storyc.review.diff.version import read_version
 from storyc.tree import ANSWERS, Branch, Character, Question, Quote, Section, Statement

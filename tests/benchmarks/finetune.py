@@ -16,14 +16,14 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from storyc.compiling import keyless_learner, learning_pairs
-from storyc.evaluate.choosing import DISTRACTORS, FITS, NEAREST, Choices, _pools
-from storyc.evaluate.contest import TOP_K
+from storyc.compile import keyless_learner, learning_pairs
 from storyc.evaluate.methods import Guide
+from storyc.evaluate.next_action import DISTRACTORS, FITS, NEAREST, Choices, _pools
 from storyc.evaluate.renaming import swapped
+from storyc.evaluate.scoring import TOP_K
 from storyc.evaluate.splits import LEARN_FRACTION, split
-from storyc.models.roleplay import acting_prompt
-from storyc.models.similarity import Similarity
+from storyc.nlp.roleplay import acting_prompt
+from storyc.nlp.similarity import Similarity
 from storyc.review.ranking import Rank
 from storyc.review.replay import story_checker
 from storyc.story.storyline import SCENE_LENGTH

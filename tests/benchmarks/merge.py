@@ -4,7 +4,7 @@ import json
 import sys
 from collections import Counter
 
-from tests.review.merging.oracle import ROUNDS, play
+from tests.module.merging.oracle import ROUNDS, play
 
 
 def measure(cases=10_000):

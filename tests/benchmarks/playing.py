@@ -12,7 +12,7 @@ from pathlib import Path
 
 from storyc import Server, Settings, Waiting, compile_story, evaluate_story
 from storyc.evaluate.results import Evaluation
-from storyc.evaluate.showing import table
+from storyc.evaluate.table import table
 from tests.benchmarks.dialogues import GROUPS
 from tests.benchmarks.stories import BENCHMARK
 

@@ -8,10 +8,10 @@ from collections import Counter
 from pathlib import Path
 
 from storyc import read_story
-from storyc.compiling import keyless_learner, learning_pairs
+from storyc.compile import keyless_learner, learning_pairs
 from storyc.learn.profile.conditionals import drafts_of
 from storyc.learn.profile.sentences import sentences_of
-from storyc.learn.profile.testimony import Witness
+from storyc.learn.profile.story_evidence import Witness
 from storyc.story.profile import Paragraph
 
 STORY = Path(__file__).parents[2] / "examples" / "night-ferry.txt"

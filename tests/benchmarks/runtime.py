@@ -17,10 +17,10 @@ from statistics import median
 from types import SimpleNamespace
 
 from storyc import LocalChecker, read_story
-from storyc.codegen.emit import emit
-from storyc.codegen.lines import lines_path
-from storyc.models.encoder import Encoder
-from storyc.models.scene import model_text, read_line
+from storyc.module.emit import emit
+from storyc.module.lines import lines_path
+from storyc.nlp.encoder import Encoder
+from storyc.nlp.scene import model_text, read_line
 from storyc.vendoring import vendor_runtime
 from storyc_runtime import ChatChecker, ServerChecker, guide
 from storyc_runtime.transport import over_sockets

@@ -5,7 +5,7 @@ import tempfile
 from itertools import accumulate
 from pathlib import Path
 
-from storyc.models.lexicon import load_lexicon
+from storyc.nlp.lexicon import load_lexicon
 from storyc.project import encoder_in_use
 from tests.benchmarks.speed import run
 

@@ -13,7 +13,7 @@ from itertools import count
 
 import httpx
 
-from storyc.serve.acting import with_guidance
+from storyc.serve.chat_scene import with_guidance
 from storyc.serve.loading import load_module
 from storyc_runtime import guide
 from tests.chat_server import Status, scripted_server

@@ -12,10 +12,10 @@ from tests.example import SCRIPT
 
 ONE_PASS = """
 import sys
-from storyc.models.encoder import Encoder
-from storyc.models.lexicon import load_lexicon
-from storyc.models.scene import read_line
-from storyc.models.tagger import Tagger
+from storyc.nlp.encoder import Encoder
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.scene import read_line
+from storyc.nlp.tagger import Tagger
 from storyc.story import read_story
 lines = [read_line(action.in_scene) for action in read_story(sys.argv[1]).actions]
 Tagger(load_lexicon(), Encoder(on_disk=False)).tag(lines)

@@ -2,7 +2,7 @@
 
 from statistics import median
 
-from storyc.compiling import keyless_learner, learning_pairs
+from storyc.compile import keyless_learner, learning_pairs
 from storyc.story import Storyline
 from storyc.tree import rules_of
 from tests.benchmarks.stories import scored_cast, storyline

@@ -7,10 +7,10 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from storyc.compiling import compile_story, keyless_learner, learning_pairs
+from storyc.compile import compile_story, keyless_learner, learning_pairs
 from storyc.learn.frontend import Material
-from storyc.learn.machine.learner import learn_states
-from storyc.models.checker import LocalChecker
+from storyc.learn.states.learner import learn_states
+from storyc.nlp.checker import LocalChecker
 from storyc.settings import Settings
 from storyc.story.storyline import Storyline
 from storyc.tree import UNACTIVATED

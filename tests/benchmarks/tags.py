@@ -1,9 +1,9 @@
 """The tagger against the model-labelled moves of 800 lines."""
 
-from storyc.models.encoder import Encoder
-from storyc.models.lexicon import load_lexicon
-from storyc.models.scene import read_line
-from storyc.models.tagger import Tagger
+from storyc.nlp.encoder import Encoder
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.scene import read_line
+from storyc.nlp.tagger import Tagger
 from storyc.settings import ENCODERS
 from tests.benchmarks.stories import kind_of, labels, storyline
 

@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from storyc import compile_story, read_story
-from storyc.codegen.parse import parse
-from storyc.models.encoder import Encoder
+from storyc.module.parse import parse
+from storyc.nlp.encoder import Encoder
 from storyc.tree import Exchange, rules_of
 from tests.example import FORMAT_1, GENERATED, KEYLESS, ROOT, SCRIPT, files_in, guidance
 from tests.planted import planted_story, write_rows

@@ -7,12 +7,12 @@ from dataclasses import replace
 import pytest
 
 import storyc_runtime
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, read_sidecar
 from storyc.learn.llm.evidence import MOST_FIRINGS
 from storyc.learn.llm.reading import LONGEST
 from storyc.learn.llm.wording import SOMETIMES, acted_last, behaviour_key
 from storyc.llm import Prompt, estimate_tokens
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar
 from storyc.tree import (
     Branch,
     Character,

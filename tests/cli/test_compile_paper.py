@@ -4,8 +4,8 @@ from functools import partial
 
 import pytest
 
-from storyc.codegen.sidecar import read_sidecar
 from storyc.learn.llm.wording import acted_last
+from storyc.module.sidecar import read_sidecar
 from tests.chat_server import error
 from tests.example import files_in
 from tests.scripted_model import (

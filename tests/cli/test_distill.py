@@ -8,10 +8,10 @@ import pytest
 import storyc as api
 from storyc.learn.distill import distill
 from storyc.llm import Chat, Server
-from storyc.models.features import READING, Features
-from storyc.models.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
-from storyc.models.statements import Verdict
-from storyc.models.teacher import Teacher
+from storyc.nlp.features import READING, Features
+from storyc.nlp.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
+from storyc.nlp.statements import Verdict
+from storyc.nlp.teacher import Teacher
 from storyc_runtime import NoCheckerError, check_scene, choice, discovery
 from tests.chat_server import scripted_server
 

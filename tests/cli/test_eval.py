@@ -3,8 +3,8 @@ import random
 
 import pytest
 
-from storyc.codegen.emit import emit
 from storyc.evaluate.results import Evaluation
+from storyc.module.emit import emit
 from storyc.tree import Branch, Character, Question, Section, Statement
 from tests.example import SCRIPT
 

@@ -6,10 +6,10 @@ from collections import Counter
 
 import pytest
 
-from storyc.codegen.emit import emit
 from storyc.evaluate.items import COLD_LINES
 from storyc.evaluate.methods import RANDOM_EXCHANGES
 from storyc.evaluate.results import Evaluation, Played
+from storyc.module.emit import emit
 from storyc.tree import Character, Section, Statement
 from tests import scripted_model as scripted
 from tests.batches import answered

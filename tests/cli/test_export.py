@@ -6,7 +6,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
-from storyc.codegen.emit import emit
+from storyc.module.emit import emit
 from storyc.tree import Branch, Character, Code, Question, Quote, Section, Statement
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
 from tests.example import FORMAT_1

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.tree import (
     Branch,
     Character,

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import pytest
 
-from storyc.codegen.emit import emit
 from storyc.learn.frontend import Material
 from storyc.learn.keyless.learner import KeylessLearner
-from storyc.learn.machine.causes import cause_of
-from storyc.learn.machine.learner import learn_states
 from storyc.learn.origins import Origin
+from storyc.learn.states.causes import cause_of
+from storyc.learn.states.learner import learn_states
 from storyc.learning import FRONT_ENDS
-from storyc.models.conditions import Recogniser
-from storyc.models.lexicon import load_lexicon
-from storyc.models.scene import read_line
-from storyc.models.tags import Tagged
+from storyc.module.emit import emit
+from storyc.nlp.conditions import Recogniser
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.scene import read_line
+from storyc.nlp.tags import Tagged
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Character, rules_in
 from storyc_runtime import use

@@ -130,7 +130,8 @@ def test_tokens_are_estimated_when_the_server_does_not_count_them():
 
 INTERRUPTED = """
 import signal, sys
-from storyc.llm import Chat, Prompt, Server, asking
+from storyc.llm import Chat, Prompt, Server
+from storyc.llm import client as asking
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 url, asking._CACHE_NAME, *lines = sys.argv[1:]

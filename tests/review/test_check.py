@@ -8,9 +8,9 @@ import textwrap
 
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import sidecar_path
 from storyc.learn.prune import prune
+from storyc.module.emit import emit
+from storyc.module.sidecar import sidecar_path
 from storyc.review.check import check_modules
 from storyc.tree import ANSWERS
 from storyc_runtime import FixedAnswers, use

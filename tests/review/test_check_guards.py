@@ -1,7 +1,7 @@
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.review import recompile
+from storyc.module import write as recompile
+from storyc.module.emit import emit
 from storyc.review.check import Fault, check_modules
 from storyc.tree import Branch, Chance, Character, Question, Section, Statement
 from storyc_runtime import use

@@ -2,8 +2,8 @@
 
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.review.check import check_modules
 from storyc.tree import Branch, Character, Question, Section, Statement
 

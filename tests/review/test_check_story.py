@@ -2,9 +2,9 @@
 
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import read_sidecar, sidecar_path
-from storyc.models.statements import StatementJudge, Verdict, claim_of
+from storyc.module.emit import emit
+from storyc.module.sidecar import read_sidecar, sidecar_path
+from storyc.nlp.statements import StatementJudge, Verdict, claim_of
 from storyc.review.check import check_modules
 from storyc.story import read_story
 from storyc.tree import Character, Section, Statement, rules_of

@@ -3,12 +3,12 @@ from dataclasses import replace
 
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.codegen.parse import parse
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
 from storyc.errors import StorycError
-from storyc.review.merge.merging import merge_module
-from storyc.review.recompile import plan_modules, write_plans
+from storyc.module.emit import emit
+from storyc.module.merge.merging import merge_module
+from storyc.module.parse import parse
+from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
+from storyc.module.write import plan_modules, write_plans
 from storyc.tree import (
     Branch,
     Character,

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import pytest
 
-from storyc.codegen.emit import emit
-from storyc.codegen.parse import parse
 from storyc.learn.llm.evidence import MOST_FIRINGS
 from storyc.learn.llm.wording import SOMETIMES
-from storyc.models.checker import LocalChecker
-from storyc.models.statements import StatementJudge
+from storyc.module.emit import emit
+from storyc.module.parse import parse
+from storyc.nlp.checker import LocalChecker
+from storyc.nlp.statements import StatementJudge
 from storyc_runtime import FixedAnswers, guide, use
 from tests.runtime.modules import saved
 from tests.scripted_model import (

@@ -1,8 +1,8 @@
 import pytest
 
 from storyc import StorycError, explain_scene
-from storyc.codegen.emit import emit
-from storyc.codegen.sidecar import Sidecar, dump_sidecar, sidecar_path
+from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
 from storyc.tree import Branch, Character, Evidence, Question, Section, Statement, Tally
 from storyc_runtime import FixedAnswers, use
 

@@ -2,7 +2,7 @@
 
 from types import ModuleType
 
-from storyc.codegen.emit import emit
+from storyc.module.emit import emit
 from storyc.tree import Branch, Character, Question, Section, Statement
 from storyc_runtime import FixedAnswers
 

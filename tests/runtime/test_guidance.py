@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from storyc.codegen.emit import emit
+from storyc.module.emit import emit
 from storyc.review.evidenced import read_evidenced
 from storyc.review.ranking import top_rules
 from storyc.tree import ANSWERS, rules_of

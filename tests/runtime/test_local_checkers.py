@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from storyc import DistilledChecker, LocalChecker
-from storyc.models.checker import LONGEST_LINE
-from storyc.models.checker_folder import AnswerHead, write_heads
-from storyc.models.entailment import Entailment
-from storyc.models.features import WIDTH, Features
-from storyc.models.lessons import SCENES
-from storyc.models.tagger import Tagger
-from storyc.models.tags import Tagged
+from storyc.nlp.checker import LONGEST_LINE
+from storyc.nlp.checker_folder import AnswerHead, write_heads
+from storyc.nlp.entailment import Entailment
+from storyc.nlp.features import WIDTH, Features
+from storyc.nlp.lessons import SCENES
+from storyc.nlp.tagger import Tagger
+from storyc.nlp.tags import Tagged
 
 SCENE = "Pia: 0.9\nIvo: 0.6\nPia: 0.1\nUna: 0.4"
 CASES = {

@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from storyc.codegen.sidecar import read_sidecar
+from storyc.module.sidecar import read_sidecar
 from storyc.tree import rules_of
 from storyc_runtime import FixedAnswers, guide, prompt
 from tests.example import FORMAT_1

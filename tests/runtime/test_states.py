@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from storyc.codegen.emit import emit
+from storyc.module.emit import emit
 from storyc.tree import Branch, Character, InState, Machine, Question, Transition
 from storyc_runtime import FixedAnswers, TurnError, advance, load_state
 from tests.stateful import HIT, MARA, REST, by_word, loaded

@@ -2,7 +2,7 @@
 
 import pytest
 
-from storyc.codegen.emit import emit
+from storyc.module.emit import emit
 from storyc.tree import Branch, Character, Question, Section, Statement
 from storyc_runtime import FixedAnswers, check_scene, guide, use
 from storyc_runtime.words import subject_question

@@ -12,10 +12,10 @@ from contextlib import contextmanager
 import httpx
 import uvicorn
 
-from storyc.codegen.emit import emit
-from storyc.serve.answering import Answerer
+from storyc.module.emit import emit
+from storyc.serve.characters import Troupe
+from storyc.serve.deadlines import Answerer
 from storyc.serve.routes import application
-from storyc.serve.troupe import Troupe
 from storyc.serve.upstream import Upstream
 from storyc.tree import Branch, Character, Question, Section, Statement
 from tests.example import ROOT

@@ -121,7 +121,7 @@ def compile_command(
     sheet: reading.Sheet = None,
 ) -> None:
     """Learn when each character does what, and write a module for each."""
-    from storyc.compiling import compile_story, estimate_story
+    from storyc.compile import compile_story, estimate_story
 
     project = project_for(
         stories,

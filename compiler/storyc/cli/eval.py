@@ -86,7 +86,7 @@ def eval_command(
 ) -> None:
     """Measure whether modules help, on the second half of each character's lines."""
     from storyc.evaluate.evaluating import evaluate_story
-    from storyc.evaluate.showing import check_plottable, save_plot, table
+    from storyc.evaluate.table import check_plottable, save_plot, table
 
     modules = [path for path in paths or () if _holds_modules(Path(path))]
     project = reading.project_for(

@@ -15,7 +15,7 @@ from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import usage_line
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
-from storyc.models.roleplay import Verdict, mean_score
+from storyc.nlp.roleplay import Verdict, mean_score
 
 if TYPE_CHECKING:
     from storyc.evolving import Evolution

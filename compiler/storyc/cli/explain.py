@@ -12,7 +12,7 @@ import typer
 
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable
-from storyc.learn.arc.spoilers import without_veils
+from storyc.learn.arcs.spoilers import without_veils
 from storyc.tree import Rule
 from storyc_runtime.words import subject_of
 

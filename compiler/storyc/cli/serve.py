@@ -32,7 +32,7 @@ def serve(
     timeout: options.Timeout = None,
 ) -> None:
     """Serve characters over HTTP. With --model, chat clients can talk to them."""
-    from storyc.serve import running
+    from storyc.serve import startup as running
 
     server = options.server_from(model, base_url, timeout=timeout)
     log = _Log()

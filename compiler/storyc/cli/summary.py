@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from storyc.learn.arc.spoilers import without_veils
+from storyc.learn.arcs.spoilers import without_veils
 from storyc.learn.origins import Origin, part_of
 from storyc.review.exchanges import set_apart
 from storyc.review.ranking import on_a_subject
 from storyc.tree import rules_of
 
 if TYPE_CHECKING:
-    from storyc.compiling import Compiled
+    from storyc.compile import Compiled
     from storyc.learn.llm.cost import Estimate
     from storyc.llm import Usage
 

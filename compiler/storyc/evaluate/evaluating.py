@@ -10,27 +10,27 @@ from functools import partial
 from pathlib import Path
 
 from storyc.casting import chosen_cast, read_profiles
-from storyc.compiling import keyless_learner, learning_pairs
+from storyc.compile import keyless_learner, learning_pairs
 from storyc.errors import StorycError
 from storyc.evaluate import entrants as entering
-from storyc.evaluate.contest import TOP_K, Contest, items_of, summed_up, with_keyless
 from storyc.evaluate.items import Test
 from storyc.evaluate.methods import (
     BASELINES,
     Entrant,
     questions_in,
 )
-from storyc.evaluate.playing import Troupe
+from storyc.evaluate.play_test import Troupe
 from storyc.evaluate.renaming import disguise_for
 from storyc.evaluate.results import Evaluation
+from storyc.evaluate.scoring import TOP_K, Contest, items_of, summed_up, with_keyless
 from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.learn.frontend import Material
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.recall import lines_of
 from storyc.learning import learn_cast
 from storyc.llm import Chat, Server, together
-from storyc.models.device import on_device
-from storyc.models.similarity import Similarity
+from storyc.nlp.device import on_device
+from storyc.nlp.similarity import Similarity
 from storyc.progress import Progress, silent
 from storyc.project import encoder_in_use
 from storyc.review.ranking import Rank, top_rules

@@ -13,7 +13,7 @@ from typing import Any
 from storyc.evaluate.splits import Split
 from storyc.learn.recall import is_thought
 from storyc.llm import Chat, render
-from storyc.llm.shapes import NUMBER, checked, fields, listed, words
+from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 from storyc.story.excerpts import excerpt_for
 from storyc.story.storyline import Action, Pair, Storyline
 

@@ -9,12 +9,12 @@ from functools import partial
 
 import numpy as np
 
-from storyc.evaluate.choosing import scene_vectors
-from storyc.evaluate.extracting import extracted_profile
+from storyc.evaluate.next_action import scene_vectors
+from storyc.evaluate.profile_baseline import extracted_profile
 from storyc.evaluate.renaming import lent
 from storyc.evaluate.splits import Split
 from storyc.llm import Chat
-from storyc.models.similarity import Similarity
+from storyc.nlp.similarity import Similarity
 from storyc.progress import silent
 from storyc.review.explaining import brief_from
 from storyc.review.export.verbalised import verbalise

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from storyc.models.language import is_function_word, word_list
+from storyc.nlp.language import is_function_word, word_list
 from storyc.story.storyline import Storyline
 from storyc.tree import Branch, Character, Node, Question, Statement, mapped
 

@@ -13,14 +13,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from storyc.errors import StorycError
-from storyc.models.checker import LocalChecker
-from storyc.models.checker_folder import AnswerHead, weights_to_replace, write_heads
-from storyc.models.conditions import Recogniser
-from storyc.models.distilled import is_free_form
-from storyc.models.features import READING, WIDTH, Features, Row
-from storyc.models.lessons import ACTIONS, ANSWERS, SCENES, VERDICTS, Lesson, Lessons
-from storyc.models.lexicon import load_lexicon
-from storyc.models.statements import StatementJudge
+from storyc.nlp.checker import LocalChecker
+from storyc.nlp.checker_folder import AnswerHead, weights_to_replace, write_heads
+from storyc.nlp.conditions import Recogniser
+from storyc.nlp.distilled import is_free_form
+from storyc.nlp.features import READING, WIDTH, Features, Row
+from storyc.nlp.lessons import ACTIONS, ANSWERS, SCENES, VERDICTS, Lesson, Lessons
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.statements import StatementJudge
 from storyc.progress import Progress, silent
 
 ASKED = {SCENES: "questions", ACTIONS: "statements"}

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from storyc.codegen.parse import parse
-from storyc.codegen.sidecar import read_sidecar, sidecar_path
 from storyc.errors import StorycError
 from storyc.learn.origins import Origin
+from storyc.module.parse import parse
+from storyc.module.sidecar import read_sidecar, sidecar_path
 from storyc.tree import (
     Character,
     Code,

@@ -23,7 +23,7 @@ def story_checker(
     # Made at the first question, since a module of subjects alone asks none.
     @cache
     def local() -> Checker:
-        from storyc.models.checker import LocalChecker
+        from storyc.nlp.checker import LocalChecker
 
         return LocalChecker.for_story(story, progress)
 

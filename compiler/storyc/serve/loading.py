@@ -6,8 +6,8 @@ import threading
 from pathlib import Path
 from types import ModuleType
 
-from storyc.codegen.names import ENTRY, NEXT_STATE
 from storyc.errors import StorycError
+from storyc.module.names import ENTRY, NEXT_STATE
 from storyc.review.scene_tests.importing import crash_in, imported
 
 # An import changes the process's own search path while it lasts.

@@ -10,8 +10,8 @@ from typing import Any
 
 from storyc.errors import StorycError
 from storyc.llm import Chat, Server
-from storyc.models.roleplay import playing_prompt
-from storyc.models.scene import is_name, read_line
+from storyc.nlp.roleplay import playing_prompt
+from storyc.nlp.scene import is_name, read_line
 from storyc.review.evidenced import read_evidenced
 from storyc.review.scene_tests.importing import crash_in
 from storyc.serve.loading import has_states, load_module

@@ -13,12 +13,12 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException as AnyHTTPException
 
 from storyc.llm.faults import one_line
-from storyc.serve import forms
-from storyc.serve.acting import actions_of, with_guidance
-from storyc.serve.answering import Answerer
-from storyc.serve.door import Door
-from storyc.serve.refusals import Json, explain
-from storyc.serve.troupe import Role, Troupe
+from storyc.serve import schemas as forms
+from storyc.serve.auth import Door
+from storyc.serve.characters import Role, Troupe
+from storyc.serve.chat_scene import actions_of, with_guidance
+from storyc.serve.deadlines import Answerer
+from storyc.serve.errors import Json, explain
 from storyc.serve.turns import Turn
 from storyc.serve.upstream import Upstream
 from storyc.story.storyline import SCENE_LENGTH

@@ -15,7 +15,7 @@ from starlette.responses import Response, StreamingResponse
 from storyc.llm.faults import TIMED_OUT, UNREACHABLE, fault_in
 from storyc.llm.replies import field_at
 from storyc.llm.server import Server, address_of
-from storyc.serve.refusals import Json, error_body
+from storyc.serve.errors import Json, error_body
 
 # A long reply with twenty log-probabilities for each token.
 _MAX_REPLY_BYTES = 32_000_000

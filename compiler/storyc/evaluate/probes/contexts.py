@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 
-from storyc.evaluate.probes.asking import Asker, Summary, Values, Verdict
 from storyc.evaluate.probes.probe import Probe
+from storyc.evaluate.probes.schemas import Asker, Summary, Values, Verdict
 from storyc.evaluate.probes.subject import Subject
-from storyc.models.similarity import Similarity
+from storyc.nlp.similarity import Similarity
 
 # As in the published method.
 SUMMARISED_CHAPTERS = 5

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from storyc.evaluate.probes.asking import (
+from storyc.evaluate.probes.probe import Kind, Probe, Reference
+from storyc.evaluate.probes.schemas import (
     Asker,
     Guess,
     Plan,
@@ -15,9 +16,8 @@ from storyc.evaluate.probes.asking import (
     Values,
     Verdict,
 )
-from storyc.evaluate.probes.probe import Kind, Probe, Reference
 from storyc.evaluate.probes.subject import Subject
-from storyc.learn.arc.arcs import Arc
+from storyc.learn.arcs.arcs import Arc
 
 UNREAD = "The judge's reply could not be read."
 # Enough of a chapter to show its setting, or of a character to show their voice.

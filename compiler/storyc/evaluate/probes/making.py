@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.evaluate.probes.asking import askers
 from storyc.evaluate.probes.drafting import Drafter, Slot
 from storyc.evaluate.probes.probe import Kind, Probe, Probes, chosen
+from storyc.evaluate.probes.schemas import askers
 from storyc.evaluate.probes.subject import Subject, read_subject
 from storyc.llm import Server, together
 from storyc.progress import Progress, silent

@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import fmean
 
 from storyc.errors import StorycError
-from storyc.evaluate.probes.asking import Asker, Fidelity, Trajectory, askers
 from storyc.evaluate.probes.contexts import CONTROLS, Contexts, Mode, for_actor
 from storyc.evaluate.probes.marks import METRICS, Answer, Marks, Sitting
 from storyc.evaluate.probes.probe import Probe, Reference, chosen
+from storyc.evaluate.probes.schemas import Asker, Fidelity, Trajectory, askers
 from storyc.evaluate.probes.subject import probes_of, read_subject
 from storyc.llm import Server, together
 from storyc.progress import Progress, silent

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.evaluate.probes.probe import Probes, read_probes
-from storyc.learn.arc.arcs import Arc, Phase, arcs_in
+from storyc.learn.arcs.arcs import Arc, Phase, arcs_in
 from storyc.review.evidenced import read_evidenced
 from storyc.story.names import find_character
 from storyc.story.storyline import Storyline

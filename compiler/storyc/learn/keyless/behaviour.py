@@ -8,9 +8,9 @@ from enum import StrEnum
 from functools import cached_property
 
 from storyc.learn.keyless.phrases import plain_words, sayings, verb
-from storyc.models.conditions import word_pattern
-from storyc.models.lexicon import Lexicon
-from storyc.models.tags import Tagged
+from storyc.nlp.conditions import word_pattern
+from storyc.nlp.lexicon import Lexicon
+from storyc.nlp.tags import Tagged
 
 DEEDS = "deeds"
 WORDING = "wording"

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 
 from storyc.learn.keyless.behaviour import Sort
+from storyc.learn.keyless.carry_over import carry_over
 from storyc.learn.keyless.evidence import varied
 from storyc.learn.keyless.record import Record
-from storyc.learn.keyless.review import carry_over
 from storyc.learn.keyless.traits import traits
 from storyc.learn.keyless.voice import interests, own_words
 from storyc.learn.prune import prune
-from storyc.models.language import is_foreign
-from storyc.models.lexicon import load_lexicon
-from storyc.models.scene import read_line
-from storyc.models.tagger import Tagger
-from storyc.models.tags import Tagged
+from storyc.nlp.language import is_foreign
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.scene import read_line
+from storyc.nlp.tagger import Tagger
+from storyc.nlp.tags import Tagged
 from storyc.story.storyline import Pair, Storyline
 from storyc.tree import Character, Section, Statement
 

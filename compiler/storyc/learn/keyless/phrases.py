@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from storyc.models.language import is_function_word, word_list
-from storyc.models.scene import Line
+from storyc.nlp.language import is_function_word, word_list
+from storyc.nlp.scene import Line
 
 _WORD = r"[^\W\d_](?:[\w'’-]*\w)?"
 _THING = re.compile(

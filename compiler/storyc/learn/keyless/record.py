@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.significance import Numbers
-from storyc.models.conditions import Condition, Recogniser
-from storyc.models.lexicon import Lexicon
-from storyc.models.tags import SURE, Tagged
+from storyc.nlp.conditions import Condition, Recogniser
+from storyc.nlp.lexicon import Lexicon
+from storyc.nlp.tags import SURE, Tagged
 from storyc.story.storyline import SCENE_LENGTH, Pair, is_narrated
 from storyc.tree import Guard
 

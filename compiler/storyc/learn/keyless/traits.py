@@ -10,7 +10,7 @@ from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import has_clear_example, supported, tally
 from storyc.learn.keyless.record import Record
 from storyc.learn.significance import discoveries, excess_chance_p
-from storyc.models.tags import SURE
+from storyc.nlp.tags import SURE
 from storyc.tree import Statement
 
 TRAIT_RATE = 0.1

@@ -10,7 +10,7 @@ import numpy as np
 from storyc.learn.keyless import phrases
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import sentence, supported
-from storyc.learn.keyless.marks import Finder, Mark, recurring, uses
+from storyc.learn.keyless.favourite_words import Finder, Mark, recurring, uses
 from storyc.learn.keyless.record import Record
 from storyc.learn.significance import discoveries
 from storyc.tree import Statement

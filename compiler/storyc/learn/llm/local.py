@@ -11,7 +11,7 @@ from storyc.learn.frontend import Material
 from storyc.learn.llm.ledger import Candidate
 from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.testing import Marks
-from storyc.models.statements import Verdict
+from storyc.nlp.statements import Verdict
 from storyc.tree import Answer
 
 
@@ -57,8 +57,8 @@ def local_judge(material: Material) -> LocalJudge | None:
     if settings.judged_by == "model":
         return None
     if settings.judged_by == "local":
-        from storyc.models.checker import LocalChecker
-        from storyc.models.statements import StatementJudge
+        from storyc.nlp.checker import LocalChecker
+        from storyc.nlp.statements import StatementJudge
 
         local = LocalChecker.for_story(story, progress, settings.encoder)
         return LocalJudge(local, StatementJudge().verdict)
@@ -67,7 +67,7 @@ def local_judge(material: Material) -> LocalJudge | None:
             f"--judge {settings.judge}: no such folder. Give local, model, or a folder "
             "that storyc distill wrote."
         )
-    from storyc.models.distilled import DistilledChecker
+    from storyc.nlp.distilled import DistilledChecker
 
     distilled = DistilledChecker.for_story(settings.judge, story, progress)
     return LocalJudge(distilled, distilled.verdict)

@@ -12,7 +12,7 @@ from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.wording import acted_last, clause_of
 from storyc.llm import Chat, Prompt, render
-from storyc.llm.shapes import NUMBER, checked, fields, listed, words
+from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 from storyc_runtime.words import subjects_in
 
 # What a window of `_FULL_BYTES` or more may give. A smaller one gives its share.

@@ -12,7 +12,7 @@ from storyc.learn.llm.reading import LONGEST, gate_from, is_sentence
 from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.testing import SCENE_LINES, Judge
 from storyc.llm import Chat, render, together
-from storyc.llm.shapes import NUMBER, checked, fields, listed, words
+from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 
 MOST_RULES = 6
 # With fewer scenes, none could be held back to test the answer on.

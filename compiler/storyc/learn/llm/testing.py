@@ -12,9 +12,9 @@ from storyc.learn.llm.ledger import Candidate
 from storyc.learn.llm.reading import parted
 from storyc.learn.llm.script import WINDOW_BYTES, Script, Window
 from storyc.llm import Chat, Prompt, render
-from storyc.llm.shapes import NUMBER, checked, fields, listed
-from storyc.models.lessons import ACTIONS, SCENES, Lesson, Lessons
-from storyc.models.scene import scene_rows
+from storyc.llm.schemas import NUMBER, checked, fields, listed
+from storyc.nlp.lessons import ACTIONS, SCENES, Lesson, Lessons
+from storyc.nlp.scene import scene_rows
 from storyc.story.excerpts import LINE_CHARACTERS
 
 # Questions are about the last line or two. One more shows what those are about.

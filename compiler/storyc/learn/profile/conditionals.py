@@ -10,7 +10,7 @@ from storyc.learn.profile.drafts import Draft, When
 from storyc.learn.profile.odds import stated_chances
 from storyc.learn.profile.questions import asked_of, asked_of_state
 from storyc.learn.profile.sentences import Sentence, Subject, unquoted
-from storyc.models.language import is_function_word
+from storyc.nlp.language import is_function_word
 
 # Nobody writes a plain rule this long.
 _LONGEST = 400

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from storyc.learn.origins import Origin
 from storyc.learn.profile.odds import rounded
-from storyc.models.conditions import Wording
-from storyc.models.language import is_function_word
+from storyc.nlp.conditions import Wording
+from storyc.nlp.language import is_function_word
 from storyc.tree import (
     ANSWERS,
     Block,

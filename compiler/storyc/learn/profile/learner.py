@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from storyc.learn.frontend import Lesson, Material
-from storyc.learn.machine.written import describes_machine
 from storyc.learn.profile.conditionals import as_trait, drafts_of
 from storyc.learn.profile.drafts import Draft, source_key, with_drafts
 from storyc.learn.profile.proposals import codified
 from storyc.learn.profile.sentences import Sentence, sentences_of
+from storyc.learn.states.from_profile import describes_machine
 from storyc.tree import Block, Section, SourceLine
 
 TOPIC = "Profile"
@@ -57,7 +57,7 @@ def learn_profile(material: Material) -> Lesson:
         )
     notes.insert(0, _account(file, list(rules.values())))
     if material.keyless and material.pairs:
-        from storyc.learn.profile.testimony import testimony
+        from storyc.learn.profile.story_evidence import testimony
 
         notes += testimony(material.keyless, material, rules, file)
     sections = tuple(Section(topic, block) for topic, block in blocks.items())

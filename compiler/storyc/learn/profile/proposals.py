@@ -11,8 +11,8 @@ from storyc.learn.profile.odds import rounded, stated_chances
 from storyc.learn.profile.questions import worded
 from storyc.learn.profile.sentences import Sentence, Subject, unquoted
 from storyc.llm import Chat, render
-from storyc.models.conditions import Wording
-from storyc.models.language import is_function_word
+from storyc.nlp.conditions import Wording
+from storyc.nlp.language import is_function_word
 from storyc.progress import Progress
 from storyc.story.readers.tidy import one_line
 

@@ -8,10 +8,10 @@ from functools import cache
 
 from storyc.learn.llm.wording import clause_of
 from storyc.learn.profile.sentences import Subject
-from storyc.models.conditions import Recogniser, Wording
-from storyc.models.language import is_function_word
-from storyc.models.lexicon import load_lexicon
-from storyc.models.statements import plain_form
+from storyc.nlp.conditions import Recogniser, Wording
+from storyc.nlp.language import is_function_word
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.statements import plain_form
 
 Asked = tuple[Wording, bool]
 """A question, and the answer that makes the clause true."""

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from storyc.models.language import is_function_word
+from storyc.nlp.language import is_function_word
 from storyc.story.profile import Paragraph
 
 _END = re.compile(r"[.!?…]+[\"”’')\]]* +(?=[\"“‘(\[]?[^\W\d_a-z]|\d)|[。！？]")

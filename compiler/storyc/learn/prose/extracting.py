@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.learn.prose.asking import Told, prompts_for, read_actions, room_in
 from storyc.learn.prose.grounding import (
     ENVIRONMENT,
     OTHER,
@@ -15,6 +14,7 @@ from storyc.learn.prose.grounding import (
     source_line,
 )
 from storyc.learn.prose.passages import Passage, passages_of
+from storyc.learn.prose.request import Told, prompts_for, read_actions, room_in
 from storyc.llm import Chat, Server, estimate_tokens
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new

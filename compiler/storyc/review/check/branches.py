@@ -14,7 +14,7 @@ from storyc.review.check.logic import (
     asks_in,
     narrowed,
 )
-from storyc.review.check.lumping import MEANINGS, is_idle
+from storyc.review.check.none_as_answer import MEANINGS, is_idle
 from storyc.review.check.source import Placed, Source
 from storyc.tree import ANSWERS
 

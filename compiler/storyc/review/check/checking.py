@@ -9,16 +9,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from storyc.codegen.names import NEXT_STATE
-from storyc.codegen.sidecar import sidecar_path
 from storyc.errors import StorycError
+from storyc.module.names import NEXT_STATE
+from storyc.module.sidecar import sidecar_path
 from storyc.progress import Progress, silent
 from storyc.review.check.branches import branch_faults
 from storyc.review.check.findings import Fault, Finding
 from storyc.review.check.guards import guard_faults
-from storyc.review.check.lumping import lumped_answers
 from storyc.review.check.module import Module, module_from, read_compiled, read_module
 from storyc.review.check.none_arms import Compiled, NoneArms
+from storyc.review.check.none_as_answer import lumped_answers
 from storyc.review.check.scoring import Scorecard, Scorer
 from storyc.review.check.structure import structure_faults
 from storyc.review.replay import story_checker
@@ -117,7 +117,7 @@ def _mend(
     if not mended:
         return module, found, []
     # Imported here, as the merge would slow every plain check.
-    from storyc.review.recompile import locked
+    from storyc.module.write import locked
 
     path = module.source.path
     data = module.source.with_fixes(each.fix for each in mended if each.fix)

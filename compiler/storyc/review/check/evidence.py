@@ -13,12 +13,12 @@ from scipy.stats import binom
 
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.significance import Numbers, excess_chance_p
-from storyc.models.encoder import Encoder
-from storyc.models.lexicon import Lexicon
-from storyc.models.scene import Line, read_line
-from storyc.models.statements import StatementJudge, Verdict, claim_of
-from storyc.models.tagger import Tagger
-from storyc.models.tags import SURE, Tagged
+from storyc.nlp.encoder import Encoder
+from storyc.nlp.lexicon import Lexicon
+from storyc.nlp.scene import Line, read_line
+from storyc.nlp.statements import StatementJudge, Verdict, claim_of
+from storyc.nlp.tagger import Tagger
+from storyc.nlp.tags import SURE, Tagged
 from storyc.progress import Progress
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Tally

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from storyc.codegen.exchanges import exchange_names
-from storyc.codegen.names import CHANCE, CHECK, IN_CHAPTERS, IN_STATE
+from storyc.module.exchanges import exchange_names
+from storyc.module.names import CHANCE, CHECK, IN_CHAPTERS, IN_STATE
 from storyc.review.check.logic import (
     ALWAYS,
     NEVER,

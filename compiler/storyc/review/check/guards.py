@@ -6,8 +6,8 @@ import ast
 from collections.abc import Iterator, Mapping
 from functools import partial
 
-from storyc.codegen.frame import states_set_by
-from storyc.codegen.names import (
+from storyc.module.frame import states_set_by
+from storyc.module.names import (
     CHANCE,
     ENTRY,
     IN_CHAPTERS,

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from storyc.codegen.limits import MAX_MODULE_BYTES, MAX_SIDECAR_BYTES
-from storyc.codegen.parse import parse_module
-from storyc.codegen.sidecar import read_sidecar
-from storyc.codegen.syntax import read_python
 from storyc.errors import StorycError
-from storyc.models.lexicon import load_lexicon
+from storyc.module.limits import MAX_MODULE_BYTES, MAX_SIDECAR_BYTES
+from storyc.module.parse import parse_module
+from storyc.module.sidecar import read_sidecar
+from storyc.module.syntax import read_python
+from storyc.nlp.lexicon import load_lexicon
 from storyc.review.check.expressions import Imports
 from storyc.review.check.findings import Fault, Finding
 from storyc.review.check.flow import Flow, Function

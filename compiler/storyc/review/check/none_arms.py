@@ -14,12 +14,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from storyc.codegen.literals import string_literal
 from storyc.learn.llm.wording import SOMETIMES
+from storyc.module.literals import string_literal
 from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Arm, Flow, Said
 from storyc.review.check.logic import AllOf, Ask, asks_in, guards_in
-from storyc.review.check.lumping import is_idle
+from storyc.review.check.none_as_answer import is_idle
 from storyc.review.check.source import Source
 from storyc.review.check.wording import Phrasebook
 from storyc.review.exchanges import set_apart

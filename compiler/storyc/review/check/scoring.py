@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 
-from storyc.codegen.names import ENTRY
 from storyc.errors import StorycError
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.origins import Origin, part_of
-from storyc.models.lexicon import load_lexicon
+from storyc.module.names import ENTRY
+from storyc.nlp.lexicon import load_lexicon
 from storyc.progress import Progress
 from storyc.review.check.findings import Fault, Finding, quoted
 from storyc.review.check.flow import Flow, Said

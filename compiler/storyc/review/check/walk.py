@@ -9,8 +9,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
-from storyc.codegen.exchanges import unshadowed
-from storyc.codegen.names import NEXT_STATE
+from storyc.module.exchanges import unshadowed
+from storyc.module.names import NEXT_STATE
 from storyc.review.check.expressions import (
     Imports,
     Scope,

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 
 from storyc.learn.keyless.behaviour import Behaviour, Sort
-from storyc.models.conditions import Condition, Kind, Recogniser
-from storyc.models.lexicon import Lexicon
-from storyc.models.scene import is_name
+from storyc.nlp.conditions import Condition, Kind, Recogniser
+from storyc.nlp.lexicon import Lexicon
+from storyc.nlp.scene import is_name
 
 _WHO = "{whom}"
 _OTHER_FORMS = {

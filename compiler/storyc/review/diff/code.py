@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from storyc.codegen.frame import import_source
+from storyc.module.frame import import_source
 from storyc.review.diff.clauses import Condition
 from storyc.review.diff.version import Piece, Version
 from storyc.tree import rules_in

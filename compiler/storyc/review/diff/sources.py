@@ -10,9 +10,9 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from storyc.codegen.limits import MAX_MODULE_BYTES
-from storyc.codegen.lines import lines_path
 from storyc.errors import StorycError
+from storyc.module.limits import MAX_MODULE_BYTES
+from storyc.module.lines import lines_path
 from storyc_runtime.recall import MAX_FILE_BYTES
 
 _FILE_NAME = "character_*.py"

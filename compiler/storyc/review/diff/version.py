@@ -8,15 +8,15 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.util import decode_source
 
-from storyc.codegen.frame import frame_of, imported_by, states_set_by
-from storyc.codegen.names import (
+from storyc.module.frame import frame_of, imported_by, states_set_by
+from storyc.module.names import (
     ENTRY,
     EXCHANGE_NAMES,
     RUNTIME_NAMES,
     TAKES_TURN,
     as_python_reads,
 )
-from storyc.codegen.parse import constants_of, parse_module
+from storyc.module.parse import constants_of, parse_module
 from storyc.review.diff import python as py
 from storyc.review.diff.clauses import Condition
 from storyc.review.diff.rules import RuleKey

@@ -11,7 +11,7 @@ from typing import Any
 import jinja2
 
 from storyc.llm import Chat, Prompt, estimate_tokens, render
-from storyc.llm.shapes import fields, listed, words
+from storyc.llm.schemas import fields, listed, words
 from storyc.progress import Progress
 from storyc.review.diff.formats import _inert_markdown
 from storyc.review.export.verbalised import EXCHANGES, condition, lines_of, verbalise

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from storyc.models.scene import read_line
+from storyc.nlp.scene import read_line
 from storyc.review.evidenced import is_fact
 from storyc.review.export.verbalised import lines_of
 from storyc.review.ranking import on_a_subject

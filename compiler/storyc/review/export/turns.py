@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from storyc.learn.arc.arcs import arcs_in
+from storyc.learn.arcs.arcs import arcs_in
 from storyc.review.turns import holding
 from storyc.tree import UNACTIVATED, Character, InChapters, Rule, Statement, rules_in
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from storyc.learn.arc.arcs import Arc
+from storyc.learn.arcs.arcs import Arc
 from storyc.review.report.edits import HandEdits, Origin
 from storyc.review.report.machine import Diagram
 from storyc.review.report.scenes import LETTERS, Scenes

@@ -8,10 +8,10 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
-from storyc.codegen.pair import last_compiled
-from storyc.codegen.sidecar import Sidecar
 from storyc.errors import StorycError
-from storyc.learn.arc.arcs import arcs_in
+from storyc.learn.arcs.arcs import arcs_in
+from storyc.module.pair import last_compiled
+from storyc.module.sidecar import Sidecar
 from storyc.progress import Progress, silent
 from storyc.project import Project
 from storyc.review.diff.version import Version, read_version

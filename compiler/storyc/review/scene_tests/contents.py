@@ -7,7 +7,7 @@ import warnings
 from dataclasses import dataclass
 from functools import lru_cache
 
-from storyc.codegen.parse import parse
+from storyc.module.parse import parse
 from storyc.review.exchanges import set_apart
 from storyc.tree import Branch, Character, Code, Question, Rule, nodes_of, rules_of
 

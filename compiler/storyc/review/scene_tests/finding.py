@@ -6,8 +6,8 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from storyc.codegen.names import module_filename
 from storyc.errors import StorycError
+from storyc.module.names import module_filename
 from storyc.review.scene_tests import SUFFIX
 from storyc.review.scene_tests.reading import SceneTest
 

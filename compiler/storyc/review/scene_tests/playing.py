@@ -9,8 +9,8 @@ from inspect import signature
 from pathlib import Path
 from random import Random
 
-from storyc.codegen.names import ENTRY
 from storyc.errors import StorycError
+from storyc.module.names import ENTRY
 from storyc.review.scene_tests.importing import crash_in, imported
 from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence

@@ -8,7 +8,7 @@ from typing import Protocol
 
 from storyc.learn.keyless.evidence import LINES_KEPT, QUOTE_WORDS
 from storyc.learn.llm.wording import acted_last, behaviour_key, clause_of
-from storyc.models.statements import Verdict
+from storyc.nlp.statements import Verdict
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Pair
 from storyc.tree import Answer, Evidence, Path, Quote, SourceLine, Statement, Tally

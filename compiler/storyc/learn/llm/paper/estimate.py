@@ -8,7 +8,7 @@ from storyc.learn.llm.paper.grow import FEWEST_PAIRS, Site
 from storyc.learn.llm.paper.learner import PaperLearner
 from storyc.learn.llm.paper.propose import A_SAMPLE, CANDIDATES, Candidate
 from storyc.llm import Chat, Prompt, estimate_tokens
-from storyc.models.teacher import action_prompt, scene_prompt
+from storyc.nlp.teacher import action_prompt, scene_prompt
 
 _USUAL = Candidate(
     "Has someone just questioned a decision that this character made?",

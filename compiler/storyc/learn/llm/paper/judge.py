@@ -11,7 +11,7 @@ from storyc.learn.llm.paper.checks import Checks
 from storyc.learn.llm.paper.grow import Finding, Gate, Site
 from storyc.learn.llm.paper.propose import Candidate
 from storyc.llm import together
-from storyc.models.statements import Verdict
+from storyc.nlp.statements import Verdict
 from storyc.tree import Question
 
 # The published thresholds on precision: supports, out of supports and contradictions.

@@ -9,17 +9,17 @@ from functools import cached_property, partial
 
 from storyc.learn.frontend import Lesson, Material
 from storyc.learn.llm.local import local_judge
+from storyc.learn.llm.paper.carry_over import carry_over
 from storyc.learn.llm.paper.checks import Checks, Oracle
 from storyc.learn.llm.paper.grow import Grower, Site
 from storyc.learn.llm.paper.judge import PaperJudge
 from storyc.learn.llm.paper.propose import CANDIDATES, ModelProposer
 from storyc.learn.llm.paper.review import ModelReviewer
-from storyc.learn.llm.paper.standing import carry_over
 from storyc.learn.llm.wording import acted_last
 from storyc.llm import Chat, together
-from storyc.models.encoder import Encoder, Vectors
-from storyc.models.scene import Line, model_text, read_line
-from storyc.models.teacher import Teacher
+from storyc.nlp.encoder import Encoder, Vectors
+from storyc.nlp.scene import Line, model_text, read_line
+from storyc.nlp.teacher import Teacher
 from storyc.story.storyline import Pair
 from storyc.tree import Branch, Character, Question, Rule, Section, Statement, rules_of
 

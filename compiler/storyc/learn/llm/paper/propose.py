@@ -12,8 +12,8 @@ import numpy as np
 from storyc.learn.llm.paper.cluster import samples
 from storyc.learn.llm.paper.grow import Site
 from storyc.llm import Chat, Prompt, render
-from storyc.llm.shapes import fields
-from storyc.models.encoder import Vectors
+from storyc.llm.schemas import fields
+from storyc.nlp.encoder import Vectors
 from storyc.story.storyline import Pair
 
 # The published number of candidates from each sample, and kept at each node.

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from storyc.learn.llm.paper.checks import Checks
 from storyc.learn.llm.paper.judge import REJECT
-from storyc.models.statements import Verdict
+from storyc.nlp.statements import Verdict
 from storyc.tree import Guard, Quote, Rule, SourceLine, Statement
 
 # Enough pairs to see a rule turn, and no more than finding one costs.

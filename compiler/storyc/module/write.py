@@ -1,0 +1,239 @@
+"""Write modules and sidecars into a folder, merging with the edits made there."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import MappingProxyType
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from storyc.cache import cache_folder
+from storyc.errors import StorycError
+from storyc.module.emit import emit
+from storyc.module.lines import lines_path, merged_lines
+from storyc.module.merge.conflicts import ALL, Side
+from storyc.module.merge.conflicts import Conflict as Conflict
+from storyc.module.merge.conflicts import MergeConflict as MergeConflict
+from storyc.module.merge.merging import Merged, merge_module
+from storyc.module.names import module_filename
+from storyc.module.pair import last_compiled, sidecar_bytes, write_pair
+from storyc.module.parse import parse
+from storyc.module.sidecar import Sidecar, sidecar_path
+from storyc.saving import contents, replace_file
+from storyc_runtime.recall import Recalled
+
+# The lock is held only to merge and write, which takes seconds for a large cast.
+LOCK_WAIT_SECONDS = 120
+
+_ELSEWHERE = "or compile into another folder with --out."
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a compile would write for one character."""
+
+    module: Path
+    before: bytes | None
+    after: bytes
+    sidecar_before: bytes | None
+    sidecar_after: bytes
+    conflicts: tuple[Conflict, ...]
+    """The conflicts that were settled, each with the side chosen."""
+    edited: bool
+    """Whether the module on disk holds hand edits."""
+    sidecar_lost: bool
+    """Whether it had no sidecar, so that all its differences now count as edits."""
+    lines_before: bytes | None = None
+    lines_after: bytes | None = None
+    """The file of lines for recall. None if there is none."""
+
+    @property
+    def lines_changed(self) -> bool:
+        return self.lines_before != self.lines_after
+
+    @property
+    def sidecar_changed(self) -> bool:
+        return self.sidecar_before != self.sidecar_after
+
+
+def check_writable(out: Path, names: Sequence[str]) -> None:
+    """Report at once all that would stop these characters' modules being written."""
+    _for_each(out, names, _read, _folder_problems(out, writing=True))
+
+
+def plan_modules(
+    out: Path,
+    sidecars: Sequence[Sidecar],
+    prefer: Mapping[str, Side] = MappingProxyType({}),
+    lines: Mapping[str, Sequence[Recalled]] = MappingProxyType({}),
+) -> list[Plan]:
+    """Merge each character into its module, and write nothing."""
+    by_name = {sidecar.character.name: sidecar for sidecar in sidecars}
+    plans = _for_each(
+        out,
+        list(by_name),
+        lambda module, name: _plan(module, by_name[name], prefer, lines.get(name)),
+        _folder_problems(out, writing=False),
+    )
+    conflicts = [conflict for plan in plans for conflict in plan.conflicts]
+    if unknown := sorted(set(prefer) - {ALL, *(each.id for each in conflicts)}):
+        raise StorycError(
+            f"{out}: no conflict has the id {', '.join(map(repr, unknown))}. Compile "
+            "without --keep-mine and --take-story to see the conflicts, if any."
+        )
+    if unsettled := [conflict for conflict in conflicts if conflict.chosen is None]:
+        raise MergeConflict(unsettled)
+    return plans
+
+
+def write_plans(plans: Sequence[Plan]) -> None:
+    """Write the modules and their sidecars, unless one has changed meanwhile."""
+    for writing in (False, True):
+        for plan in plans:
+            try:
+                _refuse_if_changed(plan)
+                if writing:
+                    plan.module.parent.mkdir(parents=True, exist_ok=True)
+                    # First: rows that no sidecar lists yet are taken for the writer's,
+                    # and are kept, where rows that are missing would count as deleted.
+                    if plan.lines_after is not None:
+                        replace_file(lines_path(plan.module), plan.lines_after)
+                    write_pair(plan.module, plan.after, plan.sidecar_after)
+            except OSError as error:
+                raise StorycError(
+                    f"{plan.module.parent}: cannot write here ({error.strerror}). "
+                    f"Mend that, {_ELSEWHERE}"
+                ) from error
+
+
+@contextmanager
+def locked(out: Path) -> Iterator[None]:
+    """Keep other compiles out of a folder. The lock lies in the cache, not there."""
+    digest = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(out))))
+    path = cache_folder() / "locks" / f"{digest.hexdigest()}.lock"
+    with ExitStack() as held:
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            held.enter_context(FileLock(path, timeout=LOCK_WAIT_SECONDS))
+        except Timeout as error:
+            raise StorycError(
+                f"{out}: another compile is writing here. Let it finish, or stop it."
+            ) from error
+        except OSError as error:
+            raise StorycError(
+                f"{path.parent}: cannot make a lock here ({error.strerror}). "
+                "Set STORYC_CACHE to a folder that you can write to."
+            ) from error
+        yield
+
+
+def _for_each(
+    out: Path,
+    names: Sequence[str],
+    step: Callable[[Path, str], _T],
+    problems: list[str],
+) -> list[_T]:
+    """Take a step for each character's module, and raise all problems together."""
+    results = []
+    owners: dict[Path, str] = {}
+    for name in dict.fromkeys(names):
+        module = out / module_filename(name)
+        owner = owners.setdefault(module, name)
+        if owner != name:
+            problems.append(
+                f"{module}: {owner!r} and {name!r} give the same file name. Rename "
+                "one in the story, or compile them into different folders."
+            )
+            continue
+        try:
+            results.append(step(module, name))
+        except StorycError as error:
+            problems.append(str(error))
+        except OSError as error:
+            problems.append(
+                f"{module}: cannot be read ({error.strerror}). Mend that, {_ELSEWHERE}"
+            )
+    if problems:
+        raise StorycError("\n".join(problems))
+    return results
+
+
+def _folder_problems(out: Path, writing: bool) -> list[str]:
+    nearest = next(p for p in (out, *out.absolute().parents) if os.path.lexists(p))
+    if not os.path.isdir(nearest):
+        return [f"{nearest}: not a folder. Move it away, {_ELSEWHERE}"]
+    if writing and not os.access(nearest, os.W_OK | os.X_OK):
+        return [f"{nearest}: no permission to write here. Allow it, {_ELSEWHERE}"]
+    return []
+
+
+def _read(module: Path, name: str) -> tuple[bytes | None, Sidecar | None]:
+    """Return a module and its sidecar, if both are sound and this character's."""
+    last, source = last_compiled(module), contents(module)
+    if last and last.character.name != name:
+        raise _belongs_to(sidecar_path(module), last.character.name, name)
+    if source is not None:
+        owner = parse(source, str(module)).name
+        # With the right sidecar beside it, another CHARACTER is one more edit.
+        if last is None and owner != name:
+            raise _belongs_to(module, owner, name)
+    return source, last
+
+
+def _belongs_to(path: Path, owner: str, name: str) -> StorycError:
+    return StorycError(
+        f"{path}: belongs to {owner!r}, and {name!r} gives the same file name. "
+        f"Move the module and its sidecar away, {_ELSEWHERE}"
+    )
+
+
+def _plan(
+    module: Path,
+    sidecar: Sidecar,
+    prefer: Mapping[str, Side],
+    lines: Sequence[Recalled] | None,
+) -> Plan:
+    learned = sidecar.character
+    record = contents(sidecar_path(module))
+    before, last = _read(module, learned.name)
+    if before is None:
+        merged = Merged(emit(learned).encode(), edited=False)
+    else:
+        merged = merge_module(before, last, learned, str(module), prefer)
+    path, compiled = lines_path(module), last.recall if last else ()
+    rows = merged_rows = contents(path)
+    if lines is not None:
+        merged_rows, compiled = merged_lines(path, rows, compiled, lines)
+    sidecar = replace(sidecar, edits=merged.edits, recall=compiled)
+    return Plan(
+        module=module,
+        before=before,
+        after=merged.source,
+        sidecar_before=record,
+        sidecar_after=sidecar_bytes(module, sidecar),
+        conflicts=merged.conflicts,
+        edited=merged.edited,
+        sidecar_lost=before is not None and last is None,
+        lines_before=rows,
+        lines_after=merged_rows,
+    )
+
+
+def _refuse_if_changed(plan: Plan) -> None:
+    for path, planned in (
+        (plan.module, plan.before),
+        (sidecar_path(plan.module), plan.sidecar_before),
+        (lines_path(plan.module), plan.lines_before),
+    ):
+        if contents(path) != planned:
+            raise StorycError(
+                f"{path}: changed while it was being compiled, and was left as it is. "
+                "Compile again."
+            )

@@ -1,0 +1,209 @@
+"""The questions that tags can answer: their wording, and their meaning.
+
+The compiler and the local checker both answer through `Condition.answer`, so a
+question means the same in a game as it did in the story.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+
+from storyc.nlp.lexicon import Lexicon
+from storyc.nlp.scene import is_name
+from storyc.nlp.tags import Tagged
+from storyc.tree import Answer
+
+# "Recently", and how far back someone's own last line may be: a line and two replies.
+EXCHANGE = 3
+# How far back a situation or a subject reaches.
+RECENT_LINES = 5
+# One line is a move; it takes a second to make a situation.
+SITUATION_LINES = 2
+
+
+class Kind(Enum):
+    """The forms that a question can take."""
+
+    MOVE = auto()
+    MOVE_LATELY = auto()
+    MOVE_AT = auto()
+    MOVE_BY = auto()
+    SITUATION = auto()
+    ACTED_LAST = auto()
+    PRESENT = auto()
+    TOOK_PART = auto()
+    NAMED = auto()
+    SUBJECT = auto()
+
+
+@dataclass(frozen=True)
+class Wording:
+    """A condition as a question, as the clause after "If", and as a variable."""
+
+    question: str
+    clause: str
+    label: str
+
+
+@dataclass(frozen=True)
+class Condition:
+    """Something that may be true of a scene."""
+
+    kind: Kind
+    entry: str = ""
+    """A move or situation of the lexicon."""
+    who: str = ""
+    """A person's name or, for a subject, its word."""
+
+    def wording(self, lexicon: Lexicon) -> Wording:
+        """Return the words for this condition. Modules depend on each question."""
+        who = self.who
+        match self.kind:
+            case Kind.MOVE | Kind.MOVE_AT | Kind.MOVE_BY:
+                move = lexicon.moves[self.entry]
+                doer, deed, label = "someone", move.just, move.label or move.name
+                if self.kind is Kind.MOVE_AT:
+                    deed, label = move.at.replace("{whom}", who), f"{label} to {who}"
+                elif self.kind is Kind.MOVE_BY:
+                    doer, label = who, f"{label} by {who}"
+                return Wording(
+                    f"Has {doer} just {deed}?", f"{doer} has just {deed}", label
+                )
+            case Kind.MOVE_LATELY:
+                move = lexicon.moves[self.entry]
+                return Wording(
+                    f"Has someone recently {move.just}?",
+                    f"someone has recently {move.just}",
+                    f"recent {move.label or move.name}",
+                )
+            case Kind.SITUATION:
+                situation = lexicon.situations[self.entry]
+                return Wording(situation.question, situation.clause, situation.name)
+        return Wording(*(form.replace("{who}", who) for form in _FORMS[self.kind]))
+
+    def answer(self, scene: Sequence[Tagged], lexicon: Lexicon) -> Answer:
+        """Return whether it holds, or None where the tagger is in doubt."""
+        if not scene:
+            return None
+        last, who = scene[-1], self.who
+        match self.kind:
+            case Kind.MOVE:
+                return last.shows(self.entry)
+            case Kind.MOVE_BY:
+                own = [each for each in scene[-EXCHANGE:] if each.line.by(who)]
+                return bool(own) and own[-1].shows(self.entry)
+            case Kind.MOVE_LATELY:
+                answers = {each.shows(self.entry) for each in scene[-EXCHANGE:]}
+                return True if True in answers else None if None in answers else False
+            case Kind.MOVE_AT:
+                return _aimed_at(who, scene) and last.shows(self.entry)
+            case Kind.SITUATION:
+                return _in_situation(scene, lexicon.situations[self.entry].moves)
+            case Kind.ACTED_LAST:
+                return last.line.by(who)
+            case Kind.TOOK_PART:
+                return any(each.line.by(who) for each in scene)
+            case Kind.PRESENT:
+                return any(
+                    line.by(who) or (not line.spoken and line.names(who))
+                    for line in (each.line for each in scene)
+                )
+            case Kind.NAMED:
+                return last.line.names(who) and not last.line.by(who)
+            case Kind.SUBJECT:
+                found = word_pattern(who).search
+                return any(found(each.line.text) for each in scene[-RECENT_LINES:])
+
+
+_FORMS = {
+    Kind.ACTED_LAST: ("Did {who} act last?", "{who} acted last", "{who} acted last"),
+    Kind.PRESENT: ("Is {who} in the scene?", "{who} is in the scene", "{who} present"),
+    Kind.TOOK_PART: (
+        "Has {who} taken part in the scene yet?",
+        "{who} has already taken part in the scene",
+        "{who} took part",
+    ),
+    Kind.NAMED: (
+        "Has someone just named {who}?",
+        "someone has just named {who}",
+        "{who} named",
+    ),
+    Kind.SUBJECT: (
+        "Has the word “{who}” just come up?",
+        "the word “{who}” has just come up",
+        "{who} came up",
+    ),
+}
+
+
+@lru_cache(maxsize=1024)
+def word_pattern(word: str) -> re.Pattern[str]:
+    """Match a word or its plural, in any letter case."""
+    return re.compile(rf"(?<!\w){re.escape(word)}(?:e?s)?(?!\w)", re.IGNORECASE)
+
+
+def _aimed_at(who: str, scene: Sequence[Tagged]) -> bool:
+    last = scene[-1].line
+    replies = last.spoken and len(scene) > 1 and scene[-2].line.by(who)
+    return not last.by(who) and (replies or last.names(who))
+
+
+def _in_situation(scene: Sequence[Tagged], moves: Sequence[str]) -> Answer:
+    answers = [each.shows_any(moves) for each in scene[-RECENT_LINES:]]
+    sure = answers.count(True)
+    if sure >= SITUATION_LINES:
+        return True
+    return None if sure and sure + answers.count(None) >= SITUATION_LINES else False
+
+
+class Recogniser:
+    """Turns a question back into the condition that it words."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._fixed: dict[str, Condition] = {}
+        self._open: list[tuple[re.Pattern[str], Condition]] = []
+        for condition in _every_form(lexicon):
+            question = _plain(condition.wording(lexicon).question)
+            if condition.who:
+                pattern = re.escape(question).replace(_ANYONE, "(.+)")
+                self._open.append((re.compile(pattern, re.IGNORECASE), condition))
+            else:
+                self._fixed[question.casefold()] = condition
+
+    def recognise(
+        self, question: str, speakers: Collection[str] = ()
+    ) -> Condition | None:
+        """Return the condition, or None for a question in someone's own words."""
+        question = _plain(question)
+        if fixed := self._fixed.get(question.casefold()):
+            return fixed
+        for pattern, form in self._open:
+            if match := pattern.fullmatch(question):
+                who = match[1]
+                if form.kind is Kind.SUBJECT or is_name(who) or who in speakers:
+                    return Condition(form.kind, form.entry, who)
+        return None
+
+
+_ANYONE = "\0"
+
+
+def _plain(question: str) -> str:
+    return " ".join(question.split()).rstrip("?").replace("“", '"').replace("”", '"')
+
+
+def _every_form(lexicon: Lexicon) -> Iterator[Condition]:
+    for name, move in lexicon.moves.items():
+        yield Condition(Kind.MOVE, name)
+        yield Condition(Kind.MOVE_LATELY, name)
+        yield Condition(Kind.MOVE_BY, name, _ANYONE)
+        if "{whom}" in move.at:
+            yield Condition(Kind.MOVE_AT, name, _ANYONE)
+    for name in lexicon.situations:
+        yield Condition(Kind.SITUATION, name)
+    for kind in _FORMS:
+        yield Condition(kind, who=_ANYONE)

@@ -1,0 +1,94 @@
+"""Asking the checker for many clients at once, each with a deadline."""
+
+from __future__ import annotations
+
+import logging
+import threading
+import time
+from collections.abc import Sequence
+
+import anyio
+from fastapi import HTTPException
+
+from storyc.llm.faults import one_line
+from storyc.review.scene_tests.importing import crash_in
+from storyc.serve.characters import Role
+from storyc.serve.turns import Saved, Turn, take_turn
+from storyc_runtime import Cached, Checker, Guidance, TurnError, ask_all
+
+# A thread cannot be stopped, so this is also all that a checker that hangs can hold.
+_AT_ONCE = 64
+
+_log = logging.getLogger("storyc.serve")
+Checked = tuple[list[bool | None], list[float] | None]
+
+
+class Answerer:
+    """One checker and one cache, shared by every request."""
+
+    def __init__(self, checker: Checker, deadline: float) -> None:
+        self._checker = Cached(checker)
+        self._deadline = deadline
+        # Not the framework's own threads, which a slow checker would use up.
+        self._threads = anyio.CapacityLimiter(_AT_ONCE)
+        self._checking = threading.BoundedSemaphore(_AT_ONCE)
+
+    async def check(
+        self, scene: str, questions: Sequence[str], chances: bool
+    ) -> Checked:
+        """Return answers, and chances if wanted. A failure is an error, not None."""
+        end = time.monotonic() + self._deadline
+
+        def ask() -> Checked | None:
+            if not self._checking.acquire(timeout=max(0, end - time.monotonic())):
+                return None
+            try:
+                answers = ask_all(self._checker, scene, questions)
+                return answers, self._chances(scene, questions) if chances else None
+            except (Exception, SystemExit) as error:
+                said = one_line(f"{type(error).__name__}: {error}")
+                raise _failure(502, f"The checker failed. {said}") from error
+            finally:
+                self._checking.release()
+
+        with anyio.move_on_after(self._deadline):
+            if checked := await anyio.to_thread.run_sync(
+                ask, abandon_on_cancel=True, limiter=self._threads
+            ):
+                return checked
+        raise _failure(
+            504,
+            f"The checker did not answer in {self._deadline:g} seconds. Ask less at "
+            "once, or raise --deadline.",
+        )
+
+    async def guide(self, role: Role, turn: Turn) -> tuple[Guidance, Saved | None]:
+        """Move the state on and run the module. Waiting for a thread counts as time."""
+        seconds = self._deadline
+        if turn.deadline is not None:
+            seconds = min(turn.deadline, seconds)
+        end = time.monotonic() + seconds
+
+        def run() -> tuple[Guidance, Saved | None]:
+            try:
+                return take_turn(role.module, turn, self._checker, end)
+            except TurnError as error:
+                raise HTTPException(422, f"{role.name}: {error}") from error
+            except (Exception, SystemExit) as error:
+                said = f"{crash_in(role.path, error)}. Mend the module."
+                raise _failure(500, said) from error
+
+        return await anyio.to_thread.run_sync(run, limiter=self._threads)
+
+    def _chances(self, scene: str, questions: Sequence[str]) -> list[float] | None:
+        if not hasattr(self._checker, "chances"):
+            return None
+        given = [float(each) for each in self._checker.chances(scene, list(questions))]
+        if len(given) != len(questions) or not all(0 <= each <= 1 for each in given):
+            raise TypeError("chances must give one number from 0 to 1 a question.")
+        return given
+
+
+def _failure(status: int, message: str) -> HTTPException:
+    _log.warning("%s", message)
+    return HTTPException(status, message)

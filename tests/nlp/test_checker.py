@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from storyc import LocalChecker
+from storyc.nlp.conditions import Condition, Kind, Recogniser
+from storyc.nlp.encoder import Encoder
+from storyc.nlp.lexicon import load_lexicon
+from storyc.nlp.scene import read_line
+
+SPOKEN = "Pia: The lantern is out.\nIvo: Lovely night.\nUna: I'm so sorry I shouted."
+NARRATED = "Una punches Ivo in the jaw\nThe old guard stabs Pia with a spear"
+
+
+@pytest.fixture(scope="module")
+def checker():
+    return LocalChecker()
+
+
+@pytest.mark.parametrize(
+    ("scene", "question", "answer"),
+    [
+        (SPOKEN, "Has someone just apologised?", True),
+        (SPOKEN, "Has someone just apologised to Ivo?", True),
+        (SPOKEN, "Has someone just apologised to Pia?", False),
+        (SPOKEN, "Has Ivo just apologised?", False),
+        (SPOKEN, "Has someone just made a threat?", False),
+        (SPOKEN, "Did Una act last?", True),
+        (SPOKEN, "Is Wil in the scene?", False),
+        (SPOKEN, 'Has the word "lantern" just come up?', True),
+        (NARRATED, "Is a fight going on?", True),
+        (NARRATED, "Did Pia act last?", False),
+        (NARRATED, "Is Pia in the scene?", True),
+        (NARRATED, "Does anyone use a weapon?", True),
+        (NARRATED, "Are they baking a cake?", False),
+        (NARRATED, "Did Una hit Ivo?", True),
+        (NARRATED, "Did Ivo hit Una?", False),
+        (SPOKEN, "Does the scene involve Ivo's next action after an apology?", True),
+        (SPOKEN, "Does the scene involve Ivo's next action after a wedding?", False),
+        ("", "Did Una act last?", None),
+    ],
+)
+def test_it_answers_the_lexicons_questions_and_any_other(
+    checker, scene, question, answer
+):
+    assert checker(scene, question) is answer
+
+
+def test_every_question_that_can_be_compiled_is_recognised_as_itself():
+    lexicon = load_lexicon()
+    conditions = [Condition(Kind.SITUATION, name) for name in lexicon.situations]
+    for who in ("Mara", "Old Tom", "МАША", "R2-D2"):
+        for kind in (
+            Kind.ACTED_LAST,
+            Kind.PRESENT,
+            Kind.TOOK_PART,
+            Kind.NAMED,
+            Kind.SUBJECT,
+        ):
+            conditions.append(Condition(kind, who=who))
+        for name, move in lexicon.moves.items():
+            conditions += [
+                Condition(Kind.MOVE, name),
+                Condition(Kind.MOVE_LATELY, name),
+            ]
+            conditions.append(Condition(Kind.MOVE_BY, name, who))
+            conditions += [Condition(Kind.MOVE_AT, name, who)] if move.at else []
+    recognise = Recogniser(lexicon).recognise
+    assert [recognise(c.wording(lexicon).question) for c in conditions] == conditions
+
+
+@pytest.mark.parametrize("ending", ["Mara about her hat", "her", "the ferry"])
+def test_a_reworded_question_is_not_taken_for_the_lexicons(ending):
+    assert not Recogniser(load_lexicon()).recognise(
+        f"Has someone just teased {ending}?"
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "subject", "text"),
+    [
+        ("Mara & Odo: Cast off!", "Mara & Odo", "Cast off!"),
+        ("After the storm, Mara mends the sail", "Mara", "mends the sail"),
+        ("Mara, soaked through, thanks Odo", "Mara", "thanks Odo"),
+        ("The old guard waves", "The old guard", "waves"),
+        ("Mara offers him a trade: the boat", "Mara", "offers him a trade: the boat"),
+    ],
+)
+def test_a_line_splits_into_who_acts_and_what_is_done(row, subject, text):
+    assert (read_line(row).subject, read_line(row).text) == (subject, text)
+
+
+def test_the_speed_ups_leave_vectors_as_they_were(monkeypatch):
+    texts = ["No.", "Well, " * 60 + "who would have thought it?"]
+    fast = Encoder(on_disk=False).encode(texts)
+    monkeypatch.setattr("storyc.nlp.speedups.speed_up", lambda model: None)
+    assert np.allclose(fast, Encoder(on_disk=False).encode(texts), atol=1e-3, rtol=2e-3)
