@@ -164,6 +164,8 @@ class Section:
 
     topic: str
     body: Block = ()
+    origin: str = field(default="", compare=False)
+    """The front end that learned it, or nothing if it was read from a file."""
 
 
 @dataclass(frozen=True)
