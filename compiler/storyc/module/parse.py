@@ -120,6 +120,7 @@ def _read_module(
     return ParsedModule(
         name=name,
         syntax=syntax,
+        python=python,
         sections=(*(read[each] for each in called), *own_code, *machines),
         entry=entry,
         rest=tuple(node for node in syntax.body if node not in understood),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -60,6 +61,7 @@ class ParsedModule:
 
     name: str
     syntax: cst.Module
+    python: ast.Module
     sections: tuple[ParsedSection, ...]
     entry: cst.FunctionDef
     rest: tuple[cst.BaseStatement, ...]

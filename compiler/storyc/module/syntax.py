@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import ast
 import io
+import re
 import tokenize
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import fields
+from functools import cache
 
 import libcst as cst
 
@@ -146,3 +149,37 @@ def source_of(line: Line) -> str:
         line = cst.SimpleStatementLine(line.body)
     code = cst.Module([]).code_for_node(line.with_changes(leading_lines=()))
     return code.replace("\r\n", "\n").removesuffix("\n")
+
+
+def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+    """Yield a node and those inside it, but for spacing. A visitor is far slower."""
+    yield node
+    for name in _parts_of(type(node)):
+        value = getattr(node, name)
+        for child in value if isinstance(value, tuple | list) else (value,):
+            if isinstance(child, cst.CSTNode):
+                yield from walk(child)
+
+
+@cache
+def _parts_of(kind: type[cst.CSTNode]) -> list[str]:
+    spacing = re.compile(r"whitespace|lines|par$|bracket|brace|comma|header|footer")
+    return [each.name for each in fields(kind) if not spacing.search(each.name)]
+
+
+def mentions(node: cst.CSTNode) -> list[cst.Name]:
+    """Return each name in some code, but for attributes and keywords of calls."""
+    found, labels = [], set[cst.CSTNode | None]()
+    for each in walk(node):
+        if isinstance(each, cst.Attribute):
+            labels.add(each.attr)
+        elif isinstance(each, cst.Arg):
+            labels.add(each.keyword)
+        elif isinstance(each, cst.Name) and each not in labels:
+            found.append(each)
+    return found
+
+
+def names_in(node: cst.CSTNode) -> list[str]:
+    """Return the names that some code mentions, once for each mention."""
+    return [as_python_reads(each.value) for each in mentions(node)]
