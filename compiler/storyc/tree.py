@@ -5,7 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-Answer = bool | None
+from storyc.guards import Answer as Answer
+from storyc.guards import Certain as Certain
+from storyc.guards import Chance as Chance
+from storyc.guards import Guard as Guard
+from storyc.guards import InChapters as InChapters
+from storyc.guards import InState as InState
+from storyc.guards import Question as Question
+
 ANSWERS: tuple[Answer, ...] = (True, False, None)
 
 UNACTIVATED = "unactivated"
@@ -81,56 +88,6 @@ class Exchange(Statement):
     @property
     def lines(self) -> list[str]:
         return self.text.split("\n")
-
-
-@dataclass(frozen=True)
-class Question:
-    """A guard that a checker answers about the scene."""
-
-    text: str
-    label: str = field(default="", compare=False)
-    """A few words from which the answer's variable is named."""
-
-
-@dataclass(frozen=True)
-class Chance:
-    """A guard that holds by luck. Within a turn, one name is one throw."""
-
-    probability: float
-    name: str
-
-    @property
-    def text(self) -> str:
-        return f"Does the {self.probability * 100:.12g}% chance “{self.name}” come up?"
-
-
-@dataclass(frozen=True)
-class InState:
-    """A guard that holds in one state of the character's machine."""
-
-    state: str
-
-    @property
-    def text(self) -> str:
-        return f"Is the state “{self.state}”?"
-
-
-@dataclass(frozen=True)
-class InChapters:
-    """A guard that holds in one phase of an arc. Chapters count from 1."""
-
-    first: int
-    last: int | None = None
-
-    @property
-    def text(self) -> str:
-        end = " or later" if self.last is None else f" to {self.last}"
-        return f"Is it chapter {self.first}{'' if self.last == self.first else end}?"
-
-
-Certain = Chance | InState | InChapters
-"""The guards that need no checker. They have no None arm."""
-Guard = Question | Certain
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,9 @@ import jinja2
 import libcst as cst
 
 from storyc.errors import StorycError
+from storyc.guards import Guard, Question
 from storyc.module import literals, names
 from storyc.module.frame import Frame, frame_of, import_source, states_source
-from storyc.module.guards import certain_source, machine_source
 from storyc.module.limits import FORMAT, MAX_GATE_DEPTH, MAX_MODULE_BYTES
 from storyc.tree import (
     ANSWERS,
@@ -22,10 +22,8 @@ from storyc.tree import (
     Character,
     Code,
     Exchange,
-    Guard,
     Machine,
     Node,
-    Question,
     Section,
     Statement,
 )
@@ -74,8 +72,10 @@ class Scope:
     def condition(self, guard: Guard) -> str:
         """Return the test of a guard that has only an `if` and an `else`."""
         if self.is_machine or isinstance(guard, Question):
-            return machine_source(guard, self.result, self.scene)
-        return certain_source(guard)
+            return guard.machine_source(
+                literals.string_literal, self.result, self.scene
+            )
+        return guard.source(literals.string_literal)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ import ast
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from storyc.module.guards import CALLED
 from storyc.module.literals import string_literal
 from storyc.module.names import (
     CHECK,
@@ -20,9 +19,7 @@ from storyc.tree import (
     Branch,
     Character,
     Exchange,
-    InState,
     Machine,
-    Question,
     nodes_of,
     states_of,
 )
@@ -51,12 +48,8 @@ def frame_of(character: Character, in_code: Iterable[str] = ()) -> Frame:
         for node in nodes_of(section.body):
             if isinstance(node, Exchange):
                 used.add(EXCHANGE)
-            elif isinstance(node, Branch) and isinstance(node.guard, Question):
-                used.add(CHECK)
-            elif isinstance(node, Branch) and not (
-                isinstance(section, Machine) and isinstance(node.guard, InState)
-            ):
-                used.add(CALLED[type(node.guard)])
+            elif isinstance(node, Branch):
+                used.update(node.guard.runtime_names(isinstance(section, Machine)))
     states = states_of(character)
     if states or character.chapters or used - {CHECK, *EXCHANGE_NAMES}:
         used.add(TAKES_TURN)

@@ -9,20 +9,20 @@ import unicodedata
 import zlib
 from collections.abc import Container
 
-from storyc.tree import Question
+from storyc.guards import CERTAIN, Chance, InChapters, InState, Question
 
 ENTRY = "parse_by_scene"
 NEXT_STATE = "next_state"
-CHECK = "check_scene"
-CHANCE = "chance"
-IN_STATE = "in_state"
-IN_CHAPTERS = "in_chapters"
+CHECK = Question.function
+CHANCE = Chance.function
+IN_STATE = InState.function
+IN_CHAPTERS = InChapters.function
 TAKES_TURN = "takes_turn"
 EXCHANGE = "exchange"
 EXCHANGE_ALIAS = "storyc_exchange"
 """What it is imported as, in a module whose writer has an `exchange` of their own."""
 EXCHANGE_NAMES = (EXCHANGE, EXCHANGE_ALIAS)
-RUNTIME_NAMES = (CHECK, CHANCE, IN_STATE, IN_CHAPTERS, TAKES_TURN, *EXCHANGE_NAMES)
+RUNTIME_NAMES = (CHECK, *CERTAIN, TAKES_TURN, *EXCHANGE_NAMES)
 
 # Four bytes a letter still leaves a file name well under the usual 255 bytes.
 MAX_NAME_LENGTH = 40

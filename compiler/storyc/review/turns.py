@@ -6,7 +6,8 @@ from collections.abc import Callable
 from random import Random
 
 from storyc.errors import StorycError
-from storyc.tree import Certain, Chance, Character, InState, states_of
+from storyc.guards import Certain
+from storyc.tree import Character, states_of
 from storyc_runtime.turns import TurnError, turn_of
 
 
@@ -26,11 +27,4 @@ def holding(
     except TurnError as error:
         raise StorycError(f"{character.name}: {error}") from error
 
-    def holds(guard: Certain) -> bool:
-        if isinstance(guard, Chance):
-            return turn.chance(guard.probability, guard.name)
-        if isinstance(guard, InState):
-            return turn.state == guard.state
-        return turn.in_chapters(guard.first, guard.last)
-
-    return holds
+    return lambda guard: guard.holds(turn)
