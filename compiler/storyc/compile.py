@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
 from storyc.casting import chosen_cast, read_profiles
-from storyc.learn.frontend import Holdout, Material
+from storyc.learn.frontend import Holdout, Inputs
 from storyc.learn.origins import Origin
 from storyc.learn.recall import has_narrator, lines_of
 from storyc.llm import Chat, Server, Usage
@@ -20,7 +20,7 @@ from storyc.module.lines import lines_path
 from storyc.module.names import module_filename
 from storyc.module.sidecar import Sidecar, read_sidecar, sidecar_path
 from storyc.module.write import (
-    Plan,
+    WritePlan,
     check_writable,
     locked,
     plan_modules,
@@ -50,7 +50,7 @@ class Compiled:
     """One character's result."""
 
     character: Character
-    plan: Plan
+    plan: WritePlan
     lines: int
     """How many of the character's lines were learned from."""
     holdout: Holdout
@@ -135,16 +135,16 @@ def compile_story(
 
     sidecars = [_sidecar(x, outcomes[k], lasts[k], fresh) for k, x in materials.items()]
     lines = {
-        name: lines_of(story, name, material.narrates, material.until)
-        for name, material in materials.items()
-        if material.pairs
+        name: lines_of(story, name, inputs.narrates, inputs.until)
+        for name, inputs in materials.items()
+        if inputs.pairs
     }
     with locked(folder) if write else nullcontext():
         plans = plan_modules(folder, sidecars, prefer or {}, lines)
         if write:
             write_plans(plans)
     results = []
-    for (name, material), plan in zip(materials.items(), plans, strict=True):
+    for (name, inputs), plan in zip(materials.items(), plans, strict=True):
         lessons = outcomes[name].lessons.values()
         for warning in (each for lesson in lessons for each in lesson.warnings):
             warn(warning)
@@ -152,9 +152,9 @@ def compile_story(
             Compiled(
                 outcomes[name].character,
                 plan,
-                len(material.pairs),
+                len(inputs.pairs),
                 sum((lesson.holdout for lesson in lessons), Holdout()),
-                material.chat.usage if material.chat else None,
+                inputs.chat.usage if inputs.chat else None,
                 tuple(note for lesson in lessons for note in lesson.notes),
             )
         )
@@ -188,9 +188,9 @@ def estimate_story(
     materials = _materials(folder, story, cast, settings, server, progress)
     with on_device(device, here=cluster is None), workers(jobs, cluster):
         return [
-            estimate_with_model(given_to(Origin.MODEL, material, lasts[name], fresh))
-            for name, material in materials.items()
-            if material.pairs
+            estimate_with_model(given_to(Origin.MODEL, inputs, lasts[name], fresh))
+            for name, inputs in materials.items()
+            if inputs.pairs
         ]
 
 
@@ -218,7 +218,7 @@ def _materials(
     settings: Settings,
     server: Server | None,
     progress: Progress,
-) -> dict[str, Material]:
+) -> dict[str, Inputs]:
     server = server or (Server(settings.model) if settings.model else None)
     chat, story = None, _located_from(folder, story)
     if server:
@@ -228,7 +228,7 @@ def _materials(
     lines = sum(len(learning.get(name, ())) for name in cast) or 1
     tokens = server.max_tokens if server else None
     return {
-        name: Material(
+        name: Inputs(
             name,
             story,
             learning.get(name, ()),
@@ -247,7 +247,7 @@ def _materials(
 
 
 def _keyless_for(
-    materials: Mapping[str, Material], warn: Callable[[str], None]
+    materials: Mapping[str, Inputs], warn: Callable[[str], None]
 ) -> KeylessLearner | None:
     """Return the story's learner, which has a tagger only if someone needs one."""
     one = next(iter(materials.values()))
@@ -262,19 +262,19 @@ def _keyless_for(
         for note in _language_notes(story, settings):
             warn(note)
     learning = learning_pairs(story, settings.learn_fraction)
-    learning |= {name: material.pairs for name, material in materials.items()}
+    learning |= {name: inputs.pairs for name, inputs in materials.items()}
     return keyless_learner(story, learning, one.progress, encoder)
 
 
 def _sidecar(
-    material: Material, outcome: Outcome, last: Sidecar | None, fresh: bool
+    inputs: Inputs, outcome: Outcome, last: Sidecar | None, fresh: bool
 ) -> Sidecar:
-    files = list(dict.fromkeys(action.file for action in material.story.actions))
-    recorded: dict[str, Any] = {**material.settings.recorded(), "stories": files}
-    if material.profile:
-        recorded["profile"] = material.profile.file
+    files = list(dict.fromkeys(action.file for action in inputs.story.actions))
+    recorded: dict[str, Any] = {**inputs.settings.recorded(), "stories": files}
+    if inputs.profile:
+        recorded["profile"] = inputs.profile.file
     # A model's sections that stay unchecked keep the settings that made them.
-    keeps_model = outcome.lessons[Origin.MODEL].sections and not material.chat
+    keeps_model = outcome.lessons[Origin.MODEL].sections and not inputs.chat
     if last and (keeps_model or not (files or fresh)):
         stories_before = last.settings.get("stories", [])
         recorded = {**last.settings, **recorded, "stories": files or stories_before}

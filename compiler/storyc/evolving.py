@@ -29,7 +29,7 @@ from storyc.tree import Answer, Character, reach
 from storyc_runtime import NoCheckerError, check_scene
 
 
-class Fate(StrEnum):
+class MissOutcome(StrEnum):
     """What came of a prediction that missed."""
 
     REVISED = "revised"
@@ -40,7 +40,7 @@ class Fate(StrEnum):
 
 
 @dataclass(frozen=True)
-class Version:
+class Revision:
     """The character after one revision."""
 
     module: Path
@@ -56,15 +56,15 @@ class Evolution:
     name: str
     verdicts: list[Verdict] = field(default_factory=list)
     """One for each scene, given before that scene was learned from."""
-    fates: Counter[Fate] = field(default_factory=Counter)
-    versions: list[Version] = field(default_factory=list)
+    fates: Counter[MissOutcome] = field(default_factory=Counter)
+    versions: list[Revision] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     doubt: str = ""
     """A warning, if the model failed a plain trial as a judge."""
 
 
 @dataclass(frozen=True)
-class _Standing:
+class _Current:
     """A module as it stands, and the tree without its hand edits."""
 
     source: bytes
@@ -106,7 +106,7 @@ def evolve_module(
             continue
         fate, new = _learned(chat, now, miss, path)
         evolution.fates[fate] += 1
-        if fate is Fate.REVISED:
+        if fate is MissOutcome.REVISED:
             place = folder / f"{len(evolution.versions) + 1:04}" / path.name
             evolution.versions.append(_saved(place, now, new, miss, verdict))
             now = new
@@ -116,11 +116,11 @@ def evolve_module(
     return evolution
 
 
-def _at_first(path: Path) -> _Standing:
+def _at_first(path: Path) -> _Current:
     parsed = read_evidenced(path)
     if parsed.compiled:
         sidecar = read_sidecar(sidecar_path(path))
-        first = _Standing(path.read_bytes(), parsed.character, sidecar)
+        first = _Current(path.read_bytes(), parsed.character, sidecar)
         if first.suspects:
             return first
     raise StorycError(
@@ -151,32 +151,32 @@ def _played(
 
 
 def _learned(
-    chat: Chat, now: _Standing, miss: Miss, path: Path
-) -> tuple[Fate, _Standing]:
+    chat: Chat, now: _Current, miss: Miss, path: Path
+) -> tuple[MissOutcome, _Current]:
     suspects = now.suspects
     number = revising.blame(chat, miss, suspects)
     if not number:
-        return Fate.UNREADABLE if number is None else Fate.BLAMELESS, now
+        return MissOutcome.UNREADABLE if number is None else MissOutcome.BLAMELESS, now
     suspect = suspects[number - 1]
     drafts = revising.revision(chat, miss, suspect)
     if drafts is None:
-        return Fate.REFUSED, now
+        return MissOutcome.REFUSED, now
     compiled, action = now.sidecar.character, miss.pair.action
     cause = replace(
         suspect.source, text=action.text, chapter=f"revised at {_position(miss.pair)}"
     )
     revised = revising.with_revision(compiled, suspect, drafts, cause)
     if revised == compiled:
-        return Fate.UNCHANGED, now
+        return MissOutcome.UNCHANGED, now
     try:
         merged = merge_module(now.source, now.sidecar, revised, str(path), {})
         character = parse(merged.source, str(path))
     except StorycError:
-        return Fate.REFUSED, now
+        return MissOutcome.REFUSED, now
     if merged.conflicts or character == now.character:
-        return Fate.REFUSED, now
+        return MissOutcome.REFUSED, now
     sidecar = replace(now.sidecar, character=revised, edits=merged.edits)
-    return Fate.REVISED, _Standing(merged.source, character, sidecar)
+    return MissOutcome.REVISED, _Current(merged.source, character, sidecar)
 
 
 def _position(pair: Pair) -> str:
@@ -184,8 +184,8 @@ def _position(pair: Pair) -> str:
 
 
 def _saved(
-    module: Path, old: _Standing, new: _Standing, miss: Miss, verdict: Verdict
-) -> Version:
+    module: Path, old: _Current, new: _Current, miss: Miss, verdict: Verdict
+) -> Revision:
     before, after = (
         each.source.decode("utf-8-sig", "replace").replace("\r\n", "\n")
         for each in (old, new)
@@ -202,7 +202,7 @@ def _saved(
         f"Verdict: {verdict}",
         "",
     )
-    version = Version(module, module.parent.with_suffix(".diff"), position)
+    version = Revision(module, module.parent.with_suffix(".diff"), position)
     try:
         save_new(version.diff, "\n".join([*header, *lines, ""]))
         save_new(module, after)

@@ -9,7 +9,7 @@ from functools import partial
 from storyc.learn.arcs.learner import learn_arcs
 from storyc.learn.arcs.spoilers import unveiled, veiled
 from storyc.learn.exchanges import learn_exchanges
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.keyless.frontend import learn_keyless, less_what_is_said_better
 from storyc.learn.llm.learner import learn_with_model
 from storyc.learn.origins import Origin, part_of
@@ -27,8 +27,8 @@ from storyc.workers import spread
 class FrontEnd:
     """A way to learn some of a character's sections."""
 
-    learn: Callable[[Material], Lesson]
-    wanted: Callable[[Material], object]
+    learn: Callable[[Inputs], Learned]
+    wanted: Callable[[Inputs], object]
     option: str = ""
     """What runs it, for telling the writer that its old sections were not checked."""
     from_story: bool = False
@@ -52,20 +52,20 @@ class Outcome:
     """A character's new tree, and what each front end has to say about it."""
 
     character: Character
-    lessons: Mapping[Origin, Lesson]
+    lessons: Mapping[Origin, Learned]
 
 
 def learn_cast(
-    materials: Mapping[str, Material],
+    materials: Mapping[str, Inputs],
     lasts: Mapping[str, Sidecar | None],
     fresh: bool = False,
 ) -> Iterator[tuple[str, Outcome]]:
     """Yield each character's outcome as it is ready, in any order."""
     # A language model's key and budget, and a profile's caches, stay in this process.
     portable = {
-        name: replace(material, progress=silent)
-        for name, material in materials.items()
-        if not (material.chat or material.profile)
+        name: replace(inputs, progress=silent)
+        for name, inputs in materials.items()
+        if not (inputs.chat or inputs.profile)
     }
     yield from spread(
         partial(_learn_one, portable, lasts, fresh), list(portable), heavy=True
@@ -78,7 +78,7 @@ def learn_cast(
 
 
 def _learn_one(
-    materials: Mapping[str, Material],
+    materials: Mapping[str, Inputs],
     lasts: Mapping[str, Sidecar | None],
     fresh: bool,
     name: str,
@@ -86,9 +86,9 @@ def _learn_one(
     return name, learn_character(materials[name], lasts[name], fresh)
 
 
-def learn_character(material: Material, last: Sidecar | None, fresh: bool) -> Outcome:
+def learn_character(inputs: Inputs, last: Sidecar | None, fresh: bool) -> Outcome:
     """Run the front ends. What an unused one learned earlier stays, unless `fresh`."""
-    jobs = (partial(_lesson, origin, material, last, fresh) for origin in FRONT_ENDS)
+    jobs = (partial(_learned, origin, inputs, last, fresh) for origin in FRONT_ENDS)
     lessons = dict(zip(FRONT_ENDS, together(jobs), strict=True))
     parts = {origin: lesson.sections for origin, lesson in lessons.items()}
     parts[Origin.KEYLESS] = less_what_is_said_better(
@@ -96,36 +96,36 @@ def learn_character(material: Material, last: Sidecar | None, fresh: bool) -> Ou
     )
     chapters = lessons[Origin.ARCS].chapters
     for origin, front_end in FRONT_ENDS.items():
-        if chapters and material.keyless and front_end.from_story:
-            parts[origin] = veiled(unveiled(parts[origin]), material)
+        if chapters and inputs.keyless and front_end.from_story:
+            parts[origin] = veiled(unveiled(parts[origin]), inputs)
     sections = tuple(each for part in parts.values() for each in part)
-    tree = Character(material.name, sections, chapters)
-    if material.settings.unknown == "silent":
+    tree = Character(inputs.name, sections, chapters)
+    if inputs.settings.unknown == "silent":
         tree = without_unknowns(tree)
     return Outcome(tree, lessons)
 
 
 def given_to(
-    origin: Origin, material: Material, last: Sidecar | None, fresh: bool = False
-) -> Material:
-    """Return the material with what one front end learned last time, if that stands."""
-    if last is None or not _stands(last, material, fresh):
-        return material
+    origin: Origin, inputs: Inputs, last: Sidecar | None, fresh: bool = False
+) -> Inputs:
+    """Return the inputs with what one front end learned last time, if that stands."""
+    if last is None or not _stands(last, inputs, fresh):
+        return inputs
     standing = part_of(last.character, origin).sections
-    if material.keyless and FRONT_ENDS[origin].from_story:
+    if inputs.keyless and FRONT_ENDS[origin].from_story:
         standing = unveiled(standing)
     # Format 1 let in keyless statements that are false or silly.
-    if material.keyless and origin is Origin.KEYLESS and last.format == 1:
+    if inputs.keyless and origin is Origin.KEYLESS and last.format == 1:
         standing = ()
-    return replace(material, standing=standing, memory=last.memory.get(origin, {}))
+    return replace(inputs, standing=standing, memory=last.memory.get(origin, {}))
 
 
-def _lesson(
-    origin: Origin, material: Material, last: Sidecar | None, fresh: bool
-) -> Lesson:
-    stands = last is not None and _stands(last, material, fresh)
-    front_end, given = FRONT_ENDS[origin], given_to(origin, material, last, fresh)
-    if front_end.wanted(material):
+def _learned(
+    origin: Origin, inputs: Inputs, last: Sidecar | None, fresh: bool
+) -> Learned:
+    stands = last is not None and _stands(last, inputs, fresh)
+    front_end, given = FRONT_ENDS[origin], given_to(origin, inputs, last, fresh)
+    if front_end.wanted(inputs):
         return front_end.learn(given)
     notes = []
     if front_end.option and last and part_of(last.character, origin).sections:
@@ -136,10 +136,10 @@ def _lesson(
             f"learn it again{', or pass --fresh to drop it' * stands}."
         )
     chapters = last.character.chapters if last and stands else 0
-    return Lesson(given.standing, tuple(notes), chapters, given.memory)
+    return Learned(given.standing, tuple(notes), chapters, given.memory)
 
 
-def _stands(last: Sidecar, material: Material, fresh: bool) -> bool:
+def _stands(last: Sidecar, inputs: Inputs, fresh: bool) -> bool:
     """Whether it is built on. Rules from lines now held out would spoil that test."""
-    before, now = last.settings.get("learn_fraction"), material.settings.learn_fraction
+    before, now = last.settings.get("learn_fraction"), inputs.settings.learn_fraction
     return not (fresh or (isinstance(before, int | float) and before > now))

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from storyc import Server, Settings, Waiting, compile_story
 from storyc.compile import estimate_story
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.llm.deciding import decide
 from storyc.learn.llm.evidence import answer, questions_of, try_rules
 from storyc.learn.llm.ledger import Candidate, Gate, Kind, Ledger
@@ -60,7 +60,7 @@ def growth(work):
 def true_rules(work):
     """Put the labelled candidates through the test, as if a reading had given them."""
     story = storyline(STORY)
-    material = Material(NAME, story, story.pairs_for(NAME)[:PAIRS])
+    material = Inputs(NAME, story, story.pairs_for(NAME)[:PAIRS])
     script = Script(replace(material, settings=Settings(learn_fraction=0.5)))
     rules = [
         Candidate(

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from storyc.compile import compile_story, keyless_learner, learning_pairs
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.states.learner import learn_states
 from storyc.nlp.checker import LocalChecker
 from storyc.settings import Settings
@@ -94,9 +94,7 @@ def moods(stories=None, shuffles=SHUFFLES):
         for seed in (None, *range(shuffles)):
             told = story if seed is None else shuffled(story, seed)
             for name in scored_cast()[title]:
-                lesson = learn_states(
-                    Material(name, told, told.pairs_for(name), keyless)
-                )
+                lesson = learn_states(Inputs(name, told, told.pairs_for(name), keyless))
                 tried += seed is None
                 in_shuffled += bool(lesson.sections) and seed is not None
                 if lesson.sections and seed is None:

@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.profile.learner import learn_profile
 from storyc.settings import Settings
 from storyc.story import ReadOptions
@@ -39,7 +39,7 @@ def compiled(storyc, tmp_path):
 def rules(tmp_path, text, **settings):
     (tmp_path / "mara.md").write_text(text, encoding="utf-8")
     profile = read_profile(tmp_path / "mara.md", ReadOptions())
-    material = Material("Mara", profile=profile, settings=Settings(**settings))
+    material = Inputs("Mara", profile=profile, settings=Settings(**settings))
     return [rule for s in learn_profile(material).sections for rule in rules_in(s)]
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.origins import Origin
 from storyc.learn.states.causes import cause_of
@@ -282,18 +282,18 @@ def story_of(seed, lasts=True, turns=400):
     return Storyline(tuple(actions))
 
 
-def lesson_of(story, count=None, standing=()):
+def learned_from(story, count=None, standing=()):
     keyless = KeylessLearner(story, {}, LiteralTagger())
     pairs = story.pairs_for("Nell")[:count]
-    return learn_states(Material("Nell", story, pairs, keyless, standing=standing))
+    return learn_states(Inputs("Nell", story, pairs, keyless, standing=standing))
 
 
 def test_a_planted_mood_is_found_and_runs_as_it_was_counted():
     story, tagger = story_of(0), LiteralTagger()
-    lesson = lesson_of(story)
-    assert lesson.notes[0].startswith("States: angry, from the story.")
+    learned = learned_from(story)
+    assert learned.notes[0].startswith("States: angry, from the story.")
     module, recogniser = {}, Recogniser(tagger.lexicon)
-    exec(emit(Character("Nell", lesson.sections)), module)
+    exec(emit(Character("Nell", learned.sections)), module)
 
     def checker(action, question):
         scene = list(tagger.tag([read_line(action)]).values())
@@ -307,27 +307,27 @@ def test_a_planted_mood_is_found_and_runs_as_it_was_counted():
             state = module["next_state"](state, "", action.in_scene)
             if action.text.startswith(("insult", "apologise")):
                 assert (state == "angry") == action.text.startswith("insult")
-    support = next(rules_in(lesson.sections[0])).statement.evidence.support
+    support = next(rules_in(learned.sections[0])).statement.evidence.support
     assert (support.shown, support.scenes) == (sum(in_anger), len(in_anger))
 
 
 def test_neither_shuffled_stories_nor_mere_reactions_give_a_machine():
     stories = [shuffled(story_of(seed), seed) for seed in range(10)]
     stories += [story_of(seed, lasts=False) for seed in range(10)]
-    lessons = [lesson_of(story) for story in stories]
-    assert sum(bool(each.sections) for each in lessons) <= 1
-    assert "did not predict unseen actions" in lessons[0].notes[0]
+    results = [learned_from(story) for story in stories]
+    assert sum(bool(each.sections) for each in results) <= 1
+    assert "did not predict unseen actions" in results[0].notes[0]
 
 
 def test_a_machine_stands_as_the_story_grows_and_reads_no_held_out_line():
     story = story_of(1, turns=600)
-    first = lesson_of(story, 400)
+    first = learned_from(story, 400)
     assert first.sections
-    assert first == lesson_of(replace(story, actions=story.actions[:800]))
-    assert lesson_of(story, 400, first.sections) == first
-    assert lesson_of(story, None, first.sections).sections == first.sections
+    assert first == learned_from(replace(story, actions=story.actions[:800]))
+    assert learned_from(story, 400, first.sections) == first
+    assert learned_from(story, None, first.sections).sections == first.sections
 
 
 def test_a_short_story_says_why_it_gives_no_states():
-    lesson = lesson_of(story_of(0, turns=30))
-    assert not lesson.sections and "there are 30" in lesson.notes[0]
+    learned = learned_from(story_of(0, turns=30))
+    assert not learned.sections and "there are 30" in learned.notes[0]

@@ -14,7 +14,7 @@ from storyc.progress import silent
 _CHANGED = 1
 
 
-class _Format(StrEnum):
+class _DiffFormat(StrEnum):
     TEXT = "text"
     MARKDOWN = "markdown"
     JSON = "json"
@@ -41,8 +41,8 @@ def diff_command(
         ),
     ] = None,
     style: Annotated[
-        _Format, typer.Option("--format", help="markdown suits a pull request.")
-    ] = _Format.TEXT,
+        _DiffFormat, typer.Option("--format", help="markdown suits a pull request.")
+    ] = _DiffFormat.TEXT,
 ) -> None:
     """Say what characters now do differently. Exit 1 if anything, 2 on an error."""
     from storyc.review.diff.formats import as_json, as_markdown, as_text

@@ -16,7 +16,7 @@ from storyc.progress import silent
 from storyc.saving import save_new
 
 
-class _Format(StrEnum):
+class _ExportFormat(StrEnum):
     TEXT = "text"
     WIKI = "wiki"
     CARD = "card"
@@ -26,12 +26,12 @@ class _Format(StrEnum):
 def export_command(
     module: Annotated[Path, typer.Argument(help="A character_<name>.py file.")],
     style: Annotated[
-        _Format,
+        _ExportFormat,
         typer.Option(
             "--format",
             help="If-then text, a Markdown article, or a Character Card (V2 or V3).",
         ),
-    ] = _Format.TEXT,
+    ] = _ExportFormat.TEXT,
     out: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A new file, instead of standard output."),

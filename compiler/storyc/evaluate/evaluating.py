@@ -24,7 +24,7 @@ from storyc.evaluate.renaming import disguise_for
 from storyc.evaluate.results import Evaluation
 from storyc.evaluate.scoring import TOP_K, Contest, items_of, summed_up, with_keyless
 from storyc.evaluate.splits import LEARN_FRACTION, split
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.recall import lines_of
 from storyc.learning import learn_cast
@@ -107,7 +107,7 @@ def evaluate_story(
         encoder = encoder_in_use() if tagged else None
         learner = keyless_learner(story, learning, progress, encoder)
         materials = {
-            name: Material(name, story, learning[name], learner, settings=settings)
+            name: Inputs(name, story, learning[name], learner, settings=settings)
             for name in circle
         }
         modelled = [x for x in trees if part_of(trees[x], Origin.MODEL).sections]
@@ -165,7 +165,7 @@ def _tests(names: Sequence[str], server: Server | None) -> list[Test]:
     return [test for test in Test if test in names or not names]
 
 
-def _memory(material: Material, module: Path | None) -> Memory:
+def _memory(material: Inputs, module: Path | None) -> Memory:
     if module:
         return memory_beside(str(module), expected=False)
     story, name = material.story, material.name

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.origins import Origin
 from storyc.learn.recall import is_thought
 from storyc.story.storyline import SCENE_LENGTH, Pair
@@ -28,21 +28,19 @@ SAME_PARTNER = 0.9
 _TOKEN = re.compile(r"[^\W\d_][\w'’-]*|\.\.\.|[…~♪!?]+")
 
 
-def learn_exchanges(material: Material) -> Lesson:
+def learn_exchanges(inputs: Inputs) -> Learned:
     """Return exchanges that differ from each other. Last time's keep their places."""
-    pairs = [pair for pair in material.pairs if _is_usable(pair, material.name)]
+    pairs = [pair for pair in inputs.pairs if _is_usable(pair, inputs.name)]
     # Where nobody else speaks, a line after narration or their own has to serve.
-    answers = [pair for pair in pairs if _cue(pair, material.name)]
-    fit = {_text(pair, material.name): pair for pair in reversed(pairs)}
-    standing = (rule.statement.text for s in material.standing for rule in rules_in(s))
+    answers = [pair for pair in pairs if _cue(pair, inputs.name)]
+    fit = {_text(pair, inputs.name): pair for pair in reversed(pairs)}
+    standing = (rule.statement.text for s in inputs.standing for rule in rules_in(s))
     chosen = {text: fit[text] for text in standing if text in fit}
-    weights = _habits(material)
+    weights = _habits(inputs)
     for pool in (answers, pairs):
-        _fill(
-            chosen, {_text(pair, material.name): pair for pair in pool[::-1]}, weights
-        )
-    body = tuple(_exchange(*each, len(material.pairs)) for each in chosen.items())
-    return Lesson((Section(TOPIC, body),) if body else ())
+        _fill(chosen, {_text(pair, inputs.name): pair for pair in pool[::-1]}, weights)
+    body = tuple(_exchange(*each, len(inputs.pairs)) for each in chosen.items())
+    return Learned((Section(TOPIC, body),) if body else ())
 
 
 def _fill(
@@ -66,17 +64,17 @@ def _fill(
         chosen[best] = pool[best]
 
 
-def _habits(material: Material) -> dict[str, float]:
+def _habits(inputs: Inputs) -> dict[str, float]:
     """Weigh each word and mark by how far it is this character's, and how usual."""
-    name, last = material.name, max((p.index for p in material.pairs), default=0)
+    name, last = inputs.name, max((p.index for p in inputs.pairs), default=0)
     others = [
         action.text
-        for action in material.story.actions[:last]
+        for action in inputs.story.actions[:last]
         if action.performers and name not in action.performers
     ]
-    own = Counter(t for pair in material.pairs for t in _tokens(pair.action.text))
+    own = Counter(t for pair in inputs.pairs for t in _tokens(pair.action.text))
     theirs = Counter(token for text in others for token in _tokens(text))
-    ratio = (len(others) + 1) / (len(material.pairs) + 1)
+    ratio = (len(others) + 1) / (len(inputs.pairs) + 1)
     return {
         token: math.log(count) * max(0, math.log(count * ratio / (theirs[token] + 2)))
         for token, count in own.items()

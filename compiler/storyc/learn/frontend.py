@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Material:
+class Inputs:
     """All that there is to learn a character from."""
 
     name: str
@@ -82,7 +82,7 @@ class Holdout:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Learned:
     """What one front end learned."""
 
     sections: tuple[Section, ...] = ()

@@ -47,7 +47,7 @@ Conditions = tuple[tuple[str, Answer], ...]
 
 
 @dataclass(frozen=True)
-class Claim:
+class EditedRule:
     """A learned rule that the writer deleted, changed or made their own."""
 
     topic: str
@@ -62,7 +62,7 @@ class Claim:
 class Edits:
     """What a merge must remember of hand edits, because the module cannot show it."""
 
-    rules: tuple[Claim, ...] = ()
+    rules: tuple[EditedRule, ...] = ()
     sections: tuple[str, ...] = ()
     """The topics of deleted sections."""
 
@@ -257,8 +257,8 @@ def _edits(record: object) -> Edits:
     return Edits(tuple(map(_claim, _get(record, "rules", list))), tuple(topics))
 
 
-def _claim(record: object) -> Claim:
-    return Claim(
+def _claim(record: object) -> EditedRule:
+    return EditedRule(
         topic=_get(record, "topic", str),
         when=tuple(map(_condition, _get(record, "when", list))),
         statement=_get(record, "statement", str),

@@ -36,7 +36,7 @@ _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Plan:
+class WritePlan:
     """What a compile would write for one character."""
 
     module: Path
@@ -73,7 +73,7 @@ def plan_modules(
     sidecars: Sequence[Sidecar],
     prefer: Mapping[str, Side] = MappingProxyType({}),
     lines: Mapping[str, Sequence[Recalled]] = MappingProxyType({}),
-) -> list[Plan]:
+) -> list[WritePlan]:
     """Merge each character into its module, and write nothing."""
     by_name = {sidecar.character.name: sidecar for sidecar in sidecars}
     plans = _for_each(
@@ -93,7 +93,7 @@ def plan_modules(
     return plans
 
 
-def write_plans(plans: Sequence[Plan]) -> None:
+def write_plans(plans: Sequence[WritePlan]) -> None:
     """Write the modules and their sidecars, unless one has changed meanwhile."""
     for writing in (False, True):
         for plan in plans:
@@ -199,7 +199,7 @@ def _plan(
     sidecar: Sidecar,
     prefer: Mapping[str, Side],
     lines: Sequence[Recalled] | None,
-) -> Plan:
+) -> WritePlan:
     learned = sidecar.character
     record = contents(sidecar_path(module))
     before, last = _read(module, learned.name)
@@ -212,7 +212,7 @@ def _plan(
     if lines is not None:
         merged_rows, compiled = merged_lines(path, rows, compiled, lines)
     sidecar = replace(sidecar, edits=merged.edits, recall=compiled)
-    return Plan(
+    return WritePlan(
         module=module,
         before=before,
         after=merged.source,
@@ -226,7 +226,7 @@ def _plan(
     )
 
 
-def _refuse_if_changed(plan: Plan) -> None:
+def _refuse_if_changed(plan: WritePlan) -> None:
     for path, planned in (
         (plan.module, plan.before),
         (sidecar_path(plan.module), plan.sidecar_before),

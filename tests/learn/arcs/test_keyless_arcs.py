@@ -11,7 +11,7 @@ from storyc.learn.arcs.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.arcs.change_points import Series, boundaries, chances_of
 from storyc.learn.arcs.from_tags import keyless_arcs
 from storyc.learn.arcs.spoilers import unveiled, veiled
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.llm import Server
 from storyc.module.emit import emit
 from storyc.module.parse import parse
@@ -185,7 +185,7 @@ def test_a_veil_lifts_exactly_and_hides_only_what_is_yet_to_appear():
 
     for seed in range(60):
         tree, rng = random_tree(seed, text), random.Random(seed)
-        hidden = Character("Ivo", veiled(tree.sections, Material("Ivo", SMALL)), 4)
+        hidden = Character("Ivo", veiled(tree.sections, Inputs("Ivo", SMALL)), 4)
         assert unveiled(hidden.sections) == tree.sections
         answers, met = {}, []
 
@@ -210,7 +210,7 @@ def test_a_rule_with_only_later_evidence_waits_and_so_does_its_conditional_form(
     rain = Branch(
         Question("Rain?"), (weeps,), (hums,), (Statement("If so, Ivo weeps."),)
     )
-    tree = Character("Ivo", veiled((Section("Mood", (rain,)),), Material("Ivo", SMALL)))
+    tree = Character("Ivo", veiled((Section("Mood", (rain,)),), Inputs("Ivo", SMALL)))
 
     def said(chapter, answer):
         return len(reach(tree, lambda _: answer, holding(tree, "", chapter=chapter)))

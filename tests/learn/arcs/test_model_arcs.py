@@ -7,7 +7,7 @@ from storyc.compile import keyless_learner
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.learn.arcs.learner import learn_arcs
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.llm import Chat, Server
 from storyc.story import read_story
 from storyc.story.storyline import Storyline
@@ -24,9 +24,7 @@ def material():
     story = Storyline(
         tuple(a for a in actions if re.match("Chapter [1-4]:", a.chapter))
     )
-    return Material(
-        "Quill", story, story.pairs_for("Quill"), keyless_learner(story, {})
-    )
+    return Inputs("Quill", story, story.pairs_for("Quill"), keyless_learner(story, {}))
 
 
 def axis(name, target="", confidence=3, starts=(1, 3)):
@@ -84,17 +82,17 @@ def learned(material, context=None, **changes):
     vars(model).update(changes)
     with scripted_server(model) as server:
         chat = Chat(Server("reader", server.url, context=context))
-        lesson = learn_arcs(replace(material, chat=chat))
+        learned = learn_arcs(replace(material, chat=chat))
     asked = [" ".join(m["content"] for m in r["messages"]) for r in server.requests]
-    return lesson, arcs_in(Character("Quill", lesson.sections)), asked
+    return learned, arcs_in(Character("Quill", learned.sections)), asked
 
 
 def test_both_streams_are_read_reconciled_and_judged(material):
-    lesson, arcs, asked = learned(material)
+    learned, arcs, asked = learned(material)
     assert [arc.title for arc in arcs] == ["trust towards Odo", "obedience"]
-    assert lesson.chapters == 4
-    assert "4 proposed, 2 left" in lesson.notes[0]
-    assert "worth a look: trust towards Odo" in lesson.notes[0]
+    assert learned.chapters == 4
+    assert "4 proposed, 2 left" in learned.notes[0]
+    assert "worth a look: trust towards Odo" in learned.notes[0]
     assert "summary 1" in asked[1] and "profile 3" in asked[8]
     assert sum("critic." in each for each in asked) == 6
     for arc in arcs:
@@ -148,7 +146,7 @@ def test_a_long_chapter_is_read_in_parts_that_fit_the_context(material):
 
 
 def test_a_models_arcs_outlive_a_compile_without_the_model(material):
-    lesson, *_ = learned(material)
-    again = learn_arcs(replace(material, standing=lesson.sections))
-    assert again.sections == lesson.sections
+    learned, *_ = learned(material)
+    again = learn_arcs(replace(material, standing=learned.sections))
+    assert again.sections == learned.sections
     assert "kept unchecked" in again.notes[0]

@@ -4,7 +4,7 @@ import math
 
 import pytest
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.llm.deciding import (
     DOUBT,
     FEWEST_FOR_A_HABIT,
@@ -34,7 +34,7 @@ ACTIONS = tuple(
     for turn in TURNS
     for who in ("Una" if turn in OPEN else "Pia", "Ivo")
 )
-SCRIPT = Script(Material("Ivo", Storyline(ACTIONS)))
+SCRIPT = Script(Inputs("Ivo", Storyline(ACTIONS)))
 ALL = set(SCRIPT.keys.values())
 
 
@@ -192,5 +192,5 @@ def test_the_background_stays_short_and_standing_statements_keep_their_room():
 
 def test_lines_keep_their_evidence_when_they_move_and_lose_it_when_they_go():
     story = Storyline((Action("A prologue.", ("Pia",)), *ACTIONS[:400]))
-    moved = Script(Material("Ivo", story))
+    moved = Script(Inputs("Ivo", story))
     assert counted(moved, ledger_of(), rule(OPEN)).support == Tally(25, 25)

@@ -11,7 +11,7 @@ from importlib.resources import files
 
 import numpy as np
 
-from storyc.learn.keyless.record import Mask, Record
+from storyc.learn.keyless.record import Mask, TaggedPairs
 from storyc.learn.significance import Numbers
 from storyc.nlp.tags import Tagged
 
@@ -53,12 +53,12 @@ class Axis:
         return self.shown[1] - self.shown[0]
 
 
-def inner_axes(record: Record) -> list[Axis]:
+def inner_axes(record: TaggedPairs) -> list[Axis]:
     """Return the axes of how the character behaves, whoever is there."""
     return _of_moves("inner", record, np.ones(len(record), dtype=bool))
 
 
-def relational_axes(record: Record) -> list[Axis]:
+def relational_axes(record: TaggedPairs) -> list[Axis]:
     """Return the axes of how the character treats, and attends to, those they meet."""
     met = Counter(
         name for pair in record.pairs for a in pair.scene for name in a.performers
@@ -73,7 +73,9 @@ def relational_axes(record: Record) -> list[Axis]:
     return axes
 
 
-def _of_moves(kind: str, record: Record, counted: Mask, target: str = "") -> list[Axis]:
+def _of_moves(
+    kind: str, record: TaggedPairs, counted: Mask, target: str = ""
+) -> list[Axis]:
     return [
         Axis(
             name,
@@ -86,7 +88,7 @@ def _of_moves(kind: str, record: Record, counted: Mask, target: str = "") -> lis
     ]
 
 
-def _dealings(record: Record, person: str) -> Mask:
+def _dealings(record: TaggedPairs, person: str) -> Mask:
     """Return the actions that name the person, or that answer them."""
     return np.array(
         [
@@ -103,7 +105,7 @@ def _dealings(record: Record, person: str) -> Mask:
     )
 
 
-def _attention(record: Record, person: str, dealings: Mask) -> Axis:
+def _attention(record: TaggedPairs, person: str, dealings: Mask) -> Axis:
     # Only scenes with the person count, or each arrival and death would be an arc.
     there = [any(person in a.performers for a in pair.scene) for pair in record.pairs]
     poles = (

@@ -10,7 +10,7 @@ from typing import Any
 
 from storyc.learn.arcs.arcs import DIRECTIONS, Arc, Phase
 from storyc.learn.arcs.streams import SCALE, Note, room_in
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.evidence import LINES_KEPT
 from storyc.llm import Chat, render
 from storyc.llm.schemas import checked, fields, listed, one_of, words
@@ -23,7 +23,7 @@ _VERDICTS = ("matched", "real", "borderline", "artefact")
 
 
 @dataclass(frozen=True)
-class Draft:
+class ArcDraft:
     """An arc whose phases have key moments, and no descriptions yet."""
 
     arc: Arc
@@ -33,15 +33,15 @@ class Draft:
 
 
 def drafts_from(
-    stream: str, notes: Sequence[Note], material: Material, chat: Chat
-) -> list[Draft]:
+    stream: str, notes: Sequence[Note], inputs: Inputs, chat: Chat
+) -> list[ArcDraft]:
     """Return the axes of one stream that have two or more phases with evidence."""
     shown = _fitted(notes, room_in(chat))
     chapters = sorted({note.chapter for note in shown})
     if len(chapters) < 2:
         return []
-    met = Counter(n for p in material.pairs for a in p.scene for n in a.performers)
-    del met[material.name]
+    met = Counter(n for p in inputs.pairs for a in p.scene for n in a.performers)
+    del met[inputs.name]
     people = sorted(name for name, _ in met.most_common(_MOST_PEOPLE))
     phase = fields(
         label=words(40),
@@ -58,18 +58,18 @@ def drafts_from(
         phases=listed(phase, _MOST_PHASES),
     )
     shape = fields(axes=listed(axis, _MOST_AXES))
-    values = {"name": material.name, "people": people, "notes": shown}
+    values = {"name": inputs.name, "people": people, "notes": shown}
     reply = chat.ask(
         render("arc_axes", shape, _AXES_TOKENS, **values), partial(checked, shape)
     )
     drafts = (
-        Draft(_arc(each, shown, notes), stream, each["confidence"])
+        ArcDraft(_arc(each, shown, notes), stream, each["confidence"])
         for each in reply["axes"]
     )
     return [d for d in drafts if d.arc.axis and len(d.arc.phases) > 1]
 
 
-def reconciled(drafts: Sequence[Draft], name: str, chat: Chat) -> list[Draft]:
+def reconciled(drafts: Sequence[ArcDraft], name: str, chat: Chat) -> list[ArcDraft]:
     """Keep the surer of each matching pair of axes, and drop the artefacts."""
     if not drafts:
         return []
@@ -80,7 +80,7 @@ def reconciled(drafts: Sequence[Draft], name: str, chat: Chat) -> list[Draft]:
         "arc_reconcile", shape, _VERDICT_TOKENS * len(drafts), name=name, drafts=drafts
     )
     verdicts = chat.ask(prompt, partial(checked, shape)).values()
-    kept: dict[int, Draft] = {}
+    kept: dict[int, ArcDraft] = {}
     twins: set[tuple[int, int]] = set()
     for place, (draft, each) in enumerate(zip(drafts, verdicts, strict=True)):
         twin = each["same_as"] - 1
@@ -97,7 +97,7 @@ def reconciled(drafts: Sequence[Draft], name: str, chat: Chat) -> list[Draft]:
     return [kept[place] for place in sorted(chosen)]
 
 
-def _pair(one: Draft, other: Draft) -> bool:
+def _pair(one: ArcDraft, other: ArcDraft) -> bool:
     return one.stream != other.stream and one.arc.target == other.arc.target
 
 

@@ -11,7 +11,7 @@ from storyc.learn.arcs.arcs import Arc, Phase
 from storyc.learn.arcs.drafts import drafts_from, reconciled
 from storyc.learn.arcs.spoilers import Debuts
 from storyc.learn.arcs.streams import LONGEST_LINE, event_stream, state_stream
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.llm import Chat, render, together
 from storyc.llm.schemas import FLAG, checked, fields, words
 
@@ -30,21 +30,21 @@ _HINT = re.compile(
 )
 
 
-def modelled_arcs(material: Material, chat: Chat) -> tuple[tuple[Arc, ...], str]:
+def modelled_arcs(inputs: Inputs, chat: Chat) -> tuple[tuple[Arc, ...], str]:
     """Return the arcs that two critics approve, and a sentence on how they came."""
     events, states = together(
         [
-            lambda: drafts_from("events", event_stream(material, chat), material, chat),
-            lambda: drafts_from("states", state_stream(material, chat), material, chat),
+            lambda: drafts_from("events", event_stream(inputs, chat), inputs, chat),
+            lambda: drafts_from("states", state_stream(inputs, chat), inputs, chat),
         ]
     )
     drafts = [*events, *states]
-    kept = reconciled(drafts, material.name, chat)
-    votes = together(partial(_approvals, each.arc, material, chat) for each in kept)
+    kept = reconciled(drafts, inputs.name, chat)
+    votes = together(partial(_approvals, each.arc, inputs, chat) for each in kept)
     approved = [d for d, count in zip(kept, votes, strict=True) if count >= APPROVALS]
-    debuts = Debuts(material)
+    debuts = Debuts(inputs)
     arcs = together(
-        partial(_described, each.arc, material.name, chat, debuts) for each in approved
+        partial(_described, each.arc, inputs.name, chat, debuts) for each in approved
     )
     account = (
         f"Axes from the model: {len(drafts)} proposed, {len(kept)} left after "
@@ -55,15 +55,15 @@ def modelled_arcs(material: Material, chat: Chat) -> tuple[tuple[Arc, ...], str]
     return tuple(arc for arc in arcs if len(arc.phases) > 1), account
 
 
-def _approvals(arc: Arc, material: Material, chat: Chat) -> int:
+def _approvals(arc: Arc, inputs: Inputs, chat: Chat) -> int:
     """Count the critics who approve, and who quote something that the story says."""
-    values = {"name": material.name, "arc": arc, "longest": LONGEST_LINE}
+    values = {"name": inputs.name, "arc": arc, "longest": LONGEST_LINE}
     prompts = [
         render("arc_critic", _VERDICT, _REPLY_TOKENS, critic=critic, **values)
         for critic in CRITICS
     ]
-    lines = [_bare(action.text) for action in material.story.actions]
-    lines += [_bare(action.in_scene) for action in material.story.actions]
+    lines = [_bare(action.text) for action in inputs.story.actions]
+    lines += [_bare(action.in_scene) for action in inputs.story.actions]
     return sum(
         verdict["approve"] and _is_in(_bare(verdict["evidence"]), lines)
         for verdict in chat.ask_all(prompts, partial(checked, _VERDICT))

@@ -11,7 +11,7 @@ from storyc.learn.arcs.arcs import Arc
 from storyc.learn.arcs.axes import Axis, inner_axes, relational_axes
 from storyc.learn.arcs.change_points import Series, boundaries, chances_of, sharpness
 from storyc.learn.arcs.phases import arc_along
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 
 # How often a character who never changes is given an arc of each kind, at most.
 INNER_RATE, RELATIONAL_RATE = 0.05, 0.03
@@ -29,7 +29,7 @@ class _Change:
 
 
 def keyless_arcs(
-    record: Record,
+    record: TaggedPairs,
     chapters: Mapping[str, int],
     seed: int = 0,
     standing: Sequence[Arc] = (),

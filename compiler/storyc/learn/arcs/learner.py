@@ -3,29 +3,29 @@
 from __future__ import annotations
 
 from storyc.learn.arcs.arcs import Arc, arcs_in, as_section
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.tree import Character
 
 # Fewer can be put in so few orders that no change is rare among them.
 ENOUGH_CHAPTERS = 8
 
 
-def learn_arcs(material: Material) -> Lesson:
+def learn_arcs(inputs: Inputs) -> Learned:
     """Return a section for each way in which the character changes."""
-    name, chapters = material.name, material.story.chapters()
-    standing = arcs_in(Character(name, material.standing))
-    own = len({pair.action.chapter for pair in material.pairs})
-    if own < 2 or not material.keyless:
-        notes = [_too_short(material, len(chapters))]
+    name, chapters = inputs.name, inputs.story.chapters()
+    standing = arcs_in(Character(name, inputs.standing))
+    own = len({pair.action.chapter for pair in inputs.pairs})
+    if own < 2 or not inputs.keyless:
+        notes = [_too_short(inputs, len(chapters))]
         notes += ["The arcs found earlier are kept unchecked."] * bool(standing)
-        return _lesson(standing, notes, len(chapters))
+        return _learned(standing, notes, len(chapters))
 
     arcs: tuple[Arc, ...] = ()
     notes = []
-    if material.chat:
+    if inputs.chat:
         from storyc.learn.arcs.from_model import modelled_arcs
 
-        arcs, account = modelled_arcs(material, material.chat)
+        arcs, account = modelled_arcs(inputs, inputs.chat)
         notes.append(account)
     elif arcs := tuple(arc for arc in standing if not _counted(arc)):
         notes.append(
@@ -35,17 +35,17 @@ def learn_arcs(material: Material) -> Lesson:
     if not arcs:
         from storyc.learn.arcs.from_tags import keyless_arcs
 
-        record = material.keyless.record(name, material.pairs)
+        record = inputs.keyless.record(name, inputs.pairs)
         counted = [arc for arc in standing if _counted(arc)]
-        arcs = keyless_arcs(record, chapters, material.settings.seed, counted)
+        arcs = keyless_arcs(record, chapters, inputs.settings.seed, counted)
     notes += map(_told, arcs) if arcs else [_none_found(name, own)]
-    return _lesson(arcs, notes, len(chapters))
+    return _learned(arcs, notes, len(chapters))
 
 
-def _lesson(arcs: tuple[Arc, ...], notes: list[str], chapters: int) -> Lesson:
+def _learned(arcs: tuple[Arc, ...], notes: list[str], chapters: int) -> Learned:
     reached = max((arc.phases[-1].first for arc in arcs), default=0)
     sections = tuple(map(as_section, arcs))
-    return Lesson(sections, tuple(notes), max(chapters, reached) if arcs else 0)
+    return Learned(sections, tuple(notes), max(chapters, reached) if arcs else 0)
 
 
 def _counted(arc: Arc) -> bool:
@@ -58,7 +58,7 @@ def _told(arc: Arc) -> str:
     return f"Arc of {arc.title}: {', then '.join([first.label, *steps])}."
 
 
-def _too_short(material: Material, chapters: int) -> str:
+def _too_short(inputs: Inputs, chapters: int) -> str:
     if not chapters:
         return "No arc: an arc needs a story. Name one beside the profile."
     if chapters == 1:
@@ -67,7 +67,7 @@ def _too_short(material: Material, chapters: int) -> str:
             "chapter headings, or a file for each chapter."
         )
     return (
-        f"No arc: there are lines of {material.name} to learn from in fewer than two "
+        f"No arc: there are lines of {inputs.name} to learn from in fewer than two "
         "chapters."
     )
 

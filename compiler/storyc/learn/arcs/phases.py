@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from storyc.learn.arcs.arcs import Arc, Phase
 from storyc.learn.arcs.axes import ATTENTION, Axis
 from storyc.learn.keyless.evidence import supported, tally
-from storyc.learn.keyless.record import Mask, Record
+from storyc.learn.keyless.record import Mask, TaggedPairs
 from storyc.nlp.tags import SURE
 
 MOVES_NAMED = 2
@@ -21,7 +21,7 @@ FEWEST_SHOWN = 2
 
 
 def arc_along(
-    axis: Axis, starts: Sequence[int], record: Record, numbers: NDArray[np.int_]
+    axis: Axis, starts: Sequence[int], record: TaggedPairs, numbers: NDArray[np.int_]
 ) -> Arc | None:
     """Return the arc whose later phases begin in these chapters, if they can be worded.
 
@@ -52,7 +52,7 @@ def arc_along(
 
 
 def _phase(
-    axis: Axis, side: int, span: tuple[int, int | None], mask: Mask, record: Record
+    axis: Axis, side: int, span: tuple[int, int | None], mask: Mask, record: TaggedPairs
 ) -> Phase:
     pole, other = axis.poles[side], axis.poles[1 - side]
     label, deeds = pole.name, " and to ".join(_deeds(axis, side, mask, record))
@@ -75,7 +75,7 @@ def _phase(
     return Phase(label, *span, text, evidence.lines if evidence else (), counts)
 
 
-def _stands_out(axis: Axis, side: int, mask: Mask, record: Record) -> bool:
+def _stands_out(axis: Axis, side: int, mask: Mask, record: TaggedPairs) -> bool:
     """Whether the character lies nearer this pole than the people around them do."""
     company = list(
         dict.fromkeys(
@@ -91,7 +91,7 @@ def _stands_out(axis: Axis, side: int, mask: Mask, record: Record) -> bool:
     return bool(axis.scores[mask].mean() > usual) is bool(side)
 
 
-def _deeds(axis: Axis, side: int, mask: Mask, record: Record) -> list[str]:
+def _deeds(axis: Axis, side: int, mask: Mask, record: TaggedPairs) -> list[str]:
     """Word the pole's moves that most set this phase apart."""
     rest, excess = axis.counted & ~mask, {}
     for name in axis.poles[side].moves:

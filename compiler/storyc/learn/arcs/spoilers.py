@@ -12,7 +12,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.tree import (
     ANSWERS,
     Block,
@@ -26,7 +26,7 @@ from storyc.tree import (
 )
 
 if TYPE_CHECKING:
-    from storyc.learn.keyless.record import Record
+    from storyc.learn.keyless.record import TaggedPairs
 
 _QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]")
 _WORD = re.compile(r"(?P<opens>(?:^|[.!?])\s*)?(?P<word>\w+)")
@@ -35,11 +35,11 @@ _WORD = re.compile(r"(?P<opens>(?:^|[.!?])\s*)?(?P<word>\w+)")
 class Debuts:
     """The chapter in which each person, name and saying of a story first appears."""
 
-    def __init__(self, material: Material) -> None:
-        self.chapters = material.story.chapters()
-        self._cast = set(material.story.cast())
+    def __init__(self, inputs: Inputs) -> None:
+        self.chapters = inputs.story.chapters()
+        self._cast = set(inputs.story.cast())
         lines: dict[str, list[str]] = {name: [] for name in self.chapters}
-        for action in material.story.actions:
+        for action in inputs.story.actions:
             lines[action.chapter] += [*action.performers, action.text]
         self._texts = ["\n".join(each) for each in lines.values()]
         self._found: dict[str, int] = {}
@@ -70,9 +70,9 @@ class Debuts:
         return self._found[pattern]
 
 
-def veiled(sections: tuple[Section, ...], material: Material) -> tuple[Section, ...]:
+def veiled(sections: tuple[Section, ...], inputs: Inputs) -> tuple[Section, ...]:
     """Return the sections with each rule held back until it gives nothing away."""
-    veiler = _Veiler(material)
+    veiler = _Veiler(inputs)
     return tuple(
         replace(each, body=veiler.veil(each.body, (), veiler.entrance))
         for each in sections
@@ -108,15 +108,13 @@ def _lifted(block: Block) -> Block:
 
 
 class _Veiler:
-    def __init__(self, material: Material) -> None:
-        self._debuts = Debuts(material)
-        self._numbers = [
-            self._debuts.chapters[p.action.chapter] for p in material.pairs
-        ]
-        self._record: Record | None = None
-        if material.keyless and material.pairs:
-            self._record = material.keyless.record(material.name, material.pairs)
-        self.entrance = self._debuts.of(material.name)
+    def __init__(self, inputs: Inputs) -> None:
+        self._debuts = Debuts(inputs)
+        self._numbers = [self._debuts.chapters[p.action.chapter] for p in inputs.pairs]
+        self._record: TaggedPairs | None = None
+        if inputs.keyless and inputs.pairs:
+            self._record = inputs.keyless.record(inputs.name, inputs.pairs)
+        self.entrance = self._debuts.of(inputs.name)
         """The chapter before which there is no character to play."""
 
     def veil(

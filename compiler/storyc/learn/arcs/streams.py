@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.llm import Chat, render
 from storyc.llm.schemas import Shape, checked, fields, listed, one_of, words
 from storyc.story.storyline import Action
@@ -55,10 +55,10 @@ def room_in(chat: Chat) -> int:
     return min(_MOST_ROOM, int((chat.server.context or _MOST_ROOM) * _ROOM_A_TOKEN))
 
 
-def event_stream(material: Material, chat: Chat) -> list[Note]:
+def event_stream(inputs: Inputs, chat: Chat) -> list[Note]:
     """Return the events that matter to the character's inner life."""
     notes, summary = [], ""
-    for passage in _passages(material, chat, "events"):
+    for passage in _passages(inputs, chat, "events"):
         event = fields(
             line=passage.line,
             event=words(160),
@@ -68,7 +68,7 @@ def event_stream(material: Material, chat: Chat) -> list[Note]:
             intensity=SCALE,
         )
         shape = fields(events=listed(event, _MOST_EVENTS), summary=words(500))
-        reply = _ask(chat, "arc_events", shape, material.name, summary, passage)
+        reply = _ask(chat, "arc_events", shape, inputs.name, summary, passage)
         for each in reply["events"]:
             people = ", ".join(each["participants"])
             parts = each["event"], people, each["effect"], each["relationships"]
@@ -78,13 +78,13 @@ def event_stream(material: Material, chat: Chat) -> list[Note]:
     return notes
 
 
-def state_stream(material: Material, chat: Chat) -> list[Note]:
+def state_stream(inputs: Inputs, chat: Chat) -> list[Note]:
     """Return the character's state of mind after each passage."""
     notes, profile = [], ""
-    for passage in _passages(material, chat, "states of mind"):
+    for passage in _passages(inputs, chat, "states of mind"):
         mind = dict.fromkeys(_MIND, words(120))
         shape = fields(**mind, line=passage.line, change=SCALE, profile=words(1500))
-        reply = _ask(chat, "arc_state", shape, material.name, profile, passage)
+        reply = _ask(chat, "arc_state", shape, inputs.name, profile, passage)
         text = " | ".join(f"{side}: {reply[side]}" for side in _MIND if reply[side])
         notes.append(passage.note(text, reply["change"], reply["line"]))
         profile = reply["profile"]
@@ -101,16 +101,16 @@ def _ask(
     return reply
 
 
-def _passages(material: Material, chat: Chat, sought: str) -> Iterator[_Passage]:
+def _passages(inputs: Inputs, chat: Chat, sought: str) -> Iterator[_Passage]:
     """Yield the character's part of each chapter, cut where it is too long."""
-    chapters, room = material.story.chapters(), room_in(chat)
+    chapters, room = inputs.story.chapters(), room_in(chat)
     parts: dict[int, dict[Action, None]] = {}
-    for pair in material.pairs:
+    for pair in inputs.pairs:
         near = (*pair.scene[-_LINES_BEFORE:], pair.action)
         part = parts.setdefault(chapters[pair.action.chapter], {})
         part |= dict.fromkeys(a for a in near if a.chapter == pair.action.chapter)
     for done, chapter in enumerate(sorted(parts)):
-        material.progress(f"Reading {material.name}'s {sought}", done, len(parts))
+        inputs.progress(f"Reading {inputs.name}'s {sought}", done, len(parts))
         actions: list[Action] = []
         used = 0
         for action in parts[chapter]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import supported
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.tree import Character, Quote, Rule, Section, Statement, Tally, rules_of
 
 # A trait needs twice the cast's rate to get in, and goes only when it falls below this.
@@ -21,7 +21,10 @@ MOST_LASTING = 12
 
 
 def carry_over(
-    standing: Character, fresh: Character, record: Record, others: Sequence[Record]
+    standing: Character,
+    fresh: Character,
+    record: TaggedPairs,
+    others: Sequence[TaggedPairs],
 ) -> Character:
     """Return the standing traits that still hold, in their order, then the new ones."""
     found = {(rule.topic, rule.statement.text): rule for rule in rules_of(fresh)}
@@ -44,19 +47,19 @@ def carry_over(
     return Character(fresh.name, tuple(sections))
 
 
-def _behaviour(rule: Rule, record: Record) -> Behaviour | None:
+def _behaviour(rule: Rule, record: TaggedPairs) -> Behaviour | None:
     evidence = rule.statement.evidence
     return Behaviour.from_key(evidence.behaviour, record.lexicon) if evidence else None
 
 
-def _quotes(behaviour: Behaviour, record: Record) -> set[Quote]:
+def _quotes(behaviour: Behaviour, record: TaggedPairs) -> set[Quote]:
     rows = np.flatnonzero(record.shows(behaviour)).tolist()
     actions = (record.pairs[row].action for row in rows)
     return {Quote(action.text, action.chapter) for action in actions}
 
 
 def _recounted(
-    old: Rule, behaviour: Behaviour, record: Record, others: Sequence[Record]
+    old: Rule, behaviour: Behaviour, record: TaggedPairs, others: Sequence[TaggedPairs]
 ) -> Statement | None:
     """Return the trait with today's evidence, unless that is clearly against it."""
     support = Tally(int(record.shows(behaviour).sum()), len(record))
@@ -71,7 +74,7 @@ def _recounted(
     return supported(old.statement.text, record, behaviour.key, clarity, counts)
 
 
-def _adds_to(kept: Sequence[Rule], new: Rule, record: Record) -> bool:
+def _adds_to(kept: Sequence[Rule], new: Rule, record: TaggedPairs) -> bool:
     """Whether its section has room, and no kept trait says nearly the same."""
     behaviour = _behaviour(new, record)
     if not behaviour or sum(rule.topic == new.topic for rule in kept) >= MOST_LASTING:

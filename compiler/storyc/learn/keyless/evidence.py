@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from storyc.learn.keyless.record import Mask, Record
+from storyc.learn.keyless.record import Mask, TaggedPairs
 from storyc.learn.significance import Numbers
 from storyc.tree import Evidence, Quote, SourceLine, Statement, Tally
 
@@ -42,7 +42,7 @@ def tally(shown: Mask, among: Mask) -> Tally:
 
 def supported(
     text: str,
-    record: Record,
+    record: TaggedPairs,
     behaviour: str,
     clarity: Numbers,
     counts: tuple[Tally, Tally],

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from storyc.learn.keyless.evidence import FEWEST_OCCASIONS
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.significance import Numbers, excess_p
 from storyc.nlp.scene import Line
 from storyc.tree import Tally
@@ -31,7 +31,7 @@ class Mark:
         return self.counts[0].rate >= ratio * self.counts[1].rate
 
 
-def uses(record: Record, find: Finder) -> dict[str, list[int]]:
+def uses(record: TaggedPairs, find: Finder) -> dict[str, list[int]]:
     """Return the rows in which each of the found words occurs."""
     rows = defaultdict(list)
     for row, action in enumerate(record.actions):
@@ -41,7 +41,7 @@ def uses(record: Record, find: Finder) -> dict[str, list[int]]:
 
 
 def recurring(
-    record: Record, others: Sequence[Record], find: Finder
+    record: TaggedPairs, others: Sequence[TaggedPairs], find: Finder
 ) -> tuple[list[Mark], Numbers]:
     """Return the words that recur, and how likely chance is to give each so often."""
     totals, lines = cast_uses(tuple(others), find), sum(map(len, others))
@@ -71,7 +71,7 @@ def recurring(
 
 
 @lru_cache(maxsize=8)
-def cast_uses(others: tuple[Record, ...], find: Finder) -> Counter[str]:
+def cast_uses(others: tuple[TaggedPairs, ...], find: Finder) -> Counter[str]:
     """Count the actions of all these people that have each of the words."""
     totals: Counter[str] = Counter()
     for other in others:
@@ -79,7 +79,7 @@ def cast_uses(others: tuple[Record, ...], find: Finder) -> Counter[str]:
     return totals
 
 
-def _counts(record: Record, find: Finder) -> Counter[str]:
+def _counts(record: TaggedPairs, find: Finder) -> Counter[str]:
     if find not in record.counted:
         found = (words for each in record.actions for words in _found(each.line, find))
         record.counted[find] = Counter(found)

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.tree import Character, Node, Section, Statement, rules_in
 
 
-def learn_keyless(material: Material) -> Lesson:
+def learn_keyless(inputs: Inputs) -> Learned:
     """Return what counting shows."""
-    assert material.keyless
-    name, pairs, settings = material.name, material.pairs, material.settings
-    if material.chat and settings.preset == "paper" and not material.standing:
-        return Lesson()
-    standing = Character(name, material.standing) if material.standing else None
-    return Lesson(material.keyless.learn(name, pairs, standing).sections)
+    assert inputs.keyless
+    name, pairs, settings = inputs.name, inputs.pairs, inputs.settings
+    if inputs.chat and settings.preset == "paper" and not inputs.standing:
+        return Learned()
+    standing = Character(name, inputs.standing) if inputs.standing else None
+    return Learned(inputs.keyless.learn(name, pairs, standing).sections)
 
 
 def less_what_is_said_better(

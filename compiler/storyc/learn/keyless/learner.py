@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from storyc.learn.keyless.behaviour import Sort
 from storyc.learn.keyless.carry_over import carry_over
 from storyc.learn.keyless.evidence import varied
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.keyless.traits import traits
 from storyc.learn.keyless.voice import interests, own_words
 from storyc.learn.prune import prune
@@ -46,14 +46,14 @@ class KeylessLearner:
         }
         self._foreign = is_foreign(line.text for line in lines.values())
         self._cast = {
-            name: Record(name, pairs, self._tags, self._lexicon)
+            name: TaggedPairs(name, pairs, self._tags, self._lexicon)
             for name, pairs in cast.items()
             if pairs
         }
 
-    def record(self, name: str, pairs: Sequence[Pair]) -> Record:
+    def record(self, name: str, pairs: Sequence[Pair]) -> TaggedPairs:
         """Return these pairs of the story, tagged."""
-        return Record(name, pairs, self._tags, self._lexicon)
+        return TaggedPairs(name, pairs, self._tags, self._lexicon)
 
     def learn(
         self, name: str, pairs: Sequence[Pair], standing: Character | None = None

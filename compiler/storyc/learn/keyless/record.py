@@ -24,7 +24,7 @@ NICKNAME_SHARE = 0.02
 SHARED_ACTION = 0.8
 
 
-class Record:
+class TaggedPairs:
     """What a character did, and in which scenes. Columns are computed on demand."""
 
     def __init__(

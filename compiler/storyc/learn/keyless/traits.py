@@ -8,7 +8,7 @@ import numpy as np
 
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import has_clear_example, supported, tally
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.significance import discoveries, excess_chance_p
 from storyc.nlp.tags import SURE
 from storyc.tree import Statement
@@ -26,7 +26,7 @@ LEAST_SHARE = {Sort.MANNER: 0.2, Sort.MOVE: 0.05}
 
 
 def traits(
-    record: Record, others: Sequence[Record], sort: Sort
+    record: TaggedPairs, others: Sequence[TaggedPairs], sort: Sort
 ) -> tuple[Statement, ...]:
     """Return the moves, or the manners, that the character shows more than others."""
     lexicon, everyone = record.lexicon, (record, *others)

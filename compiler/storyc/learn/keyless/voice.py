@@ -11,7 +11,7 @@ from storyc.learn.keyless import phrases
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import sentence, supported
 from storyc.learn.keyless.favourite_words import Finder, Mark, recurring, uses
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.significance import discoveries
 from storyc.tree import Statement
 from storyc_runtime.words import subjects_in
@@ -31,7 +31,7 @@ TIC_SHARE = 0.3
 FILLER_SHARE = 0.05
 
 
-def interests(record: Record, others: Sequence[Record]) -> list[Statement]:
+def interests(record: TaggedPairs, others: Sequence[TaggedPairs]) -> list[Statement]:
     """Return the named things and people outside the cast that they keep bringing up.
 
     A common noun that recurs is as often a door as a passion, so none is given.
@@ -47,7 +47,7 @@ def interests(record: Record, others: Sequence[Record]) -> list[Statement]:
 
 
 def own_words(
-    record: Record, others: Sequence[Record], foreign: bool
+    record: TaggedPairs, others: Sequence[TaggedPairs], foreign: bool
 ) -> list[Statement]:
     """Return what the character calls people, and their catchphrases.
 
@@ -73,7 +73,7 @@ def own_words(
     ]
 
 
-def _is_habit(record: Record, mark: Mark) -> bool:
+def _is_habit(record: TaggedPairs, mark: Mark) -> bool:
     return record.occasions(mark.rows) >= OFTEN and mark.counts[0].rate >= OFTEN_SHARE
 
 
@@ -86,7 +86,9 @@ def _is_catchphrase(mark: Mark, names: Sequence[str]) -> bool:
     return bool(subjects_in(mark.words)) or share >= FILLER_SHARE
 
 
-def _marks(record: Record, others: Sequence[Record], find: Finder) -> list[Mark]:
+def _marks(
+    record: TaggedPairs, others: Sequence[TaggedPairs], find: Finder
+) -> list[Mark]:
     marks, p = recurring(record, others, find)
     best = (marks[index] for index in discoveries(p, WORD_RATE))
     return [mark for mark in best if mark.exceeds(LEAST_RATIO)]
@@ -102,7 +104,7 @@ def _best(marks: Iterable[Mark]) -> list[Mark]:
     return kept[:MOST_OF_A_KIND]
 
 
-def _addressee(record: Record, mark: Mark, people: Sequence[str]) -> str:
+def _addressee(record: TaggedPairs, mark: Mark, people: Sequence[str]) -> str:
     """Return whom a form of address is for, if one person plainly is."""
     named = [who for who in people if who in mark.words or who.startswith(mark.words)]
     if named:
@@ -115,7 +117,7 @@ def _addressee(record: Record, mark: Mark, people: Sequence[str]) -> str:
     return person if count >= max(OFTEN, ONE_PERSONS * len(mark.rows)) else ""
 
 
-def _say(record: Record, sort: Sort, mark: Mark, does: str) -> Statement:
+def _say(record: TaggedPairs, sort: Sort, mark: Mark, does: str) -> Statement:
     clarity = record.mask(mark.rows).astype(np.float64)
     text = sentence(record.name, does)
     return supported(

@@ -10,7 +10,7 @@ from statistics import median
 from pydantic import ValidationError
 
 from storyc.errors import StorycError
-from storyc.learn.frontend import Holdout, Lesson, Material
+from storyc.learn.frontend import Holdout, Inputs, Learned
 from storyc.learn.llm import summary
 from storyc.learn.llm.cost import Estimate, affordable, estimate
 from storyc.learn.llm.deciding import counted, decide, fate_of
@@ -34,7 +34,7 @@ RULE_DECOYS = 4
 TRIAL_WINDOWS = 2
 
 
-def learn_with_model(material: Material) -> Lesson:
+def learn_with_model(material: Inputs) -> Learned:
     """Read what has not been read, and return all that stands the test."""
     assert material.chat
     if material.settings.preset == "paper":
@@ -68,8 +68,8 @@ def learn_with_model(material: Material) -> Lesson:
         warnings.append(summary.unread(script.name, left))
     if not ledger.readings:
         # What an earlier release learned has not been tested yet.
-        return Lesson(material.standing, tuple(notes), warnings=tuple(warnings))
-    return Lesson(
+        return Learned(material.standing, tuple(notes), warnings=tuple(warnings))
+    return Learned(
         sections_of(script, ledger, material.standing),
         (*summary.account(script, ledger), *notes),
         memory=ledger.model_dump(mode="json", exclude_defaults=True),
@@ -78,7 +78,7 @@ def learn_with_model(material: Material) -> Lesson:
     )
 
 
-def estimate_with_model(material: Material) -> Estimate:
+def estimate_with_model(material: Inputs) -> Estimate:
     """Return what `learn_with_model` would cost, if nothing is in the cache."""
     assert material.chat
     if material.settings.preset == "paper":
@@ -91,7 +91,7 @@ def estimate_with_model(material: Material) -> Estimate:
     return estimate(script, windows, ledger, trial, material.settings.judged_by)
 
 
-def _plan(material: Material, script: Script) -> tuple[Ledger, Window, list[Window]]:
+def _plan(material: Inputs, script: Script) -> tuple[Ledger, Window, list[Window]]:
     """Return what is known, the lines that are new, and the windows to read now."""
     try:
         ledger = Ledger.model_validate(material.memory)
@@ -109,7 +109,7 @@ def _plan(material: Material, script: Script) -> tuple[Ledger, Window, list[Wind
     return ledger, unread, affordable(script, unread, ledger, material.budget)
 
 
-def _inherited(material: Material, script: Script) -> list[Candidate]:
+def _inherited(material: Inputs, script: Script) -> list[Candidate]:
     """Return the rules of format 1 or of the paper's preset, to be tested afresh."""
     return [
         Candidate(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.llm.ledger import Candidate
 from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.testing import Marks
@@ -51,7 +51,7 @@ class LocalJudge:
         return [self.verdict(*case) for case in cases]
 
 
-def local_judge(material: Material) -> LocalJudge | None:
+def local_judge(material: Inputs) -> LocalJudge | None:
     """Return the judge that the settings name, or None if the model judges."""
     story, progress, settings = material.story, material.progress, material.settings
     if settings.judged_by == "model":

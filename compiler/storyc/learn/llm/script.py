@@ -7,7 +7,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.story.excerpts import LINE_CHARACTERS, places_near
 
 # A reader misses details, and a tester lines, in much more than 14,000 tokens.
@@ -30,7 +30,7 @@ def evenly(windows: Sequence[Window], most: int) -> list[Window]:
 class Script:
     """The lines that bear on a character, each known again wherever it moves."""
 
-    def __init__(self, material: Material) -> None:
+    def __init__(self, material: Inputs) -> None:
         story = material.story
         self.name, self.narrates = material.name, material.narrates
         self.actions, self.cast = story.actions, list(story.cast())

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.profile.conditionals import as_trait, drafts_of
 from storyc.learn.profile.drafts import Draft, source_key, with_drafts
 from storyc.learn.profile.proposals import codified
@@ -17,11 +17,11 @@ from storyc.tree import Block, Section, SourceLine
 TOPIC = "Profile"
 
 
-def learn_profile(material: Material) -> Lesson:
+def learn_profile(material: Inputs) -> Learned:
     """Turn every sentence into rules, and test them on the story if there is one."""
     profile, name = material.profile, material.name
     if profile is None:
-        return Lesson()
+        return Learned()
     paragraphs = [
         each
         for each in profile.paragraphs
@@ -61,7 +61,7 @@ def learn_profile(material: Material) -> Lesson:
 
         notes += testimony(material.keyless, material, rules, file)
     sections = tuple(Section(topic, block) for topic, block in blocks.items())
-    return Lesson(sections, tuple(notes))
+    return Learned(sections, tuple(notes))
 
 
 def _topic(sentence: Sentence, names: set[str]) -> str:

@@ -8,9 +8,9 @@ from pathlib import PurePath
 
 import numpy as np
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.learner import KeylessLearner
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.profile.drafts import Draft, When
 from storyc.learn.profile.sentences import Sentence
 from storyc.nlp.checker import YES
@@ -49,7 +49,7 @@ class Finding:
 class Witness:
     """Finds the few lines most to the point of a claim, and judges them."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: TaggedPairs) -> None:
         self._record = record
         self._similarity = Similarity()
         self._entailment = Entailment(on_disk=True)
@@ -102,7 +102,7 @@ class Witness:
 
 def testimony(
     keyless: KeylessLearner,
-    material: Material,
+    material: Inputs,
     rules: Mapping[Sentence, Sequence[Draft]],
     file: str,
 ) -> list[str]:

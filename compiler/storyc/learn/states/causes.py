@@ -6,7 +6,7 @@ import re
 
 from storyc.learn.profile.questions import asked_of
 from storyc.learn.profile.sentences import Subject
-from storyc.learn.states.sketch import Role
+from storyc.learn.states.sketch import Involvement
 
 _LEAD = re.compile(r"(?i)^(?:when(?:ever)?|if|once|after)\s+")
 # These befall their subject, so the action may be told from either side: "Nell gets a
@@ -14,7 +14,7 @@ _LEAD = re.compile(r"(?i)^(?:when(?:ever)?|if|once|after)\s+")
 _BEFALLS = "have|get|receive|hear|see|lose|learn|become|just been"
 
 
-def cause_of(text: str, name: str) -> tuple[str, Role]:
+def cause_of(text: str, name: str) -> tuple[str, Involvement]:
     """Return the question for a clause, which may be one already, and the role."""
     clause = _LEAD.sub("", text).rstrip(" .,;")
     if clause.endswith("?"):
@@ -32,11 +32,11 @@ def cause_of(text: str, name: str) -> tuple[str, Role]:
     return question, _role_in(question, name)
 
 
-def _role_in(question: str, name: str) -> Role:
+def _role_in(question: str, name: str) -> Involvement:
     who = rf"(?:[Tt]he )?(?<!\w)(?:{re.escape(name)}|{re.escape(name.lower())})(?!\w)"
     if not re.search(who, question):
-        return Role.WITNESS
+        return Involvement.WITNESS
     if re.match(rf"(?:Does|Has) {who} (?!(?:{_BEFALLS})\b)", question):
-        return Role.PERFORMER
+        return Involvement.PERFORMER
     done_to = re.match(rf"(?:Does|Do|Has) (?!{who}).* {who}(?!['’]s)", question)
-    return Role.RECEIVER if done_to else Role.EITHER
+    return Involvement.RECEIVER if done_to else Involvement.EITHER

@@ -11,12 +11,12 @@ from storyc.learn.states.causes import cause_of
 from storyc.learn.states.sketch import (
     ANY,
     RESERVED,
-    Change,
     Grounds,
-    Role,
+    Involvement,
+    MachineSource,
     Sketch,
-    Source,
     State,
+    StateChange,
     state_name,
 )
 from storyc.llm import Chat, render
@@ -47,7 +47,9 @@ def asked_sketch(profile: Profile, name: str, chat: Chat) -> Sketch:
         "machine_transitions", shape, _TRANSITIONS_TOKENS, states=states, **values
     )
     return Sketch(
-        Source.MODEL, states, chat.ask(prompt, partial(_changes, states, name, profile))
+        MachineSource.MODEL,
+        states,
+        chat.ask(prompt, partial(_changes, states, name, profile)),
     )
 
 
@@ -69,7 +71,10 @@ def _states(profile: Profile, reply: Any) -> tuple[State, ...]:
 
 
 def _transitions_shape(names: Sequence[str], offered: bool = True) -> Shape:
-    cause = {"question": _SENTENCE, "role": one_of([role.value for role in Role])}
+    cause = {
+        "question": _SENTENCE,
+        "role": one_of([role.value for role in Involvement]),
+    }
     state = one_of([UNACTIVATED, *names, OTHER]) if offered else words(_LONGEST_NAME)
     return fields(
         defaults=fields(**dict.fromkeys(names, fields(**cause))),
@@ -79,7 +84,7 @@ def _transitions_shape(names: Sequence[str], offered: bool = True) -> Shape:
 
 def _changes(
     states: Sequence[State], who: str, profile: Profile, reply: Any
-) -> tuple[Change, ...]:
+) -> tuple[StateChange, ...]:
     known = {s.name.casefold(): s for s in (State(UNACTIVATED), *states, State(OTHER))}
 
     told = " ".join([who, *(each.text for each in profile.paragraphs)]).casefold()
@@ -90,15 +95,15 @@ def _changes(
         names = ", ".join(each.name for each in known.values())
         raise ValueError(f'there is no state "{name:.40}", only {names}')
 
-    def change(source: str, target: State, entry: dict[str, str]) -> Change:
+    def change(source: str, target: State, entry: dict[str, str]) -> StateChange:
         if not any(map(str.isalnum, entry["question"])):
             raise ValueError("every transition needs a question")
         # A weak model copies the prompt's example, with its character.
         for word in re.findall(r"(?<= )[A-Z][a-z]+", entry["question"]):
             if word.casefold() not in told:
                 raise ValueError(f'the profile has no "{word}"')
-        question, role = cause_of(entry["question"], who)[0], Role(entry["role"])
-        return Change(source, target.name, role, question, target.grounds)
+        question, role = cause_of(entry["question"], who)[0], Involvement(entry["role"])
+        return StateChange(source, target.name, role, question, target.grounds)
 
     if isinstance(defaults := reply.get("defaults"), dict):
         reply = reply | {"defaults": {state(k).name: v for k, v in defaults.items()}}
@@ -111,7 +116,7 @@ def _changes(
         *(change(ANY, each, reply["defaults"][each.name]) for each in states),
     ]
     # The first yes wins, so a question that is repeated in a state could never act.
-    distinct: dict[tuple[str, str, Role], Change] = {}
+    distinct: dict[tuple[str, str, Involvement], StateChange] = {}
     for each in changes:
         distinct.setdefault((each.source, each.question, each.role), each)
     return tuple(distinct.values())

@@ -11,11 +11,11 @@ from storyc.learn.states.causes import cause_of
 from storyc.learn.states.sketch import (
     ANY,
     RESERVED,
-    Change,
     Grounds,
+    MachineSource,
     Sketch,
-    Source,
     State,
+    StateChange,
     state_name,
 )
 from storyc.story.profile import Paragraph, Profile
@@ -35,7 +35,7 @@ _MOST_CHANGES = 2000
 
 
 @dataclass(frozen=True)
-class _Row:
+class _ListItem:
     cells: tuple[str, ...]
     """A state and its description, or a source, a target and a cause."""
     source: SourceLine
@@ -58,8 +58,8 @@ def describes_machine(paragraph: Paragraph) -> bool:
 
 def written_sketch(profile: Profile, name: str) -> Sketch | None:
     """Return the machine that the profile lists, if it lists one."""
-    state_rows: list[_Row] = []
-    change_rows: list[_Row] = []
+    state_rows: list[_ListItem] = []
+    change_rows: list[_ListItem] = []
     for paragraph in filter(describes_machine, profile.paragraphs):
         of_changes = "transitions" in paragraph.heading.casefold()
         rows = _rows(paragraph, profile.file, of_changes)
@@ -71,7 +71,7 @@ def written_sketch(profile: Profile, name: str) -> Sketch | None:
         state = _state(row, name)
         if states.setdefault(state.name.casefold(), state) is not state:
             raise row.fault(f"lists {state.name} a second time. Join the two.")
-    changes: dict[tuple[str, str], Change] = {}
+    changes: dict[tuple[str, str], StateChange] = {}
     for row in change_rows:
         for change in _changes(row, states, name):
             first = changes.setdefault((change.source, change.question), change)
@@ -88,7 +88,9 @@ def written_sketch(profile: Profile, name: str) -> Sketch | None:
     listed = (each.name for each in states.values() if each.name not in RESERVED)
     own_start = any(source == UNACTIVATED for source, _ in changes)
     start = OTHER if own_start or UNACTIVATED in states else next(listed, OTHER)
-    return Sketch(Source.LIST, tuple(states.values()), tuple(changes.values()), start)
+    return Sketch(
+        MachineSource.LIST, tuple(states.values()), tuple(changes.values()), start
+    )
 
 
 def _is_table(paragraph: Paragraph) -> bool:
@@ -96,7 +98,7 @@ def _is_table(paragraph: Paragraph) -> bool:
     return len(rows) > 1 and "|" in rows[0] and "|" in rows[1]
 
 
-def _rows(paragraph: Paragraph, file: str, of_changes: bool) -> Iterator[_Row]:
+def _rows(paragraph: Paragraph, file: str, of_changes: bool) -> Iterator[_ListItem]:
     items: list[SourceLine] = []
     is_list = _BULLET.match(paragraph.text)
     for line, text in enumerate(paragraph.text.split("\n"), paragraph.line):
@@ -116,16 +118,16 @@ def _rows(paragraph: Paragraph, file: str, of_changes: bool) -> Iterator[_Row]:
     return _table(items, of_changes)
 
 
-def _item(source: SourceLine, of_changes: bool) -> _Row:
+def _item(source: SourceLine, of_changes: bool) -> _ListItem:
     if not of_changes:
-        return _Row((*_DESCRIBED.split(source.text, 1), "")[:2], source)
+        return _ListItem((*_DESCRIBED.split(source.text, 1), "")[:2], source)
     start, rest = (*_ARROW.split(source.text, 1), "")[:2]
-    return _Row((start, *_CAUSED.split(rest, 1), "")[:3], source)
+    return _ListItem((start, *_CAUSED.split(rest, 1), "")[:3], source)
 
 
-def _table(lines: list[SourceLine], of_changes: bool) -> Iterator[_Row]:
+def _table(lines: list[SourceLine], of_changes: bool) -> Iterator[_ListItem]:
     rows = [
-        _Row(tuple(map(str.strip, re.sub(r"^\||\|$", "", x.text).split("|"))), x)
+        _ListItem(tuple(map(str.strip, re.sub(r"^\||\|$", "", x.text).split("|"))), x)
         for x in lines
     ]
     for row in rows[1:]:
@@ -135,12 +137,14 @@ def _table(lines: list[SourceLine], of_changes: bool) -> Iterator[_Row]:
         if len(row.cells) != len(titles):
             raise row.fault(f"needs {len(titles)} cells, like the table's first row.")
         if of_changes:
-            yield _Row(tuple(row.cells[titles.index(c)] for c in _COLUMNS), row.source)
+            yield _ListItem(
+                tuple(row.cells[titles.index(c)] for c in _COLUMNS), row.source
+            )
         else:
-            yield _Row((row.cells[0], " ".join(row.cells[1:])), row.source)
+            yield _ListItem((row.cells[0], " ".join(row.cells[1:])), row.source)
 
 
-def _state(row: _Row, who: str) -> State:
+def _state(row: _ListItem, who: str) -> State:
     label, description = row.cells
     name = state_name(_FINAL.sub("", label))
     if (
@@ -166,7 +170,9 @@ def _sentence(text: str, who: str) -> str:
     return text[:1].upper() + text[1:] + ("" if ends else ".")
 
 
-def _changes(row: _Row, states: Mapping[str, State], who: str) -> Iterator[Change]:
+def _changes(
+    row: _ListItem, states: Mapping[str, State], who: str
+) -> Iterator[StateChange]:
     sources, target, cause = (cell.strip() for cell in row.cells)
     if not (sources and target and re.search(r"\w\W+\w", cause)):
         raise row.fault(
@@ -192,4 +198,4 @@ def _changes(row: _Row, states: Mapping[str, State], who: str) -> Iterator[Chang
         source = known(part, ANY)
         if source.casefold() in states and states[source.casefold()].final:
             raise row.fault(f"leaves {source}, which is marked (final). Drop either.")
-        yield Change(source, known(target), role, question, row.grounds)
+        yield StateChange(source, known(target), role, question, row.grounds)

@@ -9,22 +9,22 @@ from itertools import chain, compress
 import numpy as np
 from numpy.typing import NDArray
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.keyless.evidence import FEWEST_OCCASIONS, supported, tally
 from storyc.learn.keyless.learner import KeylessLearner
-from storyc.learn.keyless.record import Record
+from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.significance import Numbers
 from storyc.learn.states import moods
-from storyc.learn.states.moods import CALM, Course, Links, Verdict
+from storyc.learn.states.moods import CALM, Course, Links, MoodTrial
 from storyc.learn.states.sketch import (
     ANY,
-    Change,
     Grounds,
-    Role,
+    Involvement,
+    MachineSource,
     Sketch,
-    Source,
     State,
+    StateChange,
 )
 from storyc.nlp.conditions import Condition, Kind
 from storyc.story.storyline import Pair
@@ -96,12 +96,12 @@ _GIVEN_ENDS = ("support", "apologise", "explain", "lead", "greet")
 class MoodLearner:
     """Finds and tests one character's machine."""
 
-    def __init__(self, material: Material, keyless: KeylessLearner) -> None:
-        name, story = material.name, material.story
-        self._material = material
-        self._rules = [rule for each in material.standing for rule in rules_in(each)]
-        self._own = keyless.record(name, material.pairs)
-        known = story.actions[: material.pairs[-1].index + 1]
+    def __init__(self, inputs: Inputs, keyless: KeylessLearner) -> None:
+        name, story = inputs.name, inputs.story
+        self._material = inputs
+        self._rules = [rule for each in inputs.standing for rule in rules_in(each)]
+        self._own = keyless.record(name, inputs.pairs)
+        known = story.actions[: inputs.pairs[-1].index + 1]
         # `next_state` is asked about one action at a time, and so are these.
         alone = [Pair((each,), each, place) for place, each in enumerate(known)]
         self._lines = keyless.record(name, alone)
@@ -116,7 +116,7 @@ class MoodLearner:
             [list(map(self._triggers.index, each)) for each in causes],
         )
 
-    def learn(self) -> tuple[Sketch | None, Verdict]:
+    def learn(self) -> tuple[Sketch | None, MoodTrial]:
         """Return the machine, if it earns its place, and how the test came out."""
         course = self._course
         verdict, links = moods.held_out(course), self._standing()
@@ -176,11 +176,11 @@ class MoodLearner:
         used = sorted({mood for _, mood in links} - {CALM})
         states = tuple(self._state(MOODS[at], inside[:, at]) for at in used)
         changes = tuple(self._change(*link) for link in links)
-        return Sketch(Source.STORY, states, changes, start=None)
+        return Sketch(MachineSource.STORY, states, changes, start=None)
 
-    def _role(self, trigger: int) -> Role:
+    def _role(self, trigger: int) -> Involvement:
         own = self._triggers[trigger].kind is Kind.MOVE_BY
-        return Role.PERFORMER if own else Role.RECEIVER
+        return Involvement.PERFORMER if own else Involvement.RECEIVER
 
     def _state(self, mood: Mood, inside: NDArray[np.bool_]) -> State:
         own, showing = self._own, _showing(mood)
@@ -191,12 +191,12 @@ class MoodLearner:
         )
         return State(mood.name, f"{own.name} {mood.statement}.", grounds=grounds)
 
-    def _change(self, trigger: int, mood: int) -> Change:
+    def _change(self, trigger: int, mood: int) -> StateChange:
         lines, condition = self._lines, self._triggers[trigger]
         strength = lines.strength(Behaviour(Sort.MOVE, condition.entry))
         question = Question(condition.wording(lines.lexicon).question)
         clarity = strength * self._fires[trigger]
-        return Change(
+        return StateChange(
             ANY,
             OTHER if mood == CALM else MOODS[mood].name,
             self._role(trigger),
@@ -207,7 +207,7 @@ class MoodLearner:
     def _grounds(
         self,
         guard: Guard,
-        record: Record,
+        record: TaggedPairs,
         clarity: Numbers,
         counts: tuple[Tally, Tally],
     ) -> Grounds:

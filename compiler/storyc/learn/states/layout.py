@@ -4,7 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from storyc.learn.states.sketch import ANY, Change, Role, Sketch, Source
+from storyc.learn.states.sketch import (
+    ANY,
+    Involvement,
+    MachineSource,
+    Sketch,
+    StateChange,
+)
 from storyc.tree import (
     UNACTIVATED,
     Block,
@@ -23,12 +29,12 @@ MACHINE_TOPIC = "Changes of state"
 _START = "start from"
 
 
-def source_of(sections: Sequence[Section]) -> Source:
+def source_of(sections: Sequence[Section]) -> MachineSource:
     """Return what a compiled machine was made from, which its start records."""
     evidence = (rule.statement.evidence for each in sections for rule in rules_in(each))
     names = {each.behaviour for each in evidence if each}
-    marked = (each for each in Source if f"state:{_START}:{each}" in names)
-    return next(marked, Source.STORY)
+    marked = (each for each in MachineSource if f"state:{_START}:{each}" in names)
+    return next(marked, MachineSource.STORY)
 
 
 def sections_of(sketch: Sketch, name: str) -> tuple[Section, ...]:
@@ -86,19 +92,19 @@ class _Layout:
         move = Transition(start, None, grounds.evidence(_START, self._sketch.source))
         return (Branch(InState(UNACTIVATED), (Branch(self._relevant, (move,)),)),)
 
-    def _by_role(self, changes: Sequence[Change]) -> Block:
+    def _by_role(self, changes: Sequence[StateChange]) -> Block:
         does, receives, either, witnesses = (
             self._by_state([each for each in changes if each.role is role])
-            for role in Role
+            for role in Involvement
         )
         concerning = either
         if does or receives:
             concerning = (Branch(self._performs, does, receives), *either)
-        if concerning and self._sketch.source is not Source.STORY:
+        if concerning and self._sketch.source is not MachineSource.STORY:
             concerning = (Branch(self._relevant, concerning),)
         return (*concerning, *witnesses)
 
-    def _by_state(self, changes: Sequence[Change]) -> Block:
+    def _by_state(self, changes: Sequence[StateChange]) -> Block:
         tests: dict[str, list[Branch]] = {}
         for change in changes:
             for source in _with_start(change.source, self._sketch):

@@ -3,77 +3,77 @@
 from __future__ import annotations
 
 from storyc.errors import StorycError
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.states.from_model import asked_sketch
 from storyc.learn.states.from_profile import written_sketch
 from storyc.learn.states.layout import sections_of, source_of
-from storyc.learn.states.sketch import RESERVED, Sketch, Source
+from storyc.learn.states.sketch import RESERVED, MachineSource, Sketch
 
 _WAY_OUT = "List them under the headings States and Transitions in a profile"
 
 
-def learn_states(material: Material) -> Lesson:
+def learn_states(inputs: Inputs) -> Learned:
     """Take the profile's own list, else a model's reading of it, else the story."""
-    name, profile = material.name, material.profile
+    name, profile = inputs.name, inputs.profile
     if profile and (sketch := written_sketch(profile, name)):
-        return _lesson(sketch, name, "as the profile lists them")
-    if profile and material.chat:
-        sketch = asked_sketch(profile, name, material.chat)
-        return _lesson(sketch, name, "as the model reads the profile")
-    if material.standing and (lacking := _lacking(material)):
+        return _learned(sketch, name, "as the profile lists them")
+    if profile and inputs.chat:
+        sketch = asked_sketch(profile, name, inputs.chat)
+        return _learned(sketch, name, "as the model reads the profile")
+    if inputs.standing and (lacking := _lacking(inputs)):
         note = (
             f"The states came from {lacking}, and are kept unchecked. Give that to "
             "learn them again, or pass --fresh to drop them."
         )
-        return Lesson(material.standing, (note,))
-    if profile and not material.pairs:
+        return Learned(inputs.standing, (note,))
+    if profile and not inputs.pairs:
         raise StorycError(
             f"{profile.file}:1: --states finds no states for {name}. {_WAY_OUT} "
             "(docs/states.md shows how), pass --model, or name a story."
         )
-    return _from_story(material)
+    return _from_story(inputs)
 
 
-def _lacking(material: Material) -> str:
+def _lacking(inputs: Inputs) -> str:
     """Name the standing machine's source, if this compile is without it."""
-    match source_of(material.standing):
-        case Source.LIST:
-            return "" if material.profile else "--profile"
-        case Source.MODEL:
+    match source_of(inputs.standing):
+        case MachineSource.LIST:
+            return "" if inputs.profile else "--profile"
+        case MachineSource.MODEL:
             return "--profile with --model"
-        case Source.STORY:
-            return "" if material.keyless else "a story"
+        case MachineSource.STORY:
+            return "" if inputs.keyless else "a story"
 
 
-def _from_story(material: Material) -> Lesson:
+def _from_story(inputs: Inputs) -> Learned:
     from storyc.learn.states.from_story import MoodLearner
     from storyc.learn.states.moods import FEWEST_ACTIONS
 
-    if not material.keyless or len(material.pairs) < FEWEST_ACTIONS:
+    if not inputs.keyless or len(inputs.pairs) < FEWEST_ACTIONS:
         note = (
             f"No states: it takes {FEWEST_ACTIONS} lines to test moods on unseen "
-            f"actions, and there are {len(material.pairs)}. {_WAY_OUT}."
+            f"actions, and there are {len(inputs.pairs)}. {_WAY_OUT}."
         )
-        return Lesson(notes=(note,))
-    sketch, verdict = MoodLearner(material, material.keyless).learn()
+        return Learned(notes=(note,))
+    sketch, verdict = MoodLearner(inputs, inputs.keyless).learn()
     figures = f"log-likelihood {verdict.gain:+.2f} for 100 actions, p = {verdict.p:.2g}"
     if not sketch:
         note = (
             "No states: moods did not predict unseen actions clearly better than "
             f"having none ({figures})."
         )
-        return Lesson(notes=(note,))
+        return Learned(notes=(note,))
     clearly = "" if verdict.better else "still, though no longer clearly, "
     source = (
         f"from the story. Moods {clearly}predict unseen actions better than having "
         f"none ({figures})"
     )
-    return _lesson(sketch, material.name, source)
+    return _learned(sketch, inputs.name, source)
 
 
-def _lesson(sketch: Sketch, name: str, source: str) -> Lesson:
+def _learned(sketch: Sketch, name: str, source: str) -> Learned:
     names = ", ".join(s.name for s in sketch.states if s.name not in RESERVED)
     notes = [f"States: {names}, {source}."]
     if lost := sketch.unreachable():
         notes.append(f"No transition leads to {', '.join(lost)}. Add one.")
-    return Lesson(sections_of(sketch, name), tuple(notes))
+    return Learned(sections_of(sketch, name), tuple(notes))

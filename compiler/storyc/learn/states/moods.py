@@ -75,7 +75,7 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class MoodTrial:
     """How machines found without some actions fared on those actions."""
 
     gain: float
@@ -87,7 +87,7 @@ class Verdict:
         return self.gain > 0 and self.p <= SIGNIFICANCE
 
 
-def held_out(course: Course) -> Verdict:
+def held_out(course: Course) -> MoodTrial:
     """Search once without each stretch of the story, and predict that stretch."""
     count = len(course.shown)
     gains = np.zeros(count)
@@ -104,7 +104,7 @@ def held_out(course: Course) -> Verdict:
         gains[fold] = (with_it - without)[fold]
     runs = [each.sum() for each in np.array_split(gains, count // RUN)]
     p = ttest_1samp(runs, 0, alternative="greater").pvalue if gains.any() else 1.0
-    return Verdict(100 * float(gains.mean()), float(p))
+    return MoodTrial(100 * float(gains.mean()), float(p))
 
 
 def search(course: Course, seen: NDArray[np.bool_]) -> Links:

@@ -12,7 +12,7 @@ ANY = "any"
 RESERVED = (UNACTIVATED, OTHER, ANY)
 
 
-class Role(StrEnum):
+class Involvement(StrEnum):
     """The character's part in an action that changes their state."""
 
     PERFORMER = "performer"
@@ -22,7 +22,7 @@ class Role(StrEnum):
     """The action need not concern them: night falls, or a bell rings."""
 
 
-class Source(StrEnum):
+class MachineSource(StrEnum):
     """What a machine was made from."""
 
     LIST = "list"
@@ -58,12 +58,12 @@ class State:
 
 
 @dataclass(frozen=True)
-class Change:
+class StateChange:
     """A transition: a yes to the question leads from the source to the target."""
 
     source: str
     target: str
-    role: Role
+    role: Involvement
     question: str
     grounds: Grounds = Grounds()
 
@@ -72,9 +72,9 @@ class Change:
 class Sketch:
     """States and changes, each in order."""
 
-    source: Source
+    source: MachineSource
     states: tuple[State, ...]
-    changes: tuple[Change, ...]
+    changes: tuple[StateChange, ...]
     start: str | None = OTHER
     """Where the first action that concerns the character leads, if nowhere else."""
 

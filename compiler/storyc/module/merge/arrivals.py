@@ -10,7 +10,7 @@ from storyc.module.merge.changes import Merge, Place
 from storyc.module.merge.conflicts import ANSWER_WORDS, described, sentence
 from storyc.module.merge.items import BODY, Item, only
 from storyc.module.names import ENTRY, NEXT_STATE
-from storyc.module.sidecar import Claim
+from storyc.module.sidecar import EditedRule
 
 
 def bring_in(merge: Merge, place: Place, holder: Item) -> None:
@@ -128,7 +128,7 @@ def _is_welcome(merge: Merge, rule: Item) -> bool:
     return wins
 
 
-def _traces(merge: Merge, claim: Claim) -> tuple[int, Item | None]:
+def _traces(merge: Merge, claim: EditedRule) -> tuple[int, Item | None]:
     """Return where a claimed rule stood, and the statement that took its example."""
     matching, old = merge.matching, merge.claims.gone.get(claim)
     line = merge.layout.spots[merge.layout.root].line

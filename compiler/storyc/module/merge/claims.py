@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from storyc.module.merge.items import Item
 from storyc.module.merge.match import Matching
-from storyc.module.sidecar import Claim, Edits
+from storyc.module.sidecar import EditedRule, Edits
 
 
 class Claims:
@@ -36,7 +36,7 @@ class Claims:
             claim.when == rule.when and _is_of(claim, rule) for claim in self._lost
         )
 
-    def elsewhere(self, rule: Item) -> Claim | None:
+    def elsewhere(self, rule: Item) -> EditedRule | None:
         """Return the claimed rule that this is, under another condition."""
         # Doing without a None arm's repeat says nothing against the rule itself.
         unsure = any(answer is None for _, answer in rule.when)
@@ -56,14 +56,16 @@ class Claims:
         return Edits(tuple(self._all), tuple(self.topics))
 
 
-def _claim(rule: Item) -> Claim:
-    return Claim(rule.topic, rule.when, rule.text, rule.behaviour, bool(rule.restates))
+def _claim(rule: Item) -> EditedRule:
+    return EditedRule(
+        rule.topic, rule.when, rule.text, rule.behaviour, bool(rule.restates)
+    )
 
 
-def _is_of(claim: Claim, rule: Item) -> bool:
+def _is_of(claim: EditedRule, rule: Item) -> bool:
     same_behaviour = bool(claim.behaviour) and claim.behaviour == rule.behaviour
     return same_behaviour or claim.statement == rule.text
 
 
-def _is_at(claim: Claim, rule: Item) -> bool:
+def _is_at(claim: EditedRule, rule: Item) -> bool:
     return (claim.topic, claim.when) == (rule.topic, rule.when) and _is_of(claim, rule)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from storyc.learn.frontend import Material
+from storyc.learn.frontend import Inputs
 from storyc.learn.llm.cost import Estimate
 from storyc.learn.llm.paper.grow import FEWEST_PAIRS, Site
 from storyc.learn.llm.paper.learner import PaperLearner
@@ -16,7 +16,7 @@ _USUAL = Candidate(
 )
 
 
-def estimate_paper(material: Material, chat: Chat) -> Estimate:
+def estimate_paper(material: Inputs, chat: Chat) -> Estimate:
     """Return the cost of the first level of one character's trees."""
     name, pairs, learner = material.name, material.pairs, PaperLearner(material, chat)
     model_judges = material.settings.judged_by == "model"

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
-from storyc.learn.frontend import Lesson, Material
+from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.llm.local import local_judge
 from storyc.learn.llm.paper.carry_over import carry_over
 from storyc.learn.llm.paper.checks import Checks, Oracle
@@ -48,12 +48,12 @@ class Tree:
 class PaperLearner:
     """Learns one character."""
 
-    def __init__(self, material: Material, chat: Chat) -> None:
+    def __init__(self, material: Inputs, chat: Chat) -> None:
         self._material, self._chat = material, chat
         self._story, self._settings = material.story, material.settings
         self._progress = material.progress
 
-    def learn(self) -> Lesson:
+    def learn(self) -> Learned:
         """Grow each tree, keeping the standing rules that hold."""
         name, pairs, cast = (
             self._material.name,
@@ -78,7 +78,7 @@ class PaperLearner:
             reviewer = ModelReviewer(checks, range(len(pairs)), CANDIDATES)
             fresh = carry_over(standing, fresh, reviewer)
         note = f"From the model: {len(_rules(fresh))}, after {checks.count:,} checks."
-        return Lesson(fresh.sections, (note,))
+        return Learned(fresh.sections, (note,))
 
     def trees(self, name: str, pairs: Sequence[Pair]) -> list[Tree]:
         """Return the goals' trees, the four topics, and one for each close person."""
