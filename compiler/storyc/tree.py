@@ -65,12 +65,23 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Restatement:
+    """The parts of a None arm's "If <clause>, <rule>"."""
+
+    rule: str
+    """The statement of the True or the False arm."""
+    clause: str = ""
+    """Empty if the sentence is in other words than just these two."""
+
+
+@dataclass(frozen=True)
 class Statement:
     """One sentence of guidance."""
 
     text: str
     example: Quote | None = None
     evidence: Evidence | None = field(default=None, compare=False)
+    restates: Restatement | None = field(default=None, compare=False, kw_only=True)
 
 
 @dataclass(frozen=True)

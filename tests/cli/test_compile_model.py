@@ -7,9 +7,10 @@ from dataclasses import replace
 import pytest
 
 import storyc_runtime
+from storyc.clauses import acted_last
 from storyc.learn.llm.evidence import MOST_FIRINGS
 from storyc.learn.llm.reading import LONGEST
-from storyc.learn.llm.wording import SOMETIMES, acted_last, behaviour_key
+from storyc.learn.llm.wording import SOMETIMES, behaviour_key
 from storyc.llm import Prompt, estimate_tokens
 from storyc.module.emit import emit
 from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar

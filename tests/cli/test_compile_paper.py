@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from storyc.learn.llm.wording import acted_last
+from storyc.clauses import acted_last
 from storyc.module.sidecar import read_sidecar
 from tests.chat_server import error
 from tests.example import files_in

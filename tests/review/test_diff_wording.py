@@ -3,9 +3,9 @@ import random
 import pytest
 from markdown_it import MarkdownIt
 
+from storyc.clauses import clause_of
 from storyc.nlp.conditions import Condition, Kind
 from storyc.nlp.lexicon import load_lexicon
-from storyc.review.diff.clauses import clause_of
 from storyc.review.diff.code import CodeChange
 from storyc.review.diff.formats import as_markdown, as_text
 from storyc.review.diff.modules import Diff, ModuleDiff

@@ -42,7 +42,7 @@ def explain(
     ] = None,
 ) -> None:
     """Show the statements that a scene reaches, their evidence, and the prompt."""
-    from storyc.review.diff.clauses import clause_of
+    from storyc.clauses import clause_of
     from storyc.review.explaining import explain_scene
     from storyc.review.ranking import on_a_subject
 

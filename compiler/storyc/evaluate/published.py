@@ -6,8 +6,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from storyc.clauses import acted_last
 from storyc.errors import StorycError
-from storyc.learn.llm.wording import acted_last
 from storyc.learn.prune import prune
 from storyc.module.limits import MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
 from storyc.story.readers.tidy import one_line

@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from storyc.clauses import acted_last
 from storyc.evaluate.ablations import ablations as ablated
 from storyc.evaluate.items import Item, Test, canon_items, scene_items
 from storyc.evaluate.methods import (
@@ -26,7 +27,6 @@ from storyc.evaluate.play_test import Troupe
 from storyc.evaluate.results import Evaluation, Played, Scores
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.llm.testing import ModelJudge
-from storyc.learn.llm.wording import acted_last
 from storyc.llm import Chat, together
 from storyc.nlp.similarity import Similarity
 from storyc.progress import Progress

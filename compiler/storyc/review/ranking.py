@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 from enum import StrEnum
 
+from storyc import clauses
 from storyc.errors import StorycError
 from storyc.review.exchanges import set_apart
 from storyc.tree import Question, Rule, Tally
@@ -63,7 +64,7 @@ def on_a_subject(rule: Rule) -> bool:
 def is_conditional(rule: Rule) -> bool:
     """Whether it is a None arm's "If ...", which leaves the question to the actor."""
     unsure = any(answer is None for _, answer in rule.path)
-    return unsure and rule.statement.text.startswith("If ")
+    return unsure and clauses.is_conditional(rule.statement.text)
 
 
 def _merit(rule: Rule, rank: str) -> float:

@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from storyc.clauses import acted_last
 from storyc.learn.frontend import Inputs
 from storyc.learn.llm.deciding import (
     DOUBT,
@@ -20,7 +21,6 @@ from storyc.learn.llm.deciding import (
 )
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.script import Script
-from storyc.learn.llm.wording import acted_last
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Tally
 

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from storyc.clauses import acted_last
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.script import Script
-from storyc.learn.llm.wording import acted_last
 from storyc.story.storyline import SCENE_LENGTH
 from storyc.tree import Tally
 

@@ -9,6 +9,7 @@ from statistics import median
 
 from pydantic import ValidationError
 
+from storyc.clauses import clause_among
 from storyc.errors import StorycError
 from storyc.learn.frontend import Holdout, Inputs, Learned
 from storyc.learn.llm import summary
@@ -22,7 +23,6 @@ from storyc.learn.llm.refining import refined
 from storyc.learn.llm.script import Script, Window, evenly
 from storyc.learn.llm.sections import sections_of
 from storyc.learn.llm.testing import Judge, ModelJudge
-from storyc.learn.llm.wording import clause_of
 from storyc.llm import BudgetSpent, Chat, together
 from storyc.tree import Question, rules_in
 from storyc_runtime.words import subjects_in
@@ -116,7 +116,11 @@ def _inherited(material: Inputs, script: Script) -> list[Candidate]:
             kind=Kind.RULE if rule.path else Kind.TRAIT,
             text=rule.statement.text,
             gates=[
-                Gate(question=g.text, clause=clause_of(g.text, script.cast), answer=yes)
+                Gate(
+                    question=g.text,
+                    clause=clause_among(g.text, script.cast),
+                    answer=yes,
+                )
                 for g, yes in rule.path
                 if isinstance(g, Question) and yes is not None
             ],

@@ -7,6 +7,8 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
+from storyc.clauses import conditional, joined
+
 Keys = Annotated[
     set[str],
     BeforeValidator(lambda keys: keys.split() if isinstance(keys, str) else keys),
@@ -80,7 +82,8 @@ class Candidate(BaseModel):
     @property
     def in_words(self) -> str:
         """The statement with its conditions."""
-        return conditional(self.gates, self.text)
+        gates = self.gates
+        return conditional(clause_for(gates), self.text) if gates else self.text
 
 
 class Ledger(BaseModel):
@@ -102,10 +105,6 @@ class Ledger(BaseModel):
         return set().union(*self.readings[reading:])
 
 
-def conditional(gates: list[Gate], text: str) -> str:
-    """Return a statement under these gates as one sentence."""
-    clauses = [
-        gate.clause if gate.answer else f"it is not so that {gate.clause}"
-        for gate in gates
-    ]
-    return f"If {', and '.join(clauses)}, {text}" if gates else text
+def clause_for(gates: list[Gate]) -> str:
+    """Return the words that hold just when all these gates are passed."""
+    return joined([(gate.clause, gate.answer) for gate in gates])

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
+from storyc.clauses import acted_last, clause_among
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.script import Script, Window
-from storyc.learn.llm.wording import acted_last, clause_of
 from storyc.llm import Chat, Prompt, render
 from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 from storyc_runtime.words import subjects_in
@@ -115,7 +115,7 @@ def gate_from(script: Script, reply: dict[str, Any]) -> Gate | None:
     if not is_sentence(question):
         return None
     worded = clause.rstrip(",.") if is_sentence(clause) else ""
-    return Gate(question=question, clause=worded or clause_of(question, script.cast))
+    return Gate(question=question, clause=worded or clause_among(question, script.cast))
 
 
 def parted(texts: Sequence[str], room: float) -> Iterator[Sequence[str]]:

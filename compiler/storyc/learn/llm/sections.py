@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
+from storyc.clauses import restated
 from storyc.learn.keyless.evidence import LINES_KEPT
 from storyc.learn.llm.deciding import counted, person_of
-from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger, conditional
+from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger, clause_for
 from storyc.learn.llm.script import Script
 from storyc.learn.llm.wording import SOMETIMES, behaviour_key
 from storyc.tree import (
@@ -118,9 +118,7 @@ def _block(said: Sequence[_Said], depth: int) -> Block:
         )
         # With no checker a conditional is given in every scene, so a habit has none.
         unknown = tuple(
-            replace(
-                given, text=conditional(each.gates[depth:], given.text), example=None
-            )
+            restated(clause_for(each.gates[depth:]), given)
             for each, given in below
             if each.fate is Fate.KEPT
         )

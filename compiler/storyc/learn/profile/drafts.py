@@ -5,8 +5,9 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
+from storyc.clauses import restated_in_turn
 from storyc.learn.origins import Origin
 from storyc.learn.profile.odds import rounded
 from storyc.nlp.conditions import Wording
@@ -80,25 +81,18 @@ def with_drafts(
         for luck, text in _outcomes(draft, taken):
             number += 1
             evidence = Evidence(f"{key}:{number}", Tally(), Tally(), (source,))
-            block = _grafted(block, asked + luck, Statement(text, quote, evidence))
+            rule = Statement(text, quote, evidence)
+            block = _grafted(block, asked + luck, rule)
             for depth, (question, _) in enumerate(asked):
                 unsure = (*asked[:depth], (question, None), *luck)
-                restated = Statement(conditional(draft.when[depth:], text))
-                block = _grafted(block, unsure, replace(restated, evidence=evidence))
+                block = _grafted(block, unsure, _restated(draft.when[depth:], rule))
     return block
 
 
-def conditional(when: When, statement: str) -> str:
-    """Return a rule as one sentence, for a reader who must judge the scene alone."""
-    if not when:
-        return statement
-    clauses = ", then ".join(
-        f"{'if' if answer else 'unless'} {each.clause}" for each, answer in when
-    )
-    opening = statement.split()[0]
-    if opening != "I" and is_function_word(opening):
-        statement = statement[0].lower() + statement[1:]
-    return f"{clauses[0].upper()}{clauses[1:]}, {statement}"
+def _restated(when: When, rule: Statement) -> Statement:
+    first = rule.text.split()[0]
+    keeps_case = first == "I" or not is_function_word(first)
+    return restated_in_turn([(x.clause, yes) for x, yes in when], rule, keeps_case)
 
 
 def _outcomes(draft: Draft, taken: set[str]) -> Iterator[tuple[Path, str]]:

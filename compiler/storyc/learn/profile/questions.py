@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from storyc.learn.llm.wording import clause_of
+from storyc.clauses import clause_among
 from storyc.learn.profile.sentences import Subject
 from storyc.nlp.conditions import Recogniser, Wording
 from storyc.nlp.language import is_function_word
@@ -109,7 +109,9 @@ def asked_of_state(state: str, subject: Subject) -> Asked | None:
 
 def worded(question: str, name: str) -> Wording:
     """Return the wording of a question that is already written."""
-    return _from_lexicon(question) or Wording(question, clause_of(question, [name]), "")
+    return _from_lexicon(question) or Wording(
+        question, clause_among(question, [name]), ""
+    )
 
 
 _Parts = tuple[str, str, str, str, bool]

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from difflib import unified_diff
 from itertools import groupby
 
-from storyc.review.diff.clauses import Condition, clause_of
+from storyc.clauses import clause_of
+from storyc.review.diff.clauses import Condition
 from storyc.review.diff.code import CodeChange
 from storyc.review.diff.modules import Diff, ModuleDiff
 from storyc.review.diff.recall import RecallChange

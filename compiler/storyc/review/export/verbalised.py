@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import takewhile
 
-from storyc.review.diff.clauses import clause_of
+from storyc.clauses import clause_of, joined, opening, with_restatements
 from storyc.review.ranking import is_conditional
 from storyc.story.readers.tidy import one_line
 from storyc.tree import Answer, Chance, Exchange, Guard, InState, Path, Rule
@@ -20,20 +20,11 @@ _ANSWERS = {True: "yes", False: "no", None: "unclear"}
 
 def without_restatements(rules: Sequence[Rule]) -> list[Rule]:
     """Drop each None arm's "If X, Y" where the tree already says "If X: Y"."""
-    said: dict[Path, list[str]] = {}
-    for rule in rules:
-        for depth in range(1, len(rule.path) + 1):
-            text = rule.statement.text.casefold()
-            said.setdefault(rule.path[:depth], []).append(text)
-
-    def restates(rule: Rule) -> bool:
-        depth = max(at for at, (_, answer) in enumerate(rule.path) if answer is None)
-        above, question = rule.path[:depth], rule.path[depth][0]
-        arms = (said.get((*above, (question, yes)), []) for yes in (True, False))
-        known = [text for arm in arms for text in arm]
-        return rule.statement.text.casefold().endswith(tuple(known))
-
-    return [rule for rule in rules if not (is_conditional(rule) and restates(rule))]
+    return [
+        rule
+        for rule in with_restatements(rules)
+        if not (is_conditional(rule) and rule.statement.restates)
+    ]
 
 
 def by_topic(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
@@ -56,8 +47,7 @@ def condition(question: Guard, answer: Answer) -> str:
     clause = clause_of(text)
     if clause is None:
         return f"the answer to “{text}” is {_ANSWERS[answer]}"
-    lead = {True: "", False: "it is not so that ", None: "it is unclear whether "}
-    return lead[answer] + clause
+    return joined([(clause, answer)])
 
 
 def _odds(share: float) -> str:
@@ -84,7 +74,7 @@ def _lines(rules: Sequence[Rule]) -> Iterator[str]:
         steps = zip(above, rule.path, strict=False)
         shared = len(list(takewhile(lambda pair: pair[0] == pair[1], steps)))
         for depth in range(shared, len(rule.path)):
-            yield f"{_INDENT * depth}If {condition(*rule.path[depth])}:"
+            yield f"{_INDENT * depth}{opening(condition(*rule.path[depth]))}:"
         first, *more = lines_of(rule)
         yield f"{_INDENT * len(rule.path)}- {first}"
         yield from (f"{_INDENT * len(rule.path)}  {line}" for line in more)

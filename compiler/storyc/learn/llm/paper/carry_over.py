@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from storyc.learn.llm.paper.grow import conditional
+from storyc.learn.llm.paper.grow import none_arm
 from storyc.learn.llm.paper.review import ModelReviewer
 from storyc.tree import (
     Block,
@@ -70,6 +70,6 @@ def _block(rules: Sequence[Rule], depth: int, reviewer: ModelReviewer) -> Block:
             for step in ((question, True), (question, False))
         )
         leaves = [node for node in yes if isinstance(node, Statement)]
-        unknown = conditional(reviewer.clause(question), leaves)
+        unknown = none_arm(reviewer.clause(question), leaves)
         block.append(Branch(question, yes, no, unknown))
     return tuple(block)

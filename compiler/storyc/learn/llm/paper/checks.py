@@ -6,8 +6,9 @@ import hashlib
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
+from storyc.clauses import acted_last, clause_among
 from storyc.learn.keyless.evidence import LINES_KEPT, QUOTE_WORDS
-from storyc.learn.llm.wording import acted_last, behaviour_key, clause_of
+from storyc.learn.llm.wording import behaviour_key
 from storyc.nlp.statements import Verdict
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Pair
@@ -55,7 +56,7 @@ class Checks:
 
     def clause(self, question: str) -> str:
         """Return the question as it reads after "If"."""
-        return clause_of(question, self._cast)
+        return clause_among(question, self._cast)
 
     def shuffled(self, rows: Iterable[int]) -> list[int]:
         """Order rows by seed and content, so that a longer story reuses most checks."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Generic, Protocol, TypeVar
 
+from storyc.clauses import restated
 from storyc.tree import Block, Branch, Path, Question, Statement
 
 # The published limits: three nested gates, and no growth from eight pairs or fewer.
@@ -92,7 +93,7 @@ class Grower(Generic[Candidate]):
         if recurses and len(path) < DEPTH_LIMIT:
             rows = self.judge.split(site, gate)
             yes += self.grow(replace(site, rows=rows, path=path))
-        return Branch(gate.question, yes, (), conditional(gate.clause, leaves))
+        return Branch(gate.question, yes, (), none_arm(gate.clause, leaves))
 
 
 def _statements(
@@ -101,12 +102,9 @@ def _statements(
     return tuple(f.statement for f in findings if f.statement and f.gate == gate)
 
 
-def conditional(clause: str, leaves: Sequence[Statement]) -> Block:
-    """Return a None arm: the playing model may judge what the checker could not."""
-    return tuple(
-        Statement(f"If {clause}, {first.text}", evidence=first.evidence)
-        for first in leaves[:1]
-    )
+def none_arm(clause: str, leaves: Sequence[Statement]) -> Block:
+    """Return the None arm beside these leaves, which restates only the first."""
+    return tuple(restated(clause, first) for first in leaves[:1])
 
 
 def _texts(block: Block) -> frozenset[str]:

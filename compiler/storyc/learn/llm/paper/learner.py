@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
+from storyc.clauses import acted_last
 from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.llm.local import local_judge
 from storyc.learn.llm.paper.carry_over import carry_over
@@ -15,7 +16,6 @@ from storyc.learn.llm.paper.grow import Grower, Site
 from storyc.learn.llm.paper.judge import PaperJudge
 from storyc.learn.llm.paper.propose import CANDIDATES, ModelProposer
 from storyc.learn.llm.paper.review import ModelReviewer
-from storyc.learn.llm.wording import acted_last
 from storyc.llm import Chat, together
 from storyc.nlp.encoder import Encoder, Vectors
 from storyc.nlp.scene import Line, model_text, read_line

@@ -1,6 +1,6 @@
 import pytest
 
-from storyc.learn.llm.wording import clause_of
+from storyc.clauses import clause_among
 
 
 @pytest.mark.parametrize(
@@ -17,4 +17,4 @@ from storyc.learn.llm.wording import clause_of
 )
 def test_a_question_becomes_a_clause_or_is_quoted(question, clause):
     quoted = f"the answer to “{question}” is yes"
-    assert clause_of(question, ["Ivo", "Old Tom"]) == (clause or quoted)
+    assert clause_among(question, ["Ivo", "Old Tom"]) == (clause or quoted)
