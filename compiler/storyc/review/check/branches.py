@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator
 
-from storyc.review.check.findings import Fault, Finding, quoted
+from storyc.module.findings import Fault, Finding, quoted
 from storyc.review.check.flow import Arm, Chain, Flow
 from storyc.review.check.logic import (
     EVERY_ANSWER,

@@ -10,11 +10,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.module.findings import Fault, Finding
 from storyc.module.names import NEXT_STATE
 from storyc.module.sidecar import sidecar_path
 from storyc.progress import Progress, silent
 from storyc.review.check.branches import branch_faults
-from storyc.review.check.findings import Fault, Finding
 from storyc.review.check.guards import guard_faults
 from storyc.review.check.module import Module, module_from, read_compiled, read_module
 from storyc.review.check.none_arms import Compiled, NoneArms

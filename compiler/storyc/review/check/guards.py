@@ -6,6 +6,7 @@ import ast
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from storyc.module.findings import Fault, Finding, quoted
 from storyc.module.frame import states_set_by
 from storyc.module.names import (
     CHANCE,
@@ -16,7 +17,6 @@ from storyc.module.names import (
     TAKES_TURN,
 )
 from storyc.review.check.expressions import Imports, constant
-from storyc.review.check.findings import Fault, Finding, quoted
 from storyc.review.check.flow import Flow
 from storyc.review.check.logic import AllOf, Test, guards_in, may_pass
 from storyc.review.check.source import Placed, Source

@@ -9,13 +9,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.module.findings import Fault, Finding
 from storyc.module.limits import MAX_MODULE_BYTES, MAX_SIDECAR_BYTES
 from storyc.module.parse import parse_module
 from storyc.module.sidecar import read_sidecar
 from storyc.module.syntax import read_python
 from storyc.nlp.lexicon import load_lexicon
 from storyc.review.check.expressions import Imports
-from storyc.review.check.findings import Fault, Finding
 from storyc.review.check.flow import Flow, Function
 from storyc.review.check.source import Source
 from storyc.review.check.walk import flow_of

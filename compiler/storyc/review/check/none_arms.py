@@ -15,8 +15,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from storyc.learn.llm.wording import SOMETIMES
+from storyc.module.findings import Fault, Finding, Fix, quoted
 from storyc.module.literals import string_literal
-from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Arm, Flow, Said
 from storyc.review.check.logic import AllOf, Ask, asks_in, guards_in
 from storyc.review.check.none_as_answer import is_idle

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 from collections.abc import Iterator, Sequence
 
+from storyc.module.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.expressions import Scope, conditions_in
-from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Chain, Flow
 from storyc.review.check.logic import (
     ALWAYS,

@@ -10,10 +10,10 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.origins import Origin, part_of
+from storyc.module.findings import Fault, Finding, quoted
 from storyc.module.names import ENTRY
 from storyc.nlp.lexicon import load_lexicon
 from storyc.progress import Progress
-from storyc.review.check.findings import Fault, Finding, quoted
 from storyc.review.check.flow import Flow, Said
 from storyc.review.check.logic import (
     AllOf,

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from itertools import accumulate
 from pathlib import Path
 
-from storyc.review.check.findings import Fault, Finding, Fix
+from storyc.module.findings import Fault, Finding, Fix
 
 Placed = ast.stmt | ast.expr | ast.pattern
 

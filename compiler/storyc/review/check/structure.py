@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping
 from pyflakes import messages
 from pyflakes.checker import Checker
 
+from storyc.module.findings import Fault, Finding, Fix, quoted
 from storyc.module.frame import import_source
 from storyc.module.names import CHECK, ENTRY, EXCHANGE, NEXT_STATE
-from storyc.review.check.findings import Fault, Finding, Fix, quoted
 from storyc.review.check.flow import Flow, Function
 from storyc.review.check.logic import EVERY_ANSWER
 from storyc.review.check.source import Source

@@ -2,9 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
+
+import libcst as cst
+
+from storyc.module.read import ModuleFile
 
 # Enough of a statement to recognise it by.
 _LONGEST_QUOTE = 120
@@ -86,6 +91,19 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.place}: {self.code}: {self.message}"
+
+
+def finding_at(
+    module: ModuleFile,
+    node: cst.CSTNode,
+    code: Fault,
+    message: str,
+    fix: Fix | None = None,
+) -> Finding:
+    """Return a finding at the start of a node."""
+    # A quoted sentence brings its own full stop.
+    message = re.sub(r'(?<=[.?!]")\.(?= )', "", message)
+    return Finding(module.path, *module.place(node), code, message, fix)
 
 
 def quoted(text: str) -> str:
