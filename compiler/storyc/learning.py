@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from storyc.learn.arcs.learner import learn_arcs
-from storyc.learn.arcs.spoilers import unveiled, veiled
 from storyc.learn.exchanges import learn_exchanges
 from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.keyless.frontend import learn_keyless, less_what_is_said_better
@@ -15,6 +14,7 @@ from storyc.learn.llm.learner import learn_with_model
 from storyc.learn.origins import Origin, part_of
 from storyc.learn.profile.learner import learn_profile
 from storyc.learn.prune import without_unknowns
+from storyc.learn.spoilers import with_spoiler_guards, without_spoiler_guards
 from storyc.learn.states.learner import learn_states
 from storyc.llm import together
 from storyc.module.sidecar import Sidecar
@@ -97,7 +97,9 @@ def learn_character(inputs: Inputs, last: Sidecar | None, fresh: bool) -> Outcom
     chapters = lessons[Origin.ARCS].chapters
     for origin, front_end in FRONT_ENDS.items():
         if chapters and inputs.keyless and front_end.from_story:
-            parts[origin] = veiled(unveiled(parts[origin]), inputs)
+            parts[origin] = with_spoiler_guards(
+                without_spoiler_guards(parts[origin]), inputs
+            )
     sections = tuple(each for part in parts.values() for each in part)
     tree = Character(inputs.name, sections, chapters)
     if inputs.settings.unknown == "silent":
@@ -113,7 +115,7 @@ def given_to(
         return inputs
     standing = part_of(last.character, origin).sections
     if inputs.keyless and FRONT_ENDS[origin].from_story:
-        standing = unveiled(standing)
+        standing = without_spoiler_guards(standing)
     # Format 1 let in keyless statements that are false or silly.
     if inputs.keyless and origin is Origin.KEYLESS and last.format == 1:
         standing = ()

@@ -212,7 +212,7 @@ def transitions(target):
 
 
 def with_model(compiled, monkeypatch, *replies):
-    unwanted = replace(FRONT_ENDS[Origin.PROFILE], wanted=lambda material: False)
+    unwanted = replace(FRONT_ENDS[Origin.PROFILE], wanted=lambda inputs: False)
     monkeypatch.setitem(FRONT_ENDS, Origin.PROFILE, unwanted)
     with scripted_server(in_turn(*replies)) as server:
         run = compiled("Nell is calm.", "--model", "m", "--base-url", server.url)

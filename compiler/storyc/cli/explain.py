@@ -12,7 +12,7 @@ import typer
 
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable
-from storyc.learn.arcs.spoilers import without_veils
+from storyc.learn.spoilers import as_learned
 from storyc.tree import Rule
 from storyc_runtime.words import subject_of
 
@@ -59,7 +59,7 @@ def explain(
     if absent:
         subjects = "subject has" if len(absent) == 1 else "subjects have"
         print(f"  {len(absent)} {subjects} not come up.")
-    kept = list(map(without_veils, explanation.rules))
+    kept = list(map(as_learned, explanation.rules))
     groups: dict[str, list[Rule]] = {"Because of this scene": []}
     for rule in sorted(kept, key=lambda rule: not rule.path):
         title = "Because of this scene" if rule.path else "In every scene"

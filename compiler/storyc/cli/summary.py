@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from storyc.learn.arcs.spoilers import without_veils
 from storyc.learn.origins import Origin, part_of
+from storyc.learn.spoilers import as_learned
 from storyc.review.exchanges import set_apart
 from storyc.review.ranking import on_a_subject
 from storyc.tree import rules_of
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 def summary(result: Compiled) -> str:
     """Return a few lines: what was found, how it held up, and what would help."""
     name = result.character.name
-    rules, exchanges = set_apart(map(without_veils, rules_of(result.character)))
+    rules, exchanges = set_apart(map(as_learned, rules_of(result.character)))
     examples = len(exchanges)
     gated = sum(rule.gated and not on_a_subject(rule) for rule in rules)
     lasting = sum(not rule.path or on_a_subject(rule) for rule in rules)

@@ -10,8 +10,8 @@ from storyc.compile import keyless_learner
 from storyc.learn.arcs.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.arcs.change_points import Series, boundaries, chances_of
 from storyc.learn.arcs.from_tags import keyless_arcs
-from storyc.learn.arcs.spoilers import unveiled, veiled
 from storyc.learn.frontend import Inputs
+from storyc.learn.spoilers import with_spoiler_guards, without_spoiler_guards
 from storyc.llm import Server
 from storyc.module.emit import emit
 from storyc.module.parse import parse
@@ -179,14 +179,16 @@ def test_nothing_from_a_later_phase_reaches_the_playing_model(story, module):
                 assert not [text for text in later if len(text) > 20 and text in heard]
 
 
-def test_a_veil_lifts_exactly_and_hides_only_what_is_yet_to_appear():
+def test_a_spoiler_guard_lifts_exactly_and_hides_only_what_is_yet_to_appear():
     def text(rng):
         return f"Ivo minds {rng.choice([*DEBUTS, 'it', 'it'])} {rng.randrange(999)}."
 
     for seed in range(60):
         tree, rng = random_tree(seed, text), random.Random(seed)
-        hidden = Character("Ivo", veiled(tree.sections, Inputs("Ivo", SMALL)), 4)
-        assert unveiled(hidden.sections) == tree.sections
+        hidden = Character(
+            "Ivo", with_spoiler_guards(tree.sections, Inputs("Ivo", SMALL)), 4
+        )
+        assert without_spoiler_guards(hidden.sections) == tree.sections
         answers, met = {}, []
 
         def ask(question, answers=answers, met=met, rng=rng):
@@ -210,7 +212,9 @@ def test_a_rule_with_only_later_evidence_waits_and_so_does_its_conditional_form(
     rain = Branch(
         Question("Rain?"), (weeps,), (hums,), (Statement("If so, Ivo weeps."),)
     )
-    tree = Character("Ivo", veiled((Section("Mood", (rain,)),), Inputs("Ivo", SMALL)))
+    tree = Character(
+        "Ivo", with_spoiler_guards((Section("Mood", (rain,)),), Inputs("Ivo", SMALL))
+    )
 
     def said(chapter, answer):
         return len(reach(tree, lambda _: answer, holding(tree, "", chapter=chapter)))
@@ -236,7 +240,7 @@ def test_a_story_with_one_chapter_gets_a_clear_message(storyc, tmp_path):
     assert "in_chapters" not in (tmp_path / "character_quill.py").read_text("utf-8")
 
 
-def test_a_veiled_trait_is_still_explained_as_a_trait(storyc, module):
+def test_a_held_back_trait_is_still_explained_as_a_trait(storyc, module):
     assert "if not in_chapters" in module.read_text("utf-8").partition("def voice")[2]
     said = storyc("explain", module, "--scene", "Tib: Hi.").stdout
     assert "Mr. Odo" in said.partition("In every scene")[2]

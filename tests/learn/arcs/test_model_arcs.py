@@ -19,7 +19,7 @@ MIND = ("feelings", "beliefs", "wants", "plans", "attitudes", "self_knowledge")
 
 
 @pytest.fixture(scope="module")
-def material():
+def inputs():
     actions = read_story(SCRIPT).actions
     story = Storyline(
         tuple(a for a in actions if re.match("Chapter [1-4]:", a.chapter))
@@ -77,18 +77,18 @@ class Model:
         return {"description": self.description.format(label)}
 
 
-def learned(material, context=None, **changes):
+def learned_from(inputs, context=None, **changes):
     model = Model()
     vars(model).update(changes)
     with scripted_server(model) as server:
         chat = Chat(Server("reader", server.url, context=context))
-        learned = learn_arcs(replace(material, chat=chat))
+        learned = learn_arcs(replace(inputs, chat=chat))
     asked = [" ".join(m["content"] for m in r["messages"]) for r in server.requests]
     return learned, arcs_in(Character("Quill", learned.sections)), asked
 
 
-def test_both_streams_are_read_reconciled_and_judged(material):
-    learned, arcs, asked = learned(material)
+def test_both_streams_are_read_reconciled_and_judged(inputs):
+    learned, arcs, asked = learned_from(inputs)
     assert [arc.title for arc in arcs] == ["trust towards Odo", "obedience"]
     assert learned.chapters == 4
     assert "4 proposed, 2 left" in learned.notes[0]
@@ -104,8 +104,8 @@ def test_both_streams_are_read_reconciled_and_judged(material):
         assert chapters == [["Chapter 1"], ["Chapter 4"]]
 
 
-def test_a_phase_is_worded_with_no_sight_of_a_later_one(material):
-    _, arcs, asked = learned(material)
+def test_a_phase_is_worded_with_no_sight_of_a_later_one(inputs):
+    _, arcs, asked = learned_from(inputs)
     early = [each for each in asked if 'Where they stand: "rigid"' in each]
     assert len(early) == 2
     for arc in arcs:
@@ -113,9 +113,9 @@ def test_a_phase_is_worded_with_no_sight_of_a_later_one(material):
         assert not [s for s in secrets for prompt in early if s in prompt]
 
 
-def test_a_sentence_that_looks_ahead_or_names_a_later_person_is_dropped(material):
+def test_a_sentence_that_looks_ahead_or_names_a_later_person_is_dropped(inputs):
     said = "At first Quill hides. Quill is {}. Quill will weep. Quill fears Sallow."
-    _, (arc, _), _ = learned(material, description=said)
+    _, (arc, _), _ = learned_from(inputs, description=said)
     assert arc.phases[0].description == "Quill is rigid."
 
 
@@ -123,30 +123,28 @@ def test_a_sentence_that_looks_ahead_or_names_a_later_person_is_dropped(material
     "doubters, stays", [("psychological", True), ("psy|stru", False)]
 )
 @pytest.mark.parametrize("invents", [True, False])
-def test_an_arc_needs_two_critics_who_quote_the_story(
-    material, doubters, stays, invents
-):
+def test_an_arc_needs_two_critics_who_quote_the_story(inputs, doubters, stays, invents):
     def critic(system, user):
         if not re.match(f"You are a ({doubters})", system):
             return Model().critic(system, user)
         real = Model().critic(system, user)[1]
         return (True, "I never said any such thing") if invents else (False, real)
 
-    assert bool(learned(material, critic=critic)[1]) == stays
+    assert bool(learned_from(inputs, critic=critic)[1]) == stays
 
 
-def test_a_reply_that_names_a_stranger_is_refused_clearly(material):
+def test_a_reply_that_names_a_stranger_is_refused_clearly(inputs):
     with pytest.raises(StorycError, match="\"target\" cannot be 'Zed'"):
-        learned(material, events=[axis("trust", "Zed")])
+        learned_from(inputs, events=[axis("trust", "Zed")])
 
 
-def test_a_long_chapter_is_read_in_parts_that_fit_the_context(material):
-    *_, asked = learned(material, context=3000)
+def test_a_long_chapter_is_read_in_parts_that_fit_the_context(inputs):
+    *_, asked = learned_from(inputs, context=3000)
     assert sum("list the events" in each for each in asked) > 4
 
 
-def test_a_models_arcs_outlive_a_compile_without_the_model(material):
-    learned, *_ = learned(material)
-    again = learn_arcs(replace(material, standing=learned.sections))
+def test_a_models_arcs_outlive_a_compile_without_the_model(inputs):
+    learned, *_ = learned_from(inputs)
+    again = learn_arcs(replace(inputs, standing=learned.sections))
     assert again.sections == learned.sections
     assert "kept unchecked" in again.notes[0]

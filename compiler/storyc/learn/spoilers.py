@@ -1,7 +1,7 @@
 """Holding general rules back until the story has reached what they speak of.
 
-A veil is `if not in_chapters(1, k)`, so that a game that gives no chapter still gets
-the rule.
+A spoiler guard is `if not in_chapters(1, k)`, so that a game that gives no chapter
+still gets the rule.
 """
 
 from __future__ import annotations
@@ -32,7 +32,7 @@ _QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]")
 _WORD = re.compile(r"(?P<opens>(?:^|[.!?])\s*)?(?P<word>\w+)")
 
 
-class Debuts:
+class FirstAppearances:
     """The chapter in which each person, name and saying of a story first appears."""
 
     def __init__(self, inputs: Inputs) -> None:
@@ -70,22 +70,24 @@ class Debuts:
         return self._found[pattern]
 
 
-def veiled(sections: tuple[Section, ...], inputs: Inputs) -> tuple[Section, ...]:
+def with_spoiler_guards(
+    sections: tuple[Section, ...], inputs: Inputs
+) -> tuple[Section, ...]:
     """Return the sections with each rule held back until it gives nothing away."""
-    veiler = _Veiler(inputs)
+    guards = _SpoilerGuards(inputs)
     return tuple(
-        replace(each, body=veiler.veil(each.body, (), veiler.entrance))
+        replace(each, body=guards.added(each.body, (), guards.entrance))
         for each in sections
     )
 
 
-def unveiled(sections: tuple[Section, ...]) -> tuple[Section, ...]:
-    """Undo `veiled`."""
+def without_spoiler_guards(sections: tuple[Section, ...]) -> tuple[Section, ...]:
+    """Undo `with_spoiler_guards`."""
     return tuple(replace(each, body=_lifted(each.body)) for each in sections)
 
 
-def without_veils(rule: Rule) -> Rule:
-    """Return the rule as it was learned: a veiled trait is a trait."""
+def as_learned(rule: Rule) -> Rule:
+    """Return the rule as it was learned: a trait that is held back is still a trait."""
     steps = (
         (guard, answer)
         for guard, answer in rule.path
@@ -107,20 +109,20 @@ def _lifted(block: Block) -> Block:
     return tuple(nodes)
 
 
-class _Veiler:
+class _SpoilerGuards:
     def __init__(self, inputs: Inputs) -> None:
-        self._debuts = Debuts(inputs)
-        self._numbers = [self._debuts.chapters[p.action.chapter] for p in inputs.pairs]
+        self._appears = FirstAppearances(inputs)
+        self._numbers = [self._appears.chapters[p.action.chapter] for p in inputs.pairs]
         self._record: TaggedPairs | None = None
         if inputs.keyless and inputs.pairs:
             self._record = inputs.keyless.record(inputs.name, inputs.pairs)
-        self.entrance = self._debuts.of(inputs.name)
+        self.entrance = self._appears.of(inputs.name)
         """The chapter before which there is no character to play."""
 
-    def veil(
+    def added(
         self, block: Block, path: Path, reached: int, least: Sequence[int] = ()
     ) -> Block:
-        """Veil a block that is itself out of reach before the chapter `reached`."""
+        """Guard a block that is itself out of reach before the chapter `reached`."""
 
         def chapter_of(node: Node) -> int:
             return max(self._safe_from(node, path), reached, *least)
@@ -128,8 +130,8 @@ class _Veiler:
         nodes: list[Node] = []
         for chapter, run in groupby(block, chapter_of):
             inner = tuple(self._within(node, path, chapter) for node in run)
-            veil = Branch(InChapters(1, chapter - 1), no=inner)
-            nodes += [veil] if chapter > reached else inner
+            held = Branch(InChapters(1, chapter - 1), no=inner)
+            nodes += [held] if chapter > reached else inner
         return tuple(nodes)
 
     def _within(self, node: Node, path: Path, reached: int) -> Node:
@@ -140,14 +142,14 @@ class _Veiler:
         said = [self._safe_from(n, yes) for n in node.yes if isinstance(n, Statement)]
         return Branch(
             node.guard,
-            self.veil(node.yes, yes, reached),
-            self.veil(node.no, no, reached),
-            self.veil(node.unknown, unknown, reached, said[:1]),
+            self.added(node.yes, yes, reached),
+            self.added(node.no, no, reached),
+            self.added(node.unknown, unknown, reached, said[:1]),
         )
 
     def _safe_from(self, node: Node, path: Path) -> int:
         if isinstance(node, Statement):
-            return max(self._debuts.of(node.text), self._first_shown(node, path))
+            return max(self._appears.of(node.text), self._first_shown(node, path))
         if not isinstance(node, Branch):
             return 1
         below = (
@@ -155,7 +157,7 @@ class _Veiler:
             for answer in (True, False)
             for each in node.arm(answer)
         )
-        return max(self._debuts.of(node.guard.text), min(below, default=1))
+        return max(self._appears.of(node.guard.text), min(below, default=1))
 
     def _first_shown(self, statement: Statement, path: Path) -> int:
         from storyc.learn.keyless.behaviour import Behaviour
@@ -163,7 +165,7 @@ class _Veiler:
         evidence, record = statement.evidence, self._record
         if not evidence or any(answer is None for _, answer in path):
             return 1
-        known = self._debuts.chapters
+        known = self._appears.chapters
         shown = [
             known[line.chapter] for line in evidence.lines if line.chapter in known
         ]
