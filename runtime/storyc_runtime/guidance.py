@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from .budget import ranked
 from .checkers import Checker
-from .choice import Scope, chosen_checker
+from .choice import CheckerBlock, chosen_checker
 from .examples import Exchange
 from .inquiry import Asked, Inquiry
 from .turns import resting
@@ -84,7 +84,7 @@ def guide(
 
     def run(answers: Checker) -> list[str]:
         # Not `use`, whose choice another thread could mistake for the process's.
-        with Scope(answers):
+        with CheckerBlock(answers):
             given = parse(scene, **keywords)
         if not isinstance(given, (list, tuple)) or not all(
             isinstance(each, str) for each in given

@@ -7,7 +7,7 @@ from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 
 from .checkers import Checker, ask_all
-from .choice import Scope, chosen_checker
+from .choice import CheckerBlock, chosen_checker
 from .discovery import default_checker
 from .guidance import settled
 from .inquiry import Asked, Inquiry
@@ -105,7 +105,7 @@ def advance(
         return Step(saved, [], None, False)
 
     def move(state: str, answers: Checker) -> str:
-        with Scope(answers):
+        with CheckerBlock(answers):
             new = next_state(state, scene, action)
         known = (state, *getattr(module, "STATES", [new]))
         if not isinstance(new, str) or new not in known:

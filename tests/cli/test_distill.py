@@ -12,7 +12,7 @@ from storyc.nlp.features import READING, Features
 from storyc.nlp.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
 from storyc.nlp.statements import Verdict
 from storyc.nlp.teacher import Teacher
-from storyc_runtime import NoCheckerError, check_scene, choice, discovery
+from storyc_runtime import NoCheckerError, check_scene, discovery
 from tests.chat_server import scripted_server
 
 THINGS = "key map rope lamp knife coat flag book ring cup hat oar net drum"
@@ -80,8 +80,6 @@ def test_a_rule_is_learned_and_measured_on_whole_unseen_questions(trained, kind)
 
 
 def test_the_runtime_answers_from_a_folder_and_keeps_no_scene(folder, monkeypatch):
-    monkeypatch.setattr(choice, "_calls", ())
-    monkeypatch.setattr(discovery, "_loaded", {})
     monkeypatch.setenv("STORYC_CHECKER", str(folder))
     monkeypatch.setenv("STORYC_CACHE", str(folder.parent / "cache"))
     answers = [check_scene(s.format("bell"), QUESTION.format("bell")) for s in RULE]

@@ -39,7 +39,7 @@ def test_a_plain_call_outlives_the_thread_that_made_it():
 
 
 def test_a_plain_call_counts_even_when_its_result_is_kept(monkeypatch):
-    monkeypatch.setattr(choice, "_ENTRY_SECONDS", 0.02)
+    monkeypatch.setattr(choice, "ENTRY_SECONDS", 0.02)
     use(NO)
     kept = use(YES)
     assert (ask(), ask_elsewhere()) == (True, True)
@@ -67,7 +67,7 @@ def test_a_block_is_hidden_from_other_threads():
 
 
 def test_a_block_does_not_leak_between_the_call_and_its_entry(monkeypatch):
-    monkeypatch.setattr(choice, "_ENTRY_SECONDS", 60)
+    monkeypatch.setattr(choice, "ENTRY_SECONDS", 60)
     use(NO)
     with ThreadPoolExecutor(1) as other, ExitStack() as stack:
         scope = use(YES)

@@ -1,79 +1,84 @@
 """`use`: choosing a checker for the whole process, or for one block.
 
 `use` cannot see whether a `with` follows it. Setting the process's checker and
-undoing that on entry would show it to other threads in between. So a call only
-records a choice, and what becomes of its result decides the reach: entered, it
-is the block's; dropped, it is everyone's. Another thread that asks a question
-in that instant waits to see which.
+undoing that on entry would show it to other threads in between. So what becomes of
+its result decides: entered, the checker is the block's; dropped, it is everyone's.
+Another thread that asks a question in that instant waits to see which.
 """
 
 from __future__ import annotations
 
 import threading
 import time
-import weakref
 from contextvars import ContextVar
 
 from .checkers import Checker
 
-# A result that is kept but never entered (a prompt keeps it in `_`) counts as a
-# plain call after this long. A `with` takes microseconds, even on a busy machine
-# no more than a few turns of the scheduler.
-_ENTRY_SECONDS = 1.0
-_POLL_SECONDS = 0.0005
+ENTRY_SECONDS = 1.0
+"""How long others wait on a result that is kept but not entered, as a prompt's `_`."""
 
 
-class Scope:
-    """The result of `use`. Entering it narrows the choice to the block."""
+class CheckerBlock:
+    """Chooses a checker for a `with` block, and never for the process."""
 
     def __init__(self, checker: Checker | None) -> None:
-        self._choice = _Choice(checker, self)
+        self.checker = checker
 
     def __enter__(self) -> None:
-        self._choice.entered = True
-        _blocks.set((*_blocks.get(), self._choice))
+        _blocks.set((self, *_blocks.get()))
 
     def __exit__(self, *error: object) -> None:
         # Not always the innermost: generators can leave their blocks out of order.
-        blocks = list(reversed(_blocks.get()))
-        if self._choice in blocks:
-            blocks.remove(self._choice)
-        _blocks.set(tuple(reversed(blocks)))
+        blocks = list(_blocks.get())
+        if self in blocks:
+            blocks.remove(self)
+        _blocks.set(tuple(blocks))
 
 
-class _Choice:
-    """One call of `use`."""
+class _Call:
+    """One call of `use`. `plain` is None until its result is entered or dropped."""
 
-    def __init__(self, checker: Checker | None, scope: Scope) -> None:
+    def __init__(self, checker: Checker | None) -> None:
         self.checker = checker
-        self.entered = False
-        self._scope = weakref.ref(scope)
+        self.plain: bool | None = None
         self._thread = threading.get_ident()
-        self._deadline = time.monotonic() + _ENTRY_SECONDS
+        self._deadline = time.monotonic() + ENTRY_SECONDS
+        self._unsettled = threading.Lock()
+        self._unsettled.acquire()
 
-    def is_final(self) -> bool:
-        """Whether it is process-wide and can no longer become a block's."""
-        return self._scope() is None and not self.entered
+    def settle(self, plain: bool) -> None:
+        if self.plain is None:
+            self.plain = plain
+            self._unsettled.release()
 
     def is_process_wide(self) -> bool:
-        """Whether it was a plain call, waiting for its thread to show that."""
-        while (
-            not self.entered
-            and self._scope() is not None
-            and self._thread != threading.get_ident()
-            and time.monotonic() < self._deadline
-        ):
-            time.sleep(_POLL_SECONDS)
-        return not self.entered
+        if self.plain is None and self._thread != threading.get_ident():
+            left = max(0, self._deadline - time.monotonic())
+            if self._unsettled.acquire(timeout=left):
+                self._unsettled.release()
+        return self.plain is not False
 
 
-_blocks: ContextVar[tuple[_Choice, ...]] = ContextVar("storyc_blocks", default=())
-# Newest first. Replaced whole, so that a question needs no lock.
-_calls: tuple[_Choice, ...] = ()
+class _CallResult(CheckerBlock):
+    def __init__(self, call: _Call) -> None:
+        super().__init__(call.checker)
+        self._call = call
+
+    def __enter__(self) -> None:
+        self._call.settle(plain=False)
+        super().__enter__()
+
+    def __del__(self) -> None:
+        self._call.settle(plain=True)
+
+
+# Both have the newest first, and are replaced whole, so that a question needs no lock.
+_blocks: ContextVar[tuple[CheckerBlock, ...]] = ContextVar("storyc_blocks", default=())
+_calls: tuple[_Call, ...] = ()
 _calls_lock = threading.Lock()
 
 
-def use(checker: Checker | None) -> Scope:
+def use(checker: Checker | None) -> CheckerBlock:
     """Choose the process's checker or, in a `with`, the block's. None: the default."""
     global _calls
     if isinstance(checker, type) or not (checker is None or callable(checker)):
@@ -81,24 +86,18 @@ def use(checker: Checker | None) -> Scope:
             f"use() got {checker!r:.80}. Pass a function of (scene, question), "
             "or an instance such as FixedAnswers({...})."
         )
-    scope = Scope(checker)
+    call = _Call(checker)
     with _calls_lock:
-        kept = [scope._choice]
-        for choice in _calls:
-            if not choice.entered:
-                kept.append(choice)
-            if choice.is_final():
-                break
+        kept = [call]
+        for older in _calls:
+            if older.plain is not False and not kept[-1].plain:
+                kept.append(older)
         _calls = tuple(kept)
-    return scope
+    return _CallResult(call)
 
 
 def chosen_checker() -> Checker | None:
     """Return the checker that `use` chose for the caller, if any."""
-    blocks = _blocks.get()
-    if blocks:
-        return blocks[-1].checker
-    for choice in _calls:
-        if choice.is_process_wide():
-            return choice.checker
-    return None
+    if blocks := _blocks.get():
+        return blocks[0].checker
+    return next((call.checker for call in _calls if call.is_process_wide()), None)
