@@ -8,6 +8,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.evaluate.published import read_published
 from storyc.evaluate.splits import FEWEST_LINES, LEARN_FRACTION, Split
+from storyc.module.read import modules_in
 from storyc.review.evidenced import Evidenced, read_evidenced
 from storyc.story import Storyline, find_character
 from storyc.tree import Character, rules_of
@@ -86,7 +87,7 @@ def published_tree(folder: str | Path | None, name: str) -> Character | None:
 
 def _files(paths: Sequence[str | Path]) -> Iterator[Path]:
     for path in map(Path, paths):
-        found = sorted(path.glob("character_*.py")) if path.is_dir() else [path]
+        found = modules_in(path) if path.is_dir() else [path]
         if not found:
             raise StorycError(f"{path}: no character_*.py here. Name their folder.")
         yield from found

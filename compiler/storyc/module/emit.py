@@ -38,6 +38,7 @@ _TEMPLATES.filters.update(
     literal=literals.string_literal,
     docstring=literals.docstring,
     comment=literals.example_comment,
+    asked=lambda question: question.source(literals.string_literal),
     imported=import_source,
     states=states_source,
     # Hand-written code goes in after black, which would reformat it.

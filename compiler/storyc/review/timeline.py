@@ -6,17 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
+from storyc.guards import Answer, Certain, outcome
 from storyc.progress import Progress
 from storyc.review.turns import holding
 from storyc.story.storyline import Pair, Storyline
 from storyc.tree import (
     UNACTIVATED,
-    Answer,
     Block,
     Branch,
-    Certain,
     Character,
-    InState,
     Transition,
 )
 from storyc_runtime import check_scene
@@ -63,10 +61,7 @@ def _moved(block: Block, state: str, ask: Callable[[str], Answer]) -> str | None
         if isinstance(node, Transition):
             return node.text
         if isinstance(node, Branch):
-            guard = node.guard
-            yes = (
-                guard.state == state if isinstance(guard, InState) else ask(guard.text)
-            )
+            yes = outcome(node.guard, ask, lambda guard: bool(guard.at_state(state)))
             if (moved := _moved(node.arm(bool(yes)), state, ask)) is not None:
                 return moved
     return None

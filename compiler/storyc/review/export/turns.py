@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.review.turns import holding
-from storyc.tree import UNACTIVATED, Character, InChapters, Rule, Statement, rules_in
+from storyc.tree import UNACTIVATED, Character, Rule, Statement, rules_in
 
 _START = (
     f"The state starts as “{UNACTIVATED}”. After each action, make the first change "
@@ -19,7 +19,7 @@ def in_chapter(
     character: Character, rules: Iterable[Rule], chapter: int | None
 ) -> Iterator[Rule]:
     """Yield the rules that a game gets in this chapter, with no sign of later ones."""
-    holds = holding(character, "", chapter=chapter)
+    holding(character, "", chapter=chapter)  # Refuses a chapter that the story lacks.
     # An arc's own title says where it ends.
     titles = {
         section.topic: f"Arc of {arc.title}"
@@ -27,8 +27,8 @@ def in_chapter(
         for arc in arcs_in(Character("", (section,)))
     }
     for rule in rules:
-        ranges = [(g, yes) for g, yes in rule.path if isinstance(g, InChapters)]
-        if any(holds(guard) is not yes for guard, yes in ranges):
+        ranges = [(g, yes) for g, yes in rule.path if g.chapter_edges]
+        if any(guard.at_chapter(chapter) is not yes for guard, yes in ranges):
             continue
         statement = rule.statement
         # A module names a quotation's chapter and does not number it.
@@ -40,7 +40,7 @@ def in_chapter(
 
 def has_phases(rules: Iterable[Rule]) -> bool:
     """Whether some rule is given only when the chapter is known."""
-    return any(isinstance(g, InChapters) and yes for r in rules for g, yes in r.path)
+    return any(g.chapter_edges and yes for r in rules for g, yes in r.path)
 
 
 def changes_of_state(character: Character) -> Iterator[Rule]:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from storyc.review.report.edits import HandEdits, Origin
-from storyc.tree import Character, Code, InState, Rule, nodes_of, rules_in, states_of
+from storyc.tree import Character, Code, Rule, nodes_of, rules_in, states_of
 
 # Half the size of a state's box, in pixels. Points are complex numbers.
 _HALF = complex(58, 16)
@@ -31,7 +31,7 @@ class Change:
     @property
     def when(self) -> list[tuple[str, bool]]:
         """The questions about the action, and their answers."""
-        asked = (step for step in self.rule.path if not isinstance(step[0], InState))
+        asked = (step for step in self.rule.path if not step[0].states)
         return [(guard.text, bool(answer)) for guard, answer in asked]
 
 
@@ -74,8 +74,10 @@ def diagram_of(character: Character, edits: HandEdits) -> Diagram | None:
     changes: list[Change] = []
     numbers: dict[tuple[str | None, str], list[int]] = defaultdict(list)
     for rule in rules_in(machine):
-        tests = [(g.state, yes) for g, yes in rule.path if isinstance(g, InState)]
-        sources = tuple(s for s in names if all((s == t) is yes for t, yes in tests))
+        tests = [(guard, yes) for guard, yes in rule.path if guard.states]
+        sources = tuple(
+            s for s in names if all(g.at_state(s) is yes for g, yes in tests)
+        )
         if sources:
             number, target = len(changes) + 1, rule.statement.text
             changes.append(

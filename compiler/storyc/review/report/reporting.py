@@ -11,6 +11,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.module.pair import last_compiled
+from storyc.module.read import modules_in
 from storyc.module.sidecar import Sidecar
 from storyc.progress import Progress, silent
 from storyc.project import Project
@@ -79,7 +80,7 @@ def write_report(
 
 
 def _files(path: Path) -> list[Path]:
-    files = sorted(path.glob("character_*.py")) if path.is_dir() else [path]
+    files = modules_in(path) if path.is_dir() else [path]
     if not files or not all(file.is_file() for file in files):
         raise StorycError(
             f"{path}: no module here. Name a character_<name>.py file or a folder of "
