@@ -18,7 +18,13 @@ from transformers import AutoModelForCausalLM, AutoTokenizer
 
 from storyc.compile import keyless_learner, learning_pairs
 from storyc.evaluate.methods import Guide
-from storyc.evaluate.next_action import DISTRACTORS, FITS, NEAREST, Choices, _pools
+from storyc.evaluate.next_action import (
+    DISTRACTORS,
+    FITS,
+    NEAREST,
+    NextActionTest,
+    _pools,
+)
 from storyc.evaluate.renaming import swapped
 from storyc.evaluate.scoring import TOP_K
 from storyc.evaluate.splits import LEARN_FRACTION, split
@@ -130,7 +136,7 @@ def scored(story, halves, guidance, untuned, tokenizer):
             yield method, "loss", -float(here[0])
             for fit, rivals in zip(FITS, gains[1:].split(DISTRACTORS), strict=True):
                 yield method, fit, 100.0 * bool(gains[0] > rivals.max())
-    choices = Choices(story, halves, Similarity())
+    choices = NextActionTest(story, halves, Similarity())
     for method, said in (
         ("encoder", [[] for _ in guidance]),
         ("encoder, with the module", guidance),

@@ -8,7 +8,7 @@ import pytest
 
 from storyc.evaluate.items import COLD_LINES
 from storyc.evaluate.methods import RANDOM_EXCHANGES
-from storyc.evaluate.results import Evaluation, Played
+from storyc.evaluate.results import Evaluation, PlayedItem
 from storyc.module.emit import emit
 from storyc.tree import Character, Section, Statement
 from tests import scripted_model as scripted
@@ -198,7 +198,7 @@ def test_an_interval_narrows_with_more_items():
         scores = (
             {"module": {"x": n % 2 * 100}, "bare": {"x": 0}} for n in range(count)
         )
-        items = [Played("mid-scene", "Ivo", "", "", {}, each) for each in scores]
+        items = [PlayedItem("mid-scene", "Ivo", "", "", {}, each) for each in scores]
         return Evaluation({}, count, items=items).rows()[1].lead
 
     few, many = lead(10), lead(160)

@@ -13,7 +13,7 @@ import httpx
 import uvicorn
 
 from storyc.module.emit import emit
-from storyc.serve.characters import Troupe
+from storyc.serve.characters import ModuleFolder
 from storyc.serve.deadlines import Answerer
 from storyc.serve.routes import application
 from storyc.serve.upstream import Upstream
@@ -57,7 +57,9 @@ def client_of(url):
 def serving(folder, checker=by_word, server=None, token="", deadline=20):
     """Yield a client of a server in this process, whose checker a test can script."""
     upstream = Upstream(server) if server else None
-    app = application(Troupe(folder), Answerer(checker, deadline), upstream, token)
+    app = application(
+        ModuleFolder(folder), Answerer(checker, deadline), upstream, token
+    )
     running = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
     listener = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=running.run, args=[[listener]], daemon=True).start()

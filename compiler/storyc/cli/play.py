@@ -14,7 +14,7 @@ from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError, Waiting
 
 if TYPE_CHECKING:
-    from storyc.serve.playing import Play
+    pass
 
 _ANSWERS = {True: "yes", False: "no", None: "unsure"}
 
@@ -39,12 +39,12 @@ def play(
     batch: options.Batch = None,
 ) -> None:
     """Type lines and see which rules fire. With --model, the character answers."""
-    from storyc.serve.playing import LONGEST_LINE, Play
+    from storyc.serve.playing import LONGEST_LINE, PlaySession
 
     server = options.server_from(
         model, base_url, None, timeout, context, max_requests, max_tokens, batch
     )
-    game = Play(module, player, server, chapter=chapter, seed=seed)
+    game = PlaySession(module, player, server, chapter=chapter, seed=seed)
     # A failure is shown with its turn. Python would print the runtime's log too.
     logging.getLogger("storyc_runtime").addHandler(logging.NullHandler())
     if game.always:
@@ -74,7 +74,7 @@ def play(
             warn(f"{game.character} misses a turn. {error}")
 
 
-def _take_turn(game: "Play") -> None:
+def _take_turn(game: "PlaySession") -> None:
     before = game.state
     if failure := game.catch_up():
         warn(failure)

@@ -16,13 +16,19 @@ from storyc.evaluate import entrants as entering
 from storyc.evaluate.items import Test
 from storyc.evaluate.methods import (
     BASELINES,
-    Entrant,
+    EvaluatedCharacter,
     questions_in,
 )
-from storyc.evaluate.play_test import Troupe
+from storyc.evaluate.play_test import PlayTest
 from storyc.evaluate.renaming import disguise_for
 from storyc.evaluate.results import Evaluation
-from storyc.evaluate.scoring import TOP_K, Contest, items_of, summed_up, with_keyless
+from storyc.evaluate.scoring import (
+    TOP_K,
+    EvaluationSetup,
+    items_of,
+    summed_up,
+    with_keyless,
+)
 from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.learn.frontend import Inputs
 from storyc.learn.origins import Origin, part_of
@@ -93,11 +99,11 @@ def evaluate_story(
     learning = learning_pairs(story, LEARN_FRACTION)
     narrator = narrator and find_character(story, aliases.get(narrator, narrator))
     settings = Settings(learn_fraction=LEARN_FRACTION, narrator=narrator)
-    troupe = None
+    play_test = None
     if server:
         actor = Chat(server)
         judging = Chat(judge) if judge else actor
-        troupe = Troupe(actor, judging, disguise_for(story), best_of)
+        play_test = PlayTest(actor, judging, disguise_for(story), best_of)
     # One who is evaluated alone borrows from the busiest of the others.
     circle = [*names, *(name for name in story.cast() if name not in names)]
     circle = circle[: max(len(names), 2)]
@@ -118,34 +124,34 @@ def evaluate_story(
             progress("Learning rules", len(keyless), len(missing))
         trees = keyless | trees
         entrants = [
-            Entrant(
+            EvaluatedCharacter(
                 splits[name],
                 trees[name],
                 _memory(materials[name], given[name][0] if name in given else None),
                 trees[circle[at - 1]] if len(circle) > 1 else None,
                 written.get(name),
                 theirs[name],
-                troupe.actor if troupe else None,
+                play_test.actor if play_test else None,
                 keyless[name] if name in modelled else None,
             )
             for at, name in enumerate(names)
         ]
-        contest = Contest(story, learner, top_k, rank, ablations, baselines)
+        setup = EvaluationSetup(story, learner, top_k, rank, ablations, baselines)
         asking = filter(None, [*trees.values(), *theirs.values()])
         asks = Test.KEYLESS in chosen and any(map(questions_in, asking))
         similarity, found = Similarity(), Evaluation({}, 0)
         try:
             with story_checker(story, progress) if asks else nullcontext():
-                if troupe and chosen != [Test.KEYLESS]:
-                    items = items_of(chosen, troupe, story, entrants, sample, seed)
+                if play_test and chosen != [Test.KEYLESS]:
+                    items = items_of(chosen, play_test, story, entrants, sample, seed)
                     briefs = together(
-                        partial(contest.briefs, each, items, similarity, troupe.judge)
+                        partial(setup.briefs, each, items, similarity, play_test.judge)
                         for each in entrants
                     )
                     asked = dict(ChainMap(*briefs))
-                    found = summed_up(troupe.play(asked, progress, warn), asked)
+                    found = summed_up(play_test.play(asked, progress, warn), asked)
                 if Test.KEYLESS in chosen:
-                    found = with_keyless(found, contest, entrants, similarity, progress)
+                    found = with_keyless(found, setup, entrants, similarity, progress)
         except (NoCheckerError, CheckerError) as error:
             raise StorycError(str(error)) from error
     if not (found.rows() or found.items):

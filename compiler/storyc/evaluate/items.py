@@ -38,7 +38,7 @@ class Test(StrEnum):
 
 
 @dataclass(frozen=True)
-class Item:
+class PlayItem:
     """A scene, with the real line or the script's answer as its action."""
 
     test: Test
@@ -50,14 +50,14 @@ class Item:
 
 def scene_items(
     test: Test, splits: Sequence[Split], sample: int | None, seed: int
-) -> list[Item]:
+) -> list[PlayItem]:
     """Return unseen scenes that share no line, dealt to the characters in turn."""
     rng = random.Random(f"{seed} {test}")
     queues = [
         [(split, pair) for pair in rng.sample(split.unseen, len(split.unseen))]
         for split in splits
     ]
-    items: list[Item] = []
+    items: list[PlayItem] = []
     taken: set[int] = set()
     for split, pair in (each for turn in zip_longest(*queues) for each in turn if each):
         if test is Test.COLD_OPEN:
@@ -72,13 +72,13 @@ def scene_items(
                 if id(each.action) not in lines and _is_telling(each)
             ]
             samples = rng.sample(others, min(SAMPLE_LINES, len(others)))
-            items.append(Item(test, split.name, pair, tuple(samples)))
+            items.append(PlayItem(test, split.name, pair, tuple(samples)))
     return items
 
 
 def canon_items(
     chat: Chat, story: Storyline, split: Split, sample: int | None
-) -> list[Item]:
+) -> list[PlayItem]:
     """Have a model write questions that the first part of the script settles."""
     count, last = sample or QUESTIONS, split.learning[-1].index
     room = (chat.server.context or _SCRIPT_CHARACTERS) * 2
@@ -101,7 +101,9 @@ def canon_items(
         if lines := tuple(real[at] for at in each["lines"] if at in real):
             scene = (Action(each["line"], ("Player",), spoken=True),)
             answer = replace(story.actions[last], text=each["answer"])
-            items.append(Item(Test.CANON, split.name, Pair(scene, answer, last), lines))
+            items.append(
+                PlayItem(Test.CANON, split.name, Pair(scene, answer, last), lines)
+            )
     return items
 
 

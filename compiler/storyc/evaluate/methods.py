@@ -69,7 +69,7 @@ Guidance = list[Brief]
 
 
 @dataclass(frozen=True)
-class Entrant:
+class EvaluatedCharacter:
     """One character, with all that each method needs."""
 
     split: Split
@@ -134,7 +134,10 @@ class Guide:
 
 
 def methods(
-    entrant: Entrant, guide: Guide, similarity: Similarity, playing: bool = False
+    entrant: EvaluatedCharacter,
+    guide: Guide,
+    similarity: Similarity,
+    playing: bool = False,
 ) -> dict[str, Callable[[], Guidance]]:
     """Return what gives the module's guidance, and that of each baseline there is."""
     split = guide.split

@@ -57,7 +57,7 @@ class _LineUp:
         return np.asarray(comb(beaten, DISTRACTORS) / np.where(draws, draws, np.nan))
 
 
-class Choices:
+class NextActionTest:
     """One character's scenes, each with its true action and its distractors."""
 
     def __init__(self, story: Storyline, split: Split, similarity: Similarity) -> None:

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from storyc.evaluate.items import Item, Test
-from storyc.evaluate.results import Played
+from storyc.evaluate.items import PlayItem, Test
+from storyc.evaluate.results import PlayedItem
 from storyc.llm import Chat, Prompt, render
 from storyc.llm.schemas import NUMBER, checked, fields, listed, one_of
 from storyc.nlp import roleplay
@@ -24,7 +24,7 @@ PLAY = "play"
 _LOGIC = {"same": 100.0, "other": 50.0, "opposed": 0.0}
 _TOKENS_A_MARK = 40
 # A real line, and a right, an unrelated and an opposite attempt at it.
-_TRIAL = Item(
+_TRIAL = PlayItem(
     Test.MID_SCENE,
     "Ilse",
     Pair((Action("Bram: Open the gate."),), Action("No. It stays shut."), 0),
@@ -36,7 +36,7 @@ Mark = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Troupe:
+class PlayTest:
     """Who plays, who judges, and how many tries Best@K allows."""
 
     actor: Chat
@@ -46,10 +46,10 @@ class Troupe:
 
     def play(
         self,
-        briefs: Mapping[Item, Mapping[str, Brief]],
+        briefs: Mapping[PlayItem, Mapping[str, Brief]],
         progress: Progress,
         warn: Callable[[str], None],
-    ) -> list[Played]:
+    ) -> list[PlayedItem]:
         """Return each item's attempts and scores. An unreadable reply has neither."""
         prompts = {
             (item, method, draw): self._playing(item, method, brief, draw)
@@ -59,7 +59,9 @@ class Troupe:
             for draw in range(self.best_of if item.test is Test.MID_SCENE else 1)
         }
         replies = roleplay.act(self.actor, list(prompts.values()), progress)
-        tries: dict[Item, dict[tuple[str, int], str]] = {item: {} for item in briefs}
+        tries: dict[PlayItem, dict[tuple[str, int], str]] = {
+            item: {} for item in briefs
+        }
         for (item, method, draw), reply in zip(prompts, replies, strict=True):
             if text := _words(reply or "", self.disguise(item.name)):
                 tries[item][method, draw] = text
@@ -78,7 +80,7 @@ class Troupe:
             )
         return [self._played(x, tries[x], marks.get(x, {})) for x in briefs]
 
-    def _playing(self, item: Item, method: str, brief: Brief, draw: int) -> Prompt:
+    def _playing(self, item: PlayItem, method: str, brief: Brief, draw: int) -> Prompt:
         messages = [
             {"content": self.disguise(each["content"])}
             for each in brief.messages(item.pair.scene_text)
@@ -88,8 +90,8 @@ class Troupe:
         return replace(roleplay.playing_prompt(messages, kind), draw=draw)
 
     def _marks(
-        self, shown: Mapping[Item, Sequence[str]], progress: Progress
-    ) -> dict[Item, dict[str, Mark]]:
+        self, shown: Mapping[PlayItem, Sequence[str]], progress: Progress
+    ) -> dict[PlayItem, dict[str, Mark]]:
         prompts = [self._judging(item, texts) for item, texts in shown.items()]
         readers = [
             partial(_read_marks, prompt.schema, len(texts))
@@ -101,7 +103,7 @@ class Troupe:
             for item, marks in zip(shown, replies, strict=True)
         }
 
-    def _judging(self, item: Item, attempts: Sequence[str]) -> Prompt:
+    def _judging(self, item: PlayItem, attempts: Sequence[str]) -> Prompt:
         template, mark = "judge_canon", {"verdict": one_of(["true", "vague", "false"])}
         if item.test is not Test.CANON:
             template = "judge_play"
@@ -119,8 +121,11 @@ class Troupe:
         )
 
     def _played(
-        self, item: Item, made: Mapping[tuple[str, int], str], marks: Mapping[str, Mark]
-    ) -> Played:
+        self,
+        item: PlayItem,
+        made: Mapping[tuple[str, int], str],
+        marks: Mapping[str, Mark],
+    ) -> PlayedItem:
         scores: dict[str, dict[str, float]] = {}
         best = f"best of {self.best_of}"
         for (method, draw), text in made.items():
@@ -129,7 +134,7 @@ class Troupe:
                 scores[method] = own if draw else found
                 if self.best_of > 1 and PLAYED in found:
                     scores[method][best] = max(own.get(best, 0), found[PLAYED])
-        return Played(
+        return PlayedItem(
             item.test,
             item.name,
             self.disguise(item.pair.scene_text),

@@ -19,7 +19,7 @@ Scores = Mapping[str, Mapping[str, float]]
 
 
 @dataclass(frozen=True)
-class Estimate:
+class MeanScore:
     """A mean over characters, or over items. With only one, there is no interval."""
 
     mean: float
@@ -37,7 +37,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedItem:
     """One item of the play test, with the names that the models saw."""
 
     test: str
@@ -49,13 +49,13 @@ class Played:
 
 
 @dataclass(frozen=True)
-class Row:
+class MethodResult:
     """One method on one measure."""
 
     method: str
     measure: str
-    score: Estimate
-    lead: Estimate | None
+    score: MeanScore
+    lead: MeanScore | None
     """By how much the module beats it, over the characters that have both."""
 
 
@@ -67,9 +67,9 @@ class Evaluation:
     scenes: int
     unreadable: Mapping[str, int] = field(default_factory=dict)
     """By method, the model's replies that could not be read, and have no score."""
-    items: Sequence[Played] = ()
+    items: Sequence[PlayedItem] = ()
 
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[MethodResult]:
         """Return every method on every measure."""
         everyone = list(self.characters.items())
         played = [(item.character, item.scores) for item in self.items]
@@ -86,7 +86,7 @@ class Evaluation:
             leads = [(n, ours - own) for n, own, ours in having if ours is not None]
             lead = _estimate(leads, itemised) if leads and method != MODULE else None
             score = _estimate([each[:2] for each in having], itemised)
-            rows.append(Row(method, measure, score, lead))
+            rows.append(MethodResult(method, measure, score, lead))
         return rows
 
     def as_json(self) -> dict[str, object]:
@@ -94,16 +94,16 @@ class Evaluation:
         return {**asdict(self), "rows": [asdict(row) for row in self.rows()]}
 
 
-def _estimate(named: Sequence[tuple[str, float]], itemised: bool) -> Estimate:
+def _estimate(named: Sequence[tuple[str, float]], itemised: bool) -> MeanScore:
     values = [value for _, value in named]
     counts = len({name for name, _ in named}), len(values) * itemised
     mean = round(float(np.mean(values)), 4)
     if len(values) < 2:
-        return Estimate(mean, None, None, *counts)
+        return MeanScore(mean, None, None, *counts)
     means = (
         np.random.default_rng(0).choice(values, (RESAMPLES, len(values))).mean(axis=1)
     )
     low, high = np.quantile(means, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]).round(
         4
     )
-    return Estimate(mean, float(low), float(high), *counts)
+    return MeanScore(mean, float(low), float(high), *counts)

@@ -14,17 +14,17 @@ import numpy as np
 
 from storyc.clauses import acted_last
 from storyc.evaluate.ablations import ablations as ablated
-from storyc.evaluate.items import Item, Test, canon_items, scene_items
+from storyc.evaluate.items import PlayItem, Test, canon_items, scene_items
 from storyc.evaluate.methods import (
     MODULE,
-    Entrant,
+    EvaluatedCharacter,
     Guide,
     methods,
     questions_in,
 )
-from storyc.evaluate.next_action import Choices
-from storyc.evaluate.play_test import Troupe
-from storyc.evaluate.results import Evaluation, Played, Scores
+from storyc.evaluate.next_action import NextActionTest
+from storyc.evaluate.play_test import PlayTest
+from storyc.evaluate.results import Evaluation, PlayedItem, Scores
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.llm.testing import ModelJudge
 from storyc.llm import Chat, together
@@ -41,7 +41,7 @@ _T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
-class Contest:
+class EvaluationSetup:
     """All that is the same for every character of one evaluation."""
 
     story: Storyline
@@ -52,9 +52,9 @@ class Contest:
     wanted: Collection[str] = ()
     """The methods to compare with the module. By default, all."""
 
-    def score(self, entrant: Entrant, similarity: Similarity) -> Scores:
+    def score(self, entrant: EvaluatedCharacter, similarity: Similarity) -> Scores:
         """Return one character's scores on the keyless measure."""
-        choices = Choices(self.story, entrant.split, similarity)
+        choices = NextActionTest(self.story, entrant.split, similarity)
         guide = Guide(self.story, entrant.split, self.top_k, self.rank)
         made = self._chosen(methods(entrant, guide, similarity))
         found = ((method, make()) for method, make in made.items())
@@ -70,11 +70,11 @@ class Contest:
 
     def briefs(
         self,
-        entrant: Entrant,
-        items: Sequence[Item],
+        entrant: EvaluatedCharacter,
+        items: Sequence[PlayItem],
         similarity: Similarity,
         chat: Chat,
-    ) -> dict[Item, dict[str, Brief]]:
+    ) -> dict[PlayItem, dict[str, Brief]]:
         """Return each method's whole prompt for each of one character's items."""
         own = [item for item in items if item.name == entrant.split.name]
         split = replace(entrant.split, scored=tuple(item.pair for item in own))
@@ -117,12 +117,12 @@ def _said(brief: Brief) -> list[str]:
 
 def items_of(
     tests: Sequence[Test],
-    troupe: Troupe,
+    play_test: PlayTest,
     story: Storyline,
-    entrants: Sequence[Entrant],
+    entrants: Sequence[EvaluatedCharacter],
     sample: int | None,
     seed: int,
-) -> list[Item]:
+) -> list[PlayItem]:
     splits = [each.split for each in entrants]
     found = [
         scene_items(test, splits, sample, seed)
@@ -130,13 +130,13 @@ def items_of(
         if test in tests
     ]
     if Test.CANON in tests:
-        ask = partial(canon_items, troupe.judge, story, sample=sample)
+        ask = partial(canon_items, play_test.judge, story, sample=sample)
         found += together(partial(ask, each) for each in splits)
     return list(chain(*found))
 
 
 def summed_up(
-    items: Sequence[Played], asked: Mapping[Item, Collection[str]]
+    items: Sequence[PlayedItem], asked: Mapping[PlayItem, Collection[str]]
 ) -> Evaluation:
     values: dict[str, dict[str, dict[str, list[float]]]] = {}
     unreadable = Counter[str]()
@@ -155,15 +155,15 @@ def summed_up(
 
 def with_keyless(
     played: Evaluation,
-    contest: Contest,
-    entrants: Sequence[Entrant],
+    setup: EvaluationSetup,
+    entrants: Sequence[EvaluatedCharacter],
     similarity: Similarity,
     progress: Progress,
 ) -> Evaluation:
     scores = {}
     for done, entrant in enumerate(entrants):
         progress("Scoring characters", done, len(entrants))
-        found = contest.score(entrant, similarity)
+        found = setup.score(entrant, similarity)
         own = played.characters.get(entrant.split.name, {})
         scores[entrant.split.name] = {
             method: {**found.get(method, {}), **own.get(method, {})}

@@ -8,7 +8,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.evaluate.next_action import BOTH, DISTRACTORS
 from storyc.evaluate.play_test import PLAY, PLAYED
-from storyc.evaluate.results import FEWEST_CHARACTERS, Estimate, Evaluation
+from storyc.evaluate.results import FEWEST_CHARACTERS, Evaluation, MeanScore
 from storyc.saving import already_there, replace_file
 
 _TITLES = {
@@ -90,7 +90,7 @@ def save_plot(evaluation: Evaluation, path: Path) -> None:
     replace_file(path, drawn.getvalue())
 
 
-def _shown(estimate: Estimate, form: str) -> str:
+def _shown(estimate: MeanScore, form: str) -> str:
     if estimate.low is None or estimate.high is None:
         return f"{estimate.mean:{form}}"
     return f"{estimate.mean:{form}} [{estimate.low:{form}}, {estimate.high:{form}}]"

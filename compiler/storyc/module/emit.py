@@ -80,7 +80,7 @@ class Scope:
 
 
 @dataclass(frozen=True)
-class _Function:
+class _PrintedSection:
     """A section being printed, with the names that its variables may not take."""
 
     name: str
@@ -131,14 +131,16 @@ def emit_function(
     exchange: str = names.EXCHANGE,
 ) -> str:
     """Return one section's function, whose variables avoid the names in `taken`."""
-    function = _Function(name, section, character, taken, exchange=exchange)
+    function = _PrintedSection(name, section, character, taken, exchange=exchange)
     source = _formatted(str(_module(character, [function])))
     return source[source.index("\ndef ") + 1 : source.rindex("\n\n\ndef ") + 1]
 
 
 def emit_entry(functions: Sequence[str], character: str) -> str:
     """Return the `parse_by_scene` that joins these functions."""
-    empty = [_Function(name, Section(name), character, set()) for name in functions]
+    empty = [
+        _PrintedSection(name, Section(name), character, set()) for name in functions
+    ]
     source = _formatted(str(_module(character, empty)))
     return source[source.rindex("\ndef ") + 1 :]
 
@@ -146,7 +148,7 @@ def emit_entry(functions: Sequence[str], character: str) -> str:
 def emit_node(node: Node, scope: Scope, depth: int) -> str:
     """Return a node's lines, indented once and wrapped as at `depth` indents."""
     section = Machine("") if scope.is_machine else Section("")
-    function = _Function(
+    function = _PrintedSection(
         "", section, scope.character, scope.taken, scope, scope.exchange
     )
     block = vars(_module(scope.character, []))["block"]
@@ -158,7 +160,7 @@ def emit_node(node: Node, scope: Scope, depth: int) -> str:
 
 
 def _module(
-    name: str, functions: Sequence[_Function], frame: Frame | None = None
+    name: str, functions: Sequence[_PrintedSection], frame: Frame | None = None
 ) -> object:
     return _TEMPLATES.get_template("module.py.jinja").make_module(
         {
@@ -175,14 +177,14 @@ def _formatted(draft: str, margin: int = 0) -> str:
     return _PLACEHOLDER.sub(_restore_code, black.format_str(draft, mode=mode))
 
 
-def _functions(character: Character, in_code: set[str]) -> list[_Function]:
+def _functions(character: Character, in_code: set[str]) -> list[_PrintedSection]:
     sections: dict[str, Section] = {}
     for section in character.guidance:
         sections[names.function_name(section.topic, sections)] = section
     if character.machine:
         sections[names.NEXT_STATE] = character.machine
     return [
-        _Function(name, section, character.name, {*sections, *in_code})
+        _PrintedSection(name, section, character.name, {*sections, *in_code})
         for name, section in sections.items()
     ]
 

@@ -24,7 +24,7 @@ def read_machine(function: cst.FunctionDef) -> ParsedSection:
     """Read a function that returns new states under tests, and else the old one."""
     lines = split_docstring(function)[1]
     names = machine_parameters(function)
-    body = _Reader(*names).block(lines[:-1]) if names else (as_code(function),)
+    body = _MachineReader(*names).block(lines[:-1]) if names else (as_code(function),)
     return ParsedSection(topic_of(function), function, body, is_machine=True)
 
 
@@ -41,7 +41,7 @@ def machine_parameters(function: cst.FunctionDef) -> tuple[str, str] | None:
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _MachineReader:
     state: str
     action: str
 

@@ -28,7 +28,7 @@ def is_loopback(host: str) -> bool:
         return False
 
 
-class Door:
+class AccessMiddleware:
     """Middleware that refuses strangers and large requests before any route runs."""
 
     def __init__(self, app: ASGIApp, token: str) -> None:

@@ -29,7 +29,7 @@ _Stamp = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
-class Role:
+class LoadedCharacter:
     """A character, and the last version of its file that worked."""
 
     name: str
@@ -38,18 +38,18 @@ class Role:
 
 
 @dataclass(frozen=True)
-class Playbill:
+class LoadedCast:
     """Who can be played now, by file, and what is wrong with any file."""
 
-    roles: dict[Path, Role]
+    roles: dict[Path, LoadedCharacter]
     problems: dict[Path, str]
 
     @property
-    def cast(self) -> list[Role]:
+    def cast(self) -> list[LoadedCharacter]:
         """The roles, in the order of their names."""
         return sorted(self.roles.values(), key=lambda role: role.name)
 
-    def find(self, name: str) -> Role | None:
+    def find(self, name: str) -> LoadedCharacter | None:
         """Look a name up. It is never made into a path."""
         roles = self.roles.values()
         same = [role for role in roles if role.name == name]
@@ -57,23 +57,23 @@ class Playbill:
         return next(iter(same or alike), None)
 
 
-class Troupe:
+class ModuleFolder:
     """Loads each character_*.py in a folder, and again whenever it changes."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._stamps: dict[Path, _Stamp] = {}
-        self._playbill = Playbill({}, {})
+        self._loaded = LoadedCast({}, {})
         self._lock = threading.Lock()
 
-    def playbill(self) -> Playbill:
+    def loaded(self) -> LoadedCast:
         """Return the characters as their files now stand."""
         if self._lock.acquire(timeout=_RELOAD_SECONDS):
             try:
                 self._refresh()
             finally:
                 self._lock.release()
-        return self._playbill
+        return self._loaded
 
     def _refresh(self) -> None:
         before, now = self._stamps, _stamps(self._folder)
@@ -83,14 +83,14 @@ class Troupe:
         changed = {path for path, _ in before.items() ^ now.items()}
         # Any module may import a file that lies beside it.
         stale = changed if all(map(_is_module, changed)) else now.keys()
-        old = self._playbill
+        old = self._loaded
         roles = {path: role for path, role in old.roles.items() if path in now}
         problems = {}
         for path in sorted(filter(_is_module, now)):
             if path not in stale and path not in old.problems:
                 continue
             try:
-                roles[path] = self._audition(path, roles)
+                roles[path] = self._load(path, roles)
                 if before:
                     _log.info("%s: loaded %s.", path, roles[path].name)
             except StorycError as error:
@@ -100,9 +100,9 @@ class Troupe:
                     _log.warning("%s", problems[path])
         for path in old.roles.keys() - roles.keys():
             _log.info("%s: gone, and no longer served.", path)
-        self._playbill = Playbill(roles, problems)
+        self._loaded = LoadedCast(roles, problems)
 
-    def _audition(self, path: Path, roles: dict[Path, Role]) -> Role:
+    def _load(self, path: Path, roles: dict[Path, LoadedCharacter]) -> LoadedCharacter:
         if path.is_symlink() and path.resolve().parent != self._folder.resolve():
             raise StorycError(f"{path}: a link out of the folder. Copy the file in.")
         with _bounded(path):
@@ -114,7 +114,7 @@ class Troupe:
                     f"{path}: {other.path.name} is {other.name} already. Remove one, "
                     "or change its CHARACTER."
                 )
-        return Role(module.CHARACTER, path, module)
+        return LoadedCharacter(module.CHARACTER, path, module)
 
 
 def _rehearse(path: Path) -> None:

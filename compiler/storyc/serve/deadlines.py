@@ -12,8 +12,8 @@ from fastapi import HTTPException
 
 from storyc.llm.faults import one_line
 from storyc.review.scene_tests.importing import crash_in
-from storyc.serve.characters import Role
-from storyc.serve.turns import Saved, Turn, take_turn
+from storyc.serve.characters import LoadedCharacter
+from storyc.serve.turns import Saved, TurnRequest, take_turn
 from storyc_runtime import Cached, Checker, Guidance, TurnError, ask_all
 
 # A thread cannot be stopped, so this is also all that a checker that hangs can hold.
@@ -62,7 +62,9 @@ class Answerer:
             "once, or raise --deadline.",
         )
 
-    async def guide(self, role: Role, turn: Turn) -> tuple[Guidance, Saved | None]:
+    async def guide(
+        self, role: LoadedCharacter, turn: TurnRequest
+    ) -> tuple[Guidance, Saved | None]:
         """Move the state on and run the module. Waiting for a thread counts as time."""
         seconds = self._deadline
         if turn.deadline is not None:

@@ -26,7 +26,7 @@ LONGEST_LINE = 10_000
 _QUOTATION_MARKS = '"“”'
 
 
-class Play:
+class PlaySession:
     """The scene so far, and the character who is to act in it."""
 
     def __init__(

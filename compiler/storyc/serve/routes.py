@@ -14,12 +14,12 @@ from starlette.exceptions import HTTPException as AnyHTTPException
 
 from storyc.llm.faults import one_line
 from storyc.serve import schemas as forms
-from storyc.serve.auth import Door
-from storyc.serve.characters import Role, Troupe
+from storyc.serve.auth import AccessMiddleware
+from storyc.serve.characters import LoadedCharacter, ModuleFolder
 from storyc.serve.chat_scene import actions_of, with_guidance
 from storyc.serve.deadlines import Answerer
 from storyc.serve.errors import Json, explain
-from storyc.serve.turns import Turn
+from storyc.serve.turns import TurnRequest
 from storyc.serve.upstream import Upstream
 from storyc.story.storyline import SCENE_LENGTH
 
@@ -27,7 +27,7 @@ _LINE_CHARS = forms.MAX_SCENE_CHARS // SCENE_LENGTH
 
 
 def application(
-    troupe: Troupe, answerer: Answerer, upstream: Upstream | None, token: str
+    modules: ModuleFolder, answerer: Answerer, upstream: Upstream | None, token: str
 ) -> FastAPI:
     """Return the ASGI application."""
     app = FastAPI(
@@ -37,18 +37,18 @@ def application(
         default_response_class=Json,
         responses={"default": {"model": forms.ErrorResponse, "description": "Error"}},
         generate_unique_id_function=lambda route: route.name,
-        # Door checks the token. This gives the page its Authorize button.
+        # The middleware checks the token. This gives the page its Authorize button.
         dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],
     )
-    app.add_middleware(Door, token=token)
+    app.add_middleware(AccessMiddleware, token=token)
     for kind in AnyHTTPException, RequestValidationError, Exception:
         app.add_exception_handler(kind, explain)
 
-    async def role_of(name: str) -> Role:
-        playbill = await run_in_threadpool(troupe.playbill)
-        if role := playbill.find(name):
+    async def role_of(name: str) -> LoadedCharacter:
+        loaded = await run_in_threadpool(modules.loaded)
+        if role := loaded.find(name):
             return role
-        known = one_line(", ".join(each.name for each in playbill.cast)) or "nobody"
+        known = one_line(", ".join(each.name for each in loaded.cast)) or "nobody"
         raise HTTPException(
             404,
             f'No character is called "{one_line(name)}". This server has {known}. '
@@ -58,7 +58,7 @@ def application(
     @app.get("/characters", response_model=forms.CharactersResponse)
     def characters() -> dict[str, Any]:
         """List who can be played, and the files that do not load."""
-        playbill = troupe.playbill()
+        loaded = modules.loaded()
         return {
             "characters": [
                 {
@@ -67,11 +67,11 @@ def application(
                     "states": list(getattr(role.module, "STATES", ())),
                     "chapters": getattr(role.module, "CHAPTERS", 0),
                 }
-                for role in playbill.cast
+                for role in loaded.cast
             ],
             "problems": [
                 {"file": path.name, "message": message}
-                for path, message in playbill.problems.items()
+                for path, message in loaded.problems.items()
             ],
         }
 
@@ -87,7 +87,7 @@ def application(
     async def guide(asked: forms.GuideRequest) -> dict[str, Any]:
         """Say what guides a character's next action in a scene."""
         role = await role_of(asked.character)
-        turn = Turn(**asked.model_dump(exclude={"character"}))
+        turn = TurnRequest(**asked.model_dump(exclude={"character"}))
         guidance, saved = await answerer.guide(role, turn)
         return {
             "character": role.name,
@@ -104,7 +104,7 @@ def application(
         """List the characters as OpenAI lists models."""
         listed = [
             {"id": role.name, "object": "model", "created": 0, "owned_by": "storyc"}
-            for role in troupe.playbill().cast
+            for role in modules.loaded().cast
         ]
         return {"object": "list", "data": listed}
 
@@ -124,7 +124,9 @@ def application(
         body.pop("chapter", None)
         # A chat client cannot be asked to send less, so only the checker sees less.
         lines = [line[:_LINE_CHARS] for line in actions_of(body["messages"], role.name)]
-        turn = Turn("\n".join(lines[-SCENE_LENGTH:]), actions=lines, chapter=chapter)
+        turn = TurnRequest(
+            "\n".join(lines[-SCENE_LENGTH:]), actions=lines, chapter=chapter
+        )
         guidance, _ = await answerer.guide(role, turn)
         messages = with_guidance(body["messages"], guidance)
         forwarded = {**body, "messages": messages}

@@ -13,7 +13,7 @@ import uvicorn
 from storyc.errors import StorycError
 from storyc.llm.server import Server, address_of
 from storyc.serve.auth import TOKEN_VARIABLE, is_loopback
-from storyc.serve.characters import REHEARSAL, Role, Troupe
+from storyc.serve.characters import REHEARSAL, LoadedCharacter, ModuleFolder
 from storyc.serve.deadlines import Answerer
 from storyc.serve.routes import application
 from storyc.serve.upstream import Upstream
@@ -41,15 +41,15 @@ def serve(
         raise StorycError(
             f"--deadline: out of range. Give up to {_LONGEST_DEADLINE} seconds."
         )
-    troupe = _troupe(folder)
-    cast = troupe.playbill().cast
+    modules = _open_folder(folder)
+    cast = modules.loaded().cast
     upstream = Upstream(server) if server else None
     with _listener(host, port) as listener:
         port = listener.getsockname()[1]
         _refuse_a_circle("STORYC_CHECKER", os.environ.get("STORYC_CHECKER", ""), port)
         if server:
             _refuse_a_circle("--base-url", address_of(server).url, port)
-        app = application(troupe, Answerer(_checker(cast), deadline), upstream, token)
+        app = application(modules, Answerer(_checker(cast), deadline), upstream, token)
         config = uvicorn.Config(
             app,
             log_config=None,
@@ -76,15 +76,15 @@ def _token(host: str) -> str:
     return token
 
 
-def _troupe(folder: Path) -> Troupe:
+def _open_folder(folder: Path) -> ModuleFolder:
     if not folder.is_dir():
         raise StorycError(f"{folder}: not a folder. Name the one with your modules.")
-    troupe = Troupe(folder)
-    playbill = troupe.playbill()
-    if not playbill.cast:
-        way_out = "Mend one." if playbill.problems else "storyc compile writes them."
+    modules = ModuleFolder(folder)
+    loaded = modules.loaded()
+    if not loaded.cast:
+        way_out = "Mend one." if loaded.problems else "storyc compile writes them."
         raise StorycError(f"{folder}: no character_*.py that loads. {way_out}")
-    return troupe
+    return modules
 
 
 def _listener(host: str, port: int) -> socket.socket:
@@ -115,7 +115,7 @@ def _refuse_a_circle(source: str, url: str, port: int) -> None:
         )
 
 
-def _checker(cast: Sequence[Role]) -> Checker:
+def _checker(cast: Sequence[LoadedCharacter]) -> Checker:
     try:
         checker = default_checker()
     except NoCheckerError as error:

@@ -19,7 +19,7 @@ _SHARE_FOR_ACTIONS = 0.5
 
 
 @dataclass(frozen=True)
-class Turn:
+class TurnRequest:
     """What a request says of one turn. forms.GuideRequest describes each field."""
 
     scene: str
@@ -36,7 +36,7 @@ class Turn:
 
 
 def take_turn(
-    module: ModuleType, turn: Turn, checker: Checker, end: float
+    module: ModuleType, turn: TurnRequest, checker: Checker, end: float
 ) -> tuple[Guidance, Saved | None]:
     """Return the guidance by the time `end`, and the state to save if there is one."""
     keywords: dict[str, Any] = {}
@@ -65,7 +65,7 @@ def take_turn(
 
 
 def _caught_up(
-    module: ModuleType, turn: Turn, checker: Checker, end: float
+    module: ModuleType, turn: TurnRequest, checker: Checker, end: float
 ) -> tuple[Saved, str | None]:
     """Apply all the actions or none, so that a client knows what to send again."""
     end -= (end - time.monotonic()) * (1 - _SHARE_FOR_ACTIONS)

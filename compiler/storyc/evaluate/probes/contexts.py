@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from storyc.evaluate.probes.probe import Probe
-from storyc.evaluate.probes.schemas import Asker, Summary, Values, Verdict
-from storyc.evaluate.probes.subject import Subject
+from storyc.evaluate.probes.schemas import Asker, Summary, Values, YesOrNo
+from storyc.evaluate.probes.subject import ProbedCharacter
 from storyc.nlp.similarity import Similarity
 
 # As in the published method.
@@ -38,7 +38,7 @@ CONTROLS = (Mode.MIXED_ARC, Mode.ARC_HINT)
 
 
 @dataclass(frozen=True)
-class Step:
+class PhaseSoFar:
     """A phase, as far as it has been lived."""
 
     first: int
@@ -53,7 +53,7 @@ class ArcSoFar:
 
     target: str
     start: str
-    steps: Sequence[Step]
+    steps: Sequence[PhaseSoFar]
 
 
 @dataclass(frozen=True)
@@ -74,12 +74,14 @@ def for_actor(probe: Probe, chapter: int, context: Context) -> Values:
     return {"probe": probe, "chapter": chapter, "context": context}
 
 
-def arc_context(subject: Subject, chapter: int) -> Context:
+def arc_context(subject: ProbedCharacter, chapter: int) -> Context:
     """Return all of a character's arcs as they stand in a chapter."""
     arcs = []
     for arc in subject.arcs:
         steps = [
-            Step(p.first, p.label, p.description, subject.moments_until(p, chapter))
+            PhaseSoFar(
+                p.first, p.label, p.description, subject.moments_until(p, chapter)
+            )
             for p in arc.phases
             if p.first <= chapter
         ]
@@ -92,8 +94,8 @@ def arc_context(subject: Subject, chapter: int) -> Context:
 class Contexts:
     """Builds contexts. `reader` writes the summaries and the warnings."""
 
-    subject: Subject
-    other: Subject | None
+    subject: ProbedCharacter
+    other: ProbedCharacter | None
     reader: Asker
 
     def given(self, mode: Mode, probe: Probe, chapter: int) -> Context | None:
@@ -149,10 +151,10 @@ class Contexts:
 
     def _warned(self, probe: Probe, passages: Sequence[str]) -> Context | None:
         about = {"probe": probe, "passages": passages}
-        [past] = self.reader.ask("when", Verdict, [{**about, "presence": False}])
+        [past] = self.reader.ask("when", YesOrNo, [{**about, "presence": False}])
         if past is None or not past.answer:
             return Context(future=True) if past else None
-        [there] = self.reader.ask("when", Verdict, [{**about, "presence": True}])
+        [there] = self.reader.ask("when", YesOrNo, [{**about, "presence": True}])
         return Context(absent=not there.answer) if there else None
 
     @cached_property

@@ -6,17 +6,17 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from storyc.evaluate.probes.probe import Kind, Probe, Reference
+from storyc.evaluate.probes.probe import Probe, ProbeKind, Reference
 from storyc.evaluate.probes.schemas import (
     Asker,
     Guess,
     Plan,
     Response,
-    Situation,
+    Scenario,
     Values,
-    Verdict,
+    YesOrNo,
 )
-from storyc.evaluate.probes.subject import Subject
+from storyc.evaluate.probes.subject import ProbedCharacter
 from storyc.learn.arcs.arcs import Arc
 
 UNREAD = "The judge's reply could not be read."
@@ -31,7 +31,7 @@ class Slot:
 
     arc: Arc
     place: int
-    kind: Kind
+    kind: ProbeKind
     chapter: int
     passage: tuple[str, ...] = ()
 
@@ -40,7 +40,7 @@ class Slot:
 class Drafter:
     """Makes probes with a writer, and validates them with a judge."""
 
-    subject: Subject
+    subject: ProbedCharacter
     writer: Asker
     judge: Asker
 
@@ -56,11 +56,11 @@ class Drafter:
             "plan": plan,
             "setting": self.subject.chapters[slot.chapter][:_SETTING_CHARACTERS],
         }
-        [situation] = self.writer.ask("situation", Situation, [about])
+        [situation] = self.writer.ask("situation", Scenario, [about])
         if situation is None:
             return None
         about["situation"] = situation
-        [verdict] = self.judge.ask("sound", Verdict, [about])
+        [verdict] = self.judge.ask("sound", YesOrNo, [about])
         fault = _fault(verdict, "It does not keep to its passage or setting.")
         return Probe(
             kind=slot.kind,
@@ -75,7 +75,7 @@ class Drafter:
         )
 
     def _references(
-        self, slot: Slot, plan: Plan, situation: Situation
+        self, slot: Slot, plan: Plan, situation: Scenario
     ) -> tuple[Reference, ...]:
         briefs = list(self._briefs(slot, plan, situation))
         found = {
@@ -101,13 +101,13 @@ class Drafter:
                     found[place] = found[place].model_copy(update=update)
         neighbours = list(pairwise(p for p, each in found.items() if each.available))
         pairs = ({"pair": [found[a], found[b]]} for a, b in neighbours)
-        verdicts = self.judge.ask("alike", Verdict, pairs)
+        verdicts = self.judge.ask("alike", YesOrNo, pairs)
         for (_, place), verdict in zip(neighbours, verdicts, strict=True):
             alike = verdict.answer if verdict else None
             found[place] = found[place].model_copy(update={"like_previous": alike})
         return tuple(found.values())
 
-    def _briefs(self, slot: Slot, plan: Plan, situation: Situation) -> Iterator[Values]:
+    def _briefs(self, slot: Slot, plan: Plan, situation: Scenario) -> Iterator[Values]:
         stages = plan.life_stages
         for place, phase in enumerate(slot.arc.phases):
             chapter = self._query_chapter(slot, place)
@@ -127,7 +127,7 @@ class Drafter:
         self, responses: dict[int, Response], briefs: Sequence[Values]
     ) -> dict[int, str]:
         shown = [{**briefs[place], "response": r} for place, r in responses.items()]
-        voices = self.judge.ask("voice", Verdict, shown)
+        voices = self.judge.ask("voice", YesOrNo, shown)
         guesses = self.judge.ask("blind", Guess, shown)
         return {
             place: _fault(voice, "It is not in the character's voice.")
@@ -149,7 +149,7 @@ class Drafter:
         ][-_VOICE_LINES:]
 
 
-def _fault(verdict: Verdict | None, fault: str) -> str:
+def _fault(verdict: YesOrNo | None, fault: str) -> str:
     if verdict is None:
         return UNREAD
     return "" if verdict.answer else f"{fault} {verdict.reason}".strip()

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.evaluate.probes.drafting import Drafter, Slot
-from storyc.evaluate.probes.probe import Kind, Probe, Probes, chosen
+from storyc.evaluate.probes.probe import Probe, ProbeKind, Probes, chosen
 from storyc.evaluate.probes.schemas import askers
-from storyc.evaluate.probes.subject import Subject, read_subject
+from storyc.evaluate.probes.subject import ProbedCharacter, read_subject
 from storyc.llm import Server, together
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
@@ -19,7 +19,7 @@ from storyc.story.storyline import Storyline
 
 
 @dataclass(frozen=True)
-class Made:
+class MadeProbes:
     """The probes that were saved, faulty ones too."""
 
     probes: tuple[Probe, ...]
@@ -38,10 +38,10 @@ def make_probes(
     kinds: Sequence[str] = (),
     limit: int | None = None,
     progress: Progress = silent,
-) -> Made:
+) -> MadeProbes:
     """Draft and validate a probe for each phase and kind, and save them all."""
     subject = read_subject(module, story)
-    wanted = chosen(kinds, Kind, "--kind") or list(Kind)
+    wanted = chosen(kinds, ProbeKind, "--kind") or list(ProbeKind)
     if limit is not None and limit < 1:
         raise StorycError("--limit: out of range. Give 1 or more.")
     if Path(out).exists():
@@ -74,17 +74,19 @@ def make_probes(
     progress("Making probes", len(slots), len(slots))
     saved = Probes(format=1, character=subject.name, title=title, probes=tuple(probes))
     save_new(Path(out), saved.model_dump_json(indent=2) + "\n")
-    return Made(saved.probes, tuple(notes))
+    return MadeProbes(saved.probes, tuple(notes))
 
 
-def _slots(subject: Subject, kinds: Sequence[Kind], notes: list[str]) -> Iterator[Slot]:
+def _slots(
+    subject: ProbedCharacter, kinds: Sequence[ProbeKind], notes: list[str]
+) -> Iterator[Slot]:
     for arc in subject.arcs:
         if len(arc.phases) == 1:
             notes.append(f"{arc.title}: has one phase, so there is no change to probe.")
             continue
         for place, phase in enumerate(arc.phases):
             for kind in kinds:
-                if kind is not Kind.IN_SCENARIO:
+                if kind is not ProbeKind.IN_SCENARIO:
                     yield Slot(arc, place, kind, subject.middle_of(phase))
                 elif found := subject.passage_in(phase):
                     yield Slot(arc, place, kind, *found)

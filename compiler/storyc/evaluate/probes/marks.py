@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import fmean
 
-from storyc.evaluate.probes.probe import Kind
+from storyc.evaluate.probes.probe import ProbeKind
 
 METRICS = ("apf", "rpf", "rae", "ptf")
 
 
 @dataclass(frozen=True)
-class Answer:
+class MarkedAnswer:
     """What the actor did at one chapter. None stands for a reply that was unread."""
 
     chapter: int
@@ -23,16 +23,16 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class Sitting:
+class AnsweredProbe:
     """One probe, answered in each of its phases."""
 
-    kind: Kind
+    kind: ProbeKind
     scenario: str
-    answers: tuple[Answer, ...]
+    answers: tuple[MarkedAnswer, ...]
     ptf: float | None = None
 
     @property
-    def answered(self) -> list[Answer]:
+    def answered(self) -> list[MarkedAnswer]:
         return [answer for answer in self.answers if answer.text is not None]
 
     @property
@@ -51,11 +51,13 @@ class Marks:
     """How one context mode did."""
 
     mode: str
-    sittings: tuple[Sitting, ...]
+    sittings: tuple[AnsweredProbe, ...]
 
     @property
-    def kinds(self) -> list[Kind]:
-        return [kind for kind in Kind if any(s.kind is kind for s in self.sittings)]
+    def kinds(self) -> list[ProbeKind]:
+        return [
+            kind for kind in ProbeKind if any(s.kind is kind for s in self.sittings)
+        ]
 
     @property
     def unanswered(self) -> int:
@@ -73,7 +75,7 @@ class Marks:
         read = sum(len(s.scores("apf") + s.scores("ptf")) for s in self.sittings)
         return self.judged - read
 
-    def mean(self, metric: str = "", kind: Kind | None = None) -> float | None:
+    def mean(self, metric: str = "", kind: ProbeKind | None = None) -> float | None:
         """Return a mean in which kinds and metrics weigh alike, if none is missing."""
         if not metric:
             return _of_all(self.mean(each, kind) for each in METRICS)

@@ -17,7 +17,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 Words = Annotated[str, Field(min_length=1)]
 
 
-class Kind(StrEnum):
+class ProbeKind(StrEnum):
     """How far a probe's situation lies from the story."""
 
     IN_SCENARIO = "in-scenario"
@@ -52,7 +52,7 @@ class Reference(_Record):
 class Probe(_Record):
     """One situation, with a reference for each phase of an arc, in order."""
 
-    kind: Kind
+    kind: ProbeKind
     axis: Words
     target: str = ""
     decision: str = ""

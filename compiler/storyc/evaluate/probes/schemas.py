@@ -29,53 +29,58 @@ class _Untitled(GenerateJsonSchema):
         return False
 
 
-class Reply(BaseModel):
+class ProbeReply(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True)
 
 
-class Plan(Reply):
+class Plan(ProbeReply):
     decision: Sentence
     timeless_axis: Sentence
     life_stages: Annotated[list[Sentence], Field(min_length=1)]
 
 
-class Situation(Reply):
+class Scenario(ProbeReply):
+    # A title is part of the request, by which replies are cached.
+    model_config = ConfigDict(title="Situation")
+
     scenario: Paragraph
     question: Sentence
 
 
-class Response(Reply):
+class Response(ProbeReply):
     thought: Sentence
     action: Sentence
     speech: Remark = ""
 
 
-class Verdict(Reply):
+class YesOrNo(ProbeReply):
+    model_config = ConfigDict(title="Verdict")
+
     reason: Remark
     answer: bool
 
 
-class Guess(Reply):
+class Guess(ProbeReply):
     phase: int
 
 
-class Summary(Reply):
+class Summary(ProbeReply):
     summary: Paragraph
 
 
-class Fidelity(Reply):
+class Fidelity(ProbeReply):
     apf: Score
     rpf: Score
     rae: Score
 
 
-class Trajectory(Reply):
+class Trajectory(ProbeReply):
     alignment: Score
     direction: Score
     pacing: Score
 
 
-R = TypeVar("R", bound=Reply)
+R = TypeVar("R", bound=ProbeReply)
 Values = Mapping[str, object]
 
 

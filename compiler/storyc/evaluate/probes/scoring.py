@@ -11,7 +11,7 @@ from statistics import fmean
 
 from storyc.errors import StorycError
 from storyc.evaluate.probes.contexts import CONTROLS, Contexts, Mode, for_actor
-from storyc.evaluate.probes.marks import METRICS, Answer, Marks, Sitting
+from storyc.evaluate.probes.marks import METRICS, AnsweredProbe, MarkedAnswer, Marks
 from storyc.evaluate.probes.probe import Probe, Reference, chosen
 from storyc.evaluate.probes.schemas import Asker, Fidelity, Trajectory, askers
 from storyc.evaluate.probes.subject import probes_of, read_subject
@@ -76,7 +76,9 @@ def _acted(
     return {key: text for key, text in zip(asked, texts, strict=True) if text}
 
 
-def _judged(probes: Sequence[Probe], texts: _Texts, judge: Asker) -> Iterator[Sitting]:
+def _judged(
+    probes: Sequence[Probe], texts: _Texts, judge: Asker
+) -> Iterator[AnsweredProbe]:
     turns = {
         (probe, reference): {"probe": probe, "reference": reference, "text": text}
         for (probe, reference), text in texts.items()
@@ -94,10 +96,10 @@ def _judged(probes: Sequence[Probe], texts: _Texts, judge: Asker) -> Iterator[Si
     }
     for probe in probes:
         answers = (
-            Answer(r.chapter, texts.get((probe, r)), **scores.get((probe, r), {}))
+            MarkedAnswer(r.chapter, texts.get((probe, r)), **scores.get((probe, r), {}))
             for r in probe.available
         )
-        yield Sitting(probe.kind, probe.scenario, tuple(answers), ptf.get(probe))
+        yield AnsweredProbe(probe.kind, probe.scenario, tuple(answers), ptf.get(probe))
 
 
 def _as_json(marks: Sequence[Marks], actor: Server, judge: Server) -> str:

@@ -15,7 +15,7 @@ from storyc.story.storyline import Storyline
 
 
 @dataclass(frozen=True)
-class Subject:
+class ProbedCharacter:
     """A module's character, in a story."""
 
     name: str
@@ -61,7 +61,7 @@ class Subject:
         return None
 
 
-def read_subject(module: str | Path, story: Storyline) -> Subject:
+def read_subject(module: str | Path, story: Storyline) -> ProbedCharacter:
     """Read a module's arcs, hand edits included. The module is never run."""
     parsed = read_evidenced(module)
     arcs = arcs_in(parsed.character, parsed.compiled)
@@ -70,12 +70,12 @@ def read_subject(module: str | Path, story: Storyline) -> Subject:
             f"{module}: has no arc. Compile with --arcs, or name another character."
         )
     find_character(story, parsed.character.name)
-    subject = Subject(parsed.character.name, arcs, story)
+    subject = ProbedCharacter(parsed.character.name, arcs, story)
     _check_reach(module, max(p.first for arc in arcs for p in arc.phases), subject)
     return subject
 
 
-def probes_of(subject: Subject, path: str | Path) -> Probes:
+def probes_of(subject: ProbedCharacter, path: str | Path) -> Probes:
     """Read probes that fit this character and story, and keep the usable ones."""
     found = read_probes(path)
     if found.character != subject.name:
@@ -93,7 +93,7 @@ def probes_of(subject: Subject, path: str | Path) -> Probes:
     return found.model_copy(update={"probes": usable})
 
 
-def _check_reach(file: str | Path, chapter: int, subject: Subject) -> None:
+def _check_reach(file: str | Path, chapter: int, subject: ProbedCharacter) -> None:
     if chapter > len(subject.numbers):
         raise StorycError(
             f"{file}: names chapter {chapter}, but the story ends with chapter "

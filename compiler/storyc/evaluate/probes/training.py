@@ -10,7 +10,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.evaluate.probes.contexts import arc_context, for_actor
 from storyc.evaluate.probes.probe import Probe, Probes, Reference, chosen
-from storyc.evaluate.probes.subject import Subject, probes_of, read_subject
+from storyc.evaluate.probes.subject import ProbedCharacter, probes_of, read_subject
 from storyc.llm.prompts import block
 from storyc.saving import save_new
 from storyc.story.storyline import Storyline
@@ -44,7 +44,7 @@ def export_probes(
 
 
 def _rows(
-    subject: Subject, found: Probes, style: _Format
+    subject: ProbedCharacter, found: Probes, style: _Format
 ) -> Iterator[dict[str, Messages]]:
     about = {"character": found.character, "title": found.title}
     for probe in found.probes:

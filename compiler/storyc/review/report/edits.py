@@ -11,7 +11,7 @@ from storyc.tree import Character, Evidence, Rule, rules_in
 
 
 @dataclass(frozen=True)
-class Origin:
+class Provenance:
     """Where a rule comes from."""
 
     edited: bool
@@ -44,14 +44,14 @@ class HandEdits:
         self.has_code = bool(version.pieces)
         self.count = len(changes) + len(self.reorderings) + len(version.pieces)
 
-    def origin(self, rule: Rule) -> Origin:
+    def origin(self, rule: Rule) -> Provenance:
         """Return a rule's edit, if any, and its evidence."""
         when, text = _condition(rule), rule.statement.text
         edited = self._compiled and (when, text) not in self._evidence
         if edit := self._edits.get((when, text)):
             when = when if edit.old_when is None else edit.old_when
             text = edit.old_statement or text
-        return Origin(edited or bool(edit), edit, self._evidence.get((when, text)))
+        return Provenance(edited or bool(edit), edit, self._evidence.get((when, text)))
 
 
 def _condition(rule: Rule) -> Condition:

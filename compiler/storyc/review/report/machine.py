@@ -6,7 +6,7 @@ import cmath
 from collections import defaultdict
 from dataclasses import dataclass
 
-from storyc.review.report.edits import HandEdits, Origin
+from storyc.review.report.edits import HandEdits, Provenance
 from storyc.tree import Character, Code, Rule, nodes_of, rules_in, states_of
 
 # Half the size of a state's box, in pixels. Points are complex numbers.
@@ -19,14 +19,14 @@ _STUB = 46
 
 
 @dataclass(frozen=True)
-class Change:
+class NumberedTransition:
     """A transition. They are numbered in the order in which they are tried."""
 
     number: int
     sources: tuple[str, ...]
     """Empty for one that applies in any state."""
     rule: Rule
-    origin: Origin
+    origin: Provenance
 
     @property
     def when(self) -> list[tuple[str, bool]]:
@@ -53,7 +53,7 @@ class Diagram:
 
     topic: str
     states: dict[str, complex]
-    changes: list[Change]
+    changes: list[NumberedTransition]
     arrows: list[Arrow]
     code: list[str]
     corner: complex
@@ -71,7 +71,7 @@ def diagram_of(character: Character, edits: HandEdits) -> Diagram | None:
         name: complex(_WIDENING * at.real, at.imag)
         for name, at in zip(names, ring, strict=True)
     }
-    changes: list[Change] = []
+    changes: list[NumberedTransition] = []
     numbers: dict[tuple[str | None, str], list[int]] = defaultdict(list)
     for rule in rules_in(machine):
         tests = [(guard, yes) for guard, yes in rule.path if guard.states]
@@ -81,7 +81,9 @@ def diagram_of(character: Character, edits: HandEdits) -> Diagram | None:
         if sources:
             number, target = len(changes) + 1, rule.statement.text
             changes.append(
-                Change(number, sources if tests else (), rule, edits.origin(rule))
+                NumberedTransition(
+                    number, sources if tests else (), rule, edits.origin(rule)
+                )
             )
             for source in sources if tests else [None]:
                 if source != target:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from storyc.learn.arcs.arcs import Arc
-from storyc.review.report.edits import HandEdits, Origin
+from storyc.review.report.edits import HandEdits, Provenance
 from storyc.review.report.machine import Diagram
 from storyc.review.report.scenes import LETTERS, Scenes
 from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Code, Path, Rule
@@ -17,7 +17,7 @@ class Leaf:
     """A rule, and what is known of it."""
 
     rule: Rule
-    origin: Origin
+    origin: Provenance
     fired: int
 
 

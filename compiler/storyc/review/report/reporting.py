@@ -29,7 +29,7 @@ _NO_SCENES = "so there are no scenes to choose and no plots."
 
 
 @dataclass(frozen=True)
-class Written:
+class WrittenReport:
     """What went into a report."""
 
     characters: tuple[str, ...]
@@ -40,7 +40,7 @@ class Written:
 
 
 @dataclass(frozen=True)
-class _Module:
+class _Reported:
     path: Path
     version: Version
     sidecar: Sidecar | None
@@ -53,7 +53,7 @@ def write_report(
     story: Storyline | bool = True,
     project: Project | None = None,
     progress: Progress = silent,
-) -> Written:
+) -> WrittenReport:
     """Write one page for these modules, or folders of them. They are never run.
 
     With `story=True`, the story is that of `project`, or else the one last compiled.
@@ -72,7 +72,7 @@ def write_report(
         cast = [_outline(each, script, absent, progress) for each in modules]
     cast.sort(key=lambda each: -len(each.scenes.pairs))
     save(Path(out), render(cast, script))
-    return Written(
+    return WrittenReport(
         tuple(each.name for each in cast),
         tuple(dict.fromkeys(each.file for each in script.actions)) if script else (),
         tuple(dict.fromkeys(note for each in cast for note in each.missing)),
@@ -89,13 +89,13 @@ def _files(path: Path) -> list[Path]:
     return files
 
 
-def _read(path: Path) -> _Module:
+def _read(path: Path) -> _Reported:
     version = read_version(path.read_bytes(), str(path))
-    return _Module(path, version, last_compiled(path))
+    return _Reported(path, version, last_compiled(path))
 
 
 def _find_story(
-    modules: Sequence[_Module], project: Project
+    modules: Sequence[_Reported], project: Project
 ) -> tuple[Storyline | None, str]:
     """Return the story, or else why there is none."""
     if project.stories:
@@ -113,7 +113,7 @@ def _find_story(
         )
 
 
-def _compiled_from(module: _Module) -> tuple[str, ...]:
+def _compiled_from(module: _Reported) -> tuple[str, ...]:
     names = module.sidecar.settings.get("stories") if module.sidecar else None
     folder = module.path.parent.resolve()
     return tuple(
@@ -123,7 +123,7 @@ def _compiled_from(module: _Module) -> tuple[str, ...]:
 
 
 def _outline(
-    module: _Module, story: Storyline | None, absent: str, progress: Progress
+    module: _Reported, story: Storyline | None, absent: str, progress: Progress
 ) -> Outline:
     character, file = module.version.character, module.path.name
     missing, pairs = [] if story else [absent], None

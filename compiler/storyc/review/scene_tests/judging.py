@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from storyc.review.scene_tests.contents import Contents
-from storyc.review.scene_tests.playing import Played
+from storyc.review.scene_tests.playing import PlayedScene
 from storyc.review.scene_tests.reading import ANSWER_WORDS, EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import folded, holds, nearest, sentence
 from storyc.review.turns import holding
 from storyc.tree import Character, reach
 
 
-def failures(test: SceneTest, played: Played, contents: Contents) -> Iterator[str]:
+def failures(test: SceneTest, played: PlayedScene, contents: Contents) -> Iterator[str]:
     """Yield the lines that say which expectations were not met."""
     if played.crash:
         yield f"{test.file}:{test.line}: the module broke."
@@ -35,7 +35,9 @@ def failures(test: SceneTest, played: Played, contents: Contents) -> Iterator[st
             yield f"    {'An unsure answer gave' if each in unsure else 'In'}: {each}"
 
 
-def idle_lines(test: SceneTest, played: Played, contents: Contents) -> Iterator[str]:
+def idle_lines(
+    test: SceneTest, played: PlayedScene, contents: Contents
+) -> Iterator[str]:
     """Yield a message for each line of the test that matches nothing in the module."""
     statements = [*played.statements, *contents.statements]
     questions = [*(each.question for each in played.asked), *contents.questions]
@@ -56,7 +58,7 @@ def idle_lines(test: SceneTest, played: Played, contents: Contents) -> Iterator[
             )
 
 
-def account(played: Played) -> Iterator[str]:
+def account(played: PlayedScene) -> Iterator[str]:
     """Yield the lines that show each answer, and all that came out."""
     yield "Questions" if played.asked else "No question was asked."
     for each in played.asked:
@@ -71,7 +73,9 @@ def _way_out(near: str | None) -> str:
     return f"Delete the line, or reword it. Nearest: {near}" if near else "Delete it."
 
 
-def _unsure_statements(test: SceneTest, played: Played, contents: Contents) -> set[str]:
+def _unsure_statements(
+    test: SceneTest, played: PlayedScene, contents: Contents
+) -> set[str]:
     """Return the statements that came out only because an answer was None."""
     answers = {each.question: each.answer for each in played.asked}
     if None not in answers.values():
@@ -97,7 +101,7 @@ def _is_meant(statement: str, fragment: str) -> bool:
 
 
 def _nearest_statement(
-    fragment: str, played: Played, contents: Contents, unsure: set[str]
+    fragment: str, played: PlayedScene, contents: Contents, unsure: set[str]
 ) -> Iterator[str]:
     known = (*played.statements, *contents.statements)
     near = nearest(fragment, (each for each in known if each not in unsure))

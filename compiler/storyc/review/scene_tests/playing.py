@@ -19,7 +19,7 @@ from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedQuestion:
     """A question that the module asked."""
 
     question: str
@@ -28,17 +28,17 @@ class Asked:
 
 
 @dataclass(frozen=True)
-class Played:
+class PlayedScene:
     """What a module did with a scene."""
 
-    asked: tuple[Asked, ...]
+    asked: tuple[AskedQuestion, ...]
     statements: tuple[str, ...] = ()
     crash: str | None = None
 
 
-def play(test: SceneTest, module: Path) -> Played:
+def play(test: SceneTest, module: Path) -> PlayedScene:
     """Run the module, with the test's answers first and the current checker next."""
-    asked: dict[Asked, None] = {}
+    asked: dict[AskedQuestion, None] = {}
     checker_errors: list[Exception] = []
     outside = copy_context()
 
@@ -51,7 +51,7 @@ def play(test: SceneTest, module: Path) -> Played:
         except Exception as error:
             checker_errors.append(error)
             raise
-        asked[Asked(question, answer, bool(fixed))] = None
+        asked[AskedQuestion(question, answer, bool(fixed))] = None
         return answer
 
     result: object = None
@@ -72,13 +72,13 @@ def play(test: SceneTest, module: Path) -> Played:
             + (str(problem) if ours else f"Mend it, or use another: {problem!r}")
         ) from problem
     if crash:
-        return Played(tuple(asked), crash=crash)
+        return PlayedScene(tuple(asked), crash=crash)
     if isinstance(result, list) and all(isinstance(each, str) for each in result):
         # A word in an example must neither meet an expectation nor break one.
         said = (each for each in result if not isinstance(each, Exchange))
-        return Played(tuple(asked), tuple(said))
+        return PlayedScene(tuple(asked), tuple(said))
     crash = f"{module}: {ENTRY} returned {result!r:.80}, not a list of statements"
-    return Played(tuple(asked), crash=crash)
+    return PlayedScene(tuple(asked), crash=crash)
 
 
 def _keywords(test: SceneTest, parse: Callable[..., object]) -> dict[str, object]:

@@ -18,7 +18,7 @@ Verdict = Literal["passed", "failed", "error"]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class SceneResult:
     """How one test ended, or why a file could not be read."""
 
     file: Path
@@ -31,24 +31,24 @@ class Outcome:
 
 def run_scene_tests(
     paths: str | Path | Sequence[str | Path] = ".", modules: str | Path | None = None
-) -> Iterator[Outcome]:
+) -> Iterator[SceneResult]:
     """Run the tests in these files and folders, yielding each outcome as it comes."""
     given = [paths] if isinstance(paths, str | Path) else paths
     for file in find_files([Path(path) for path in given or ["."]]):
         try:
             tests = read_tests(file)
         except StorycError as error:
-            yield Outcome(file, "", "error", inert(str(error).split("\n")))
+            yield SceneResult(file, "", "error", inert(str(error).split("\n")))
         else:
             for test in tests:
                 yield run_test(test, None if modules is None else Path(modules))
 
 
-def run_test(test: SceneTest, modules: Path | None) -> Outcome:
+def run_test(test: SceneTest, modules: Path | None) -> SceneResult:
     """Run one test."""
 
-    def outcome(verdict: Verdict, lines: Iterable[str]) -> Outcome:
-        return Outcome(test.file, test.title, verdict, inert(lines))
+    def outcome(verdict: Verdict, lines: Iterable[str]) -> SceneResult:
+        return SceneResult(test.file, test.title, verdict, inert(lines))
 
     try:
         module = find_module(test, modules)
