@@ -12,12 +12,13 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.module.findings import Fault, Finding
 from storyc.module.names import NEXT_STATE
+from storyc.module.read import module_from as file_from
 from storyc.module.sidecar import sidecar_path
 from storyc.progress import Progress, silent
 from storyc.review.check.branches import branch_faults
 from storyc.review.check.guards import guard_faults
 from storyc.review.check.module import Module, module_from, read_compiled, read_module
-from storyc.review.check.none_arms import Compiled, NoneArms
+from storyc.review.check.none_arms import stale_none_arms
 from storyc.review.check.none_as_answer import lumped_answers
 from storyc.review.check.scoring import Scorecard, Scorer
 from storyc.review.check.structure import structure_faults
@@ -96,16 +97,15 @@ def _modules_in(paths: Sequence[Path]) -> tuple[list[Path], list[Finding]]:
 
 
 def _faults(module: Module) -> list[Finding]:
-    source, compiled = module.source, Compiled.of(module.compiled)
-    none_arms = NoneArms(source, module.name, compiled, module.phrasebook)
+    source = module.source
     found = list(structure_faults(source, module.flows))
     found += guard_faults(source, module.flows)
+    found += stale_none_arms(file_from(module.data, source.path), module.compiled)
     for name, flow in module.flows.items():
         found += branch_faults(source, flow)
         # To a machine, "cannot tell" is meant to be a no.
         if name != NEXT_STATE:
             found += lumped_answers(source, flow)
-            found += none_arms.stale(flow)
     return source.unsilenced(found)
 
 

@@ -1,207 +1,225 @@
 """None arms that still restate a rule as it was before an edit.
 
-The compiler writes "If <the question as a clause>, <the True arm's first statement>".
-Either half can fall behind. A model's rules are each restated, from the False arm and
-from deeper questions too, but its habits are not. Any other sentence is the writer's
-own, and is left alone.
+Either half of "If <clause>, <statement>" can fall behind. A model's rules are each
+restated, from the False arm and from deeper questions too, but its habits are not. Any
+other sentence is the writer's own, and is left alone.
 """
 
 from __future__ import annotations
 
-import ast
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import libcst as cst
+
+from storyc.clauses import (
+    clause_before,
+    conditional,
+    opening,
+    readings,
+    restatement,
+    with_restatements,
+)
+from storyc.guards import Question
 from storyc.learn.llm.wording import SOMETIMES
 from storyc.module.findings import Fault, Finding, Fix, quoted
 from storyc.module.literals import string_literal
-from storyc.review.check.flow import Arm, Flow, Said
-from storyc.review.check.logic import AllOf, Ask, asks_in, guards_in
-from storyc.review.check.none_as_answer import is_idle
-from storyc.review.check.source import Source
+from storyc.module.parsed import ParsedArm, ParsedNode
+from storyc.module.read import ModuleFile
+from storyc.module.syntax import sole
+from storyc.nlp.lexicon import load_lexicon
 from storyc.review.check.wording import Phrasebook
 from storyc.review.exchanges import set_apart
-from storyc.tree import Answer, Character, Question, rules_of
+from storyc.tree import (
+    Block,
+    Branch,
+    Character,
+    Code,
+    Exchange,
+    Node,
+    Restatement,
+    Statement,
+    nodes_of,
+    rules_of,
+)
 
 # Enough of a word to match "teased" with "tease", and not "asked" with "answered".
 _STEM = 3
 _GRAMMAR = re.compile(r"(?:a|an|the|is|are|was|were|has|have|had|do|does|did|just)")
 
 
+def stale_none_arms(
+    module: ModuleFile, compiled: Character | None
+) -> Iterator[Finding]:
+    """Yield each stale sentence, with a fix if safe. `compiled` is the sidecar's."""
+    arms = _NoneArms(module, _AsCompiled.of(compiled), Phrasebook(load_lexicon()))
+    # As in Python, the last definition of a name is what counts.
+    sections = {each.function.name.value: each for each in module.parsed.sections}
+    for section in sections.values():
+        yield from arms.stale(section.body, [*nodes_of(section.section.body)])
+
+
 @dataclass
-class Compiled:
+class _AsCompiled:
     """What the sidecar says of None arms. Empty without one."""
 
-    halves: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """Each sentence's clause and statement."""
+    halves: dict[str, Restatement] = field(default_factory=dict)
+    """Each sentence that restates a statement of the True arm beside it."""
     clauses: dict[str, str] = field(default_factory=dict)
     """Each question's clause."""
     rules: set[tuple[str, str]] = field(default_factory=set)
     """Each question, with each statement of its True arm."""
     own_words: set[tuple[str, str]] = field(default_factory=set)
-    """Each question, with each sentence of its None arm that is not in two halves."""
+    """Each question, with each other sentence of its None arm."""
     distant: dict[str, str] = field(default_factory=dict)
     """Each sentence that restates a False arm or a deeper one, with its statement."""
 
     @classmethod
-    def of(cls, character: Character | None) -> Compiled:
-        compiled = cls()
-        arms: dict[tuple[str, Answer], list[str]] = defaultdict(list)
-        for rule in set_apart(rules_of(character))[0] if character else ():
-            asked_above = [step for step in rule.path if isinstance(step[0], Question)]
-            for question, answer in asked_above[-1:]:
-                arms[question.text, answer].append(rule.statement.text)
-        for (asked, answer), statements in arms.items():
-            for statement in statements if answer else ():
-                compiled.rules.add((asked, statement))
-                for text in arms.get((asked, None), ()):
-                    if clause := _clause_before(statement, text):
-                        compiled.halves[text] = clause, statement
-                        compiled.clauses[asked] = clause
-        compiled.own_words = {
-            (asked, text)
-            for (asked, answer), texts in arms.items()
-            for text in texts
-            if answer is None and text not in compiled.halves
-        }
-        gated = [
-            t for (_, yes), texts in arms.items() if yes is not None for t in texts
+    def of(cls, character: Character | None) -> _AsCompiled:
+        rules = set_apart(rules_of(character))[0] if character else []
+        said = [
+            (question.text, answer, rule.statement)
+            for rule in with_restatements(rules)
+            for question, answer in [
+                step for step in rule.path if isinstance(step[0], Question)
+            ][-1:]
         ]
-        compiled.distant = {
-            text: statement
-            for _, text in compiled.own_words
-            for statement in gated
-            if _clause_before(statement, text)
-        }
-        return compiled
+        known = cls(rules={(asked, each.text) for asked, yes, each in said if yes})
+        for asked, answer, each in said:
+            parts = each.restates if each.restates and each.restates.clause else None
+            if answer is not None:
+                continue
+            if parts and (asked, parts.rule) in known.rules:
+                known.halves[each.text], known.clauses[asked] = parts, parts.clause
+            else:
+                known.own_words.add((asked, each.text))
+                known.distant |= {each.text: parts.rule} if parts else {}
+        return known
 
 
 @dataclass(frozen=True)
-class NoneArms:
+class _NoneArms:
     """Checks the None arms of one module."""
 
-    source: Source
-    name: str
-    compiled: Compiled
+    module: ModuleFile
+    compiled: _AsCompiled
     phrasebook: Phrasebook
 
-    def stale(self, flow: Flow) -> Iterator[Finding]:
-        by_line: dict[ast.stmt, list[Said]] = defaultdict(list)
-        for said in flow.said:
-            by_line[said.line].append(said)
-        for ask, unsure, lines in _pairs_of_arms(flow):
-            yes = [said.text for line in lines for said in by_line[line]]
-            # A chance, a state or a chapter may hold a statement of the True arm back.
-            held = [said.text for said in _held_back(flow, lines)]
-            # The True arm may compute its statement.
-            if yes or all(map(_is_silent, lines)):
-                given = [said for line in unsure.body for said in by_line[line]]
-                for said in given:
-                    others = [each.text for each in given if each is not said]
-                    own = [*yes, *held]
-                    if finding := self._left_behind(said, flow) or self._judge(
-                        said, ask.text, own, unsure, others
-                    ):
-                        yield finding
+    def stale(
+        self, block: Sequence[ParsedNode], section: Sequence[Node]
+    ) -> Iterator[Finding]:
+        for parsed in block:
+            for arm in parsed.arms:
+                yield from self.stale(arm.body, section)
+                if arm.answer is None and _shows_its_yes(parsed, section):
+                    assert isinstance(parsed.node, Branch)
+                    yield from self._in_arm(parsed.node, arm, section)
 
-    def _left_behind(self, said: Said, flow: Flow) -> Finding | None:
-        statement = self.compiled.distant.get(said.text)
-        if not statement or any(_same(statement, each.text) for each in flow.said):
-            return None
-        message = (
-            f"the None arm still gives {quoted(statement)}, which the other arms do "
-            "not. Reword it to match, or delete it."
-        )
-        return self.source.finding(said.literal, Fault.STALE_NONE_ARM, message)
+    def _in_arm(
+        self, branch: Branch, arm: ParsedArm, section: Sequence[Node]
+    ) -> Iterator[Finding]:
+        yes = [*_texts(branch.yes), *_held_back(branch.yes)]
+        for said in arm.body:
+            if not (said.literal and (texts := _texts([said.node]))):
+                continue
+            gone = self.compiled.distant.get(texts[0])
+            if gone and not _gives(section, gone):
+                what = f"still gives {quoted(gone)}, which the other arms do not"
+                way_out = "Reword it to match, or delete it."
+                yield self._finding(said.literal, what, way_out)
+            elif found := self._judge(texts[0], said.literal, branch, yes, arm):
+                yield found
 
     def _judge(
         self,
-        said: Said,
-        question: str,
+        text: str,
+        literal: cst.BaseExpression,
+        branch: Branch,
         yes: Sequence[str],
-        arm: Arm,
-        others: Sequence[str],
+        arm: ParsedArm,
     ) -> Finding | None:
-        compiled = self.compiled
-        if (question, said.text) in compiled.own_words and all(
+        compiled, question = self.compiled, branch.guard.text
+        if (question, text) in compiled.own_words and all(
             (question, each) in compiled.rules for each in yes
         ):
             return None
-        halves = self._halves(said.text, question, yes)
-        if halves is None:
+        if (halves := self._halves(text, question, yes)) is None:
             return None
-        clause, statement = halves
-        right = self._clause_of(question)
+        clause, statement = halves.clause, halves.rule
         old_question = self._is_compiled(clause) and not self._states(clause, question)
         old_statement = not any(_same(statement, each) for each in yes)
         if not old_question and not old_statement:
             return None
 
         if old_statement:
+            others = _texts([x.node for x in arm.body if x.literal is not literal])
             yes = [
                 each
                 for each in yes
                 if not each.startswith(SOMETIMES)
-                and not any(_clause_before(each, other) for other in others)
+                and not any(clause_before(each, other) for other in others)
             ]
-        new_clause = right if old_question else clause
+        new_clause = self._clause_of(question) if old_question else clause
+        new = None
         if not yes:
             what = f"still gives {quoted(statement)}, which the True arm does not"
-            way_out, text = "Delete it too.", None
+            way_out = "Delete it too."
         else:
             what = (
                 f"still gives {quoted(statement)}, but the True arm has "
                 f"{quoted(yes[0])}"
                 if old_statement
-                else f"still says {quoted(f'If {clause}')}, but the question is "
+                else f"still says {quoted(opening(clause))}, but the question is "
                 f"{quoted(question)}"
             )
-            text = f"If {new_clause}, {yes[0] if old_statement else statement}"
-            way_out = f"Make it {quoted(text)}" if new_clause else "Reword it to match."
+            if new_clause:
+                new = conditional(new_clause, yes[0] if old_statement else statement)
+            way_out = f"Make it {quoted(new)}" if new else "Reword it to match."
 
         # A fix may drop only words that storyc wrote.
-        ours = said.text in self.compiled.halves or (
+        name = self.module.character.name
+        ours = text in compiled.halves or (
             self._is_compiled(clause)
-            and (
-                not old_statement or self.phrasebook.behaviour_of(self.name, statement)
-            )
+            and (not old_statement or self.phrasebook.behaviour_of(name, statement))
         )
         fix = None
-        if ours and text and new_clause:
-            done = f"the None arm now says {quoted(text)}"
-            fix = Fix(*self.source.span(said.literal), string_literal(text), done)
-        elif ours and not yes and len(arm.body) == 1 and _is_append(said):
-            fix = Fix(*self.source.span(said.line), "pass", "emptied the None arm.")
-        if fix and "#" in self._between_strings(fix):
-            fix = None
-        message = f"the None arm {what}. {way_out}"
-        return self.source.finding(said.literal, Fault.STALE_NONE_ARM, message, fix)
+        if ours and new:
+            done = f"the None arm now says {quoted(new)}"
+            fix = self._fix(literal, string_literal(new), done)
+        elif ours and not yes and (call := _only_call(arm)):
+            fix = self._fix(call, "pass", "emptied the None arm.")
+        return self._finding(literal, what, way_out, fix)
 
-    def _between_strings(self, fix: Fix) -> str:
-        """Return what a fix would replace besides strings, which may be a comment."""
-        old = self.source.text[fix.start : fix.end]
-        return re.sub(r"""(["'])(?:\\.|(?!\1).)*\1""", "", old)
+    def _fix(self, node: cst.CSTNode, text: str, done: str) -> Fix | None:
+        """Return the fix, unless it would drop a comment."""
+        span = self.module.span(node)
+        return None if self.module.text.comments(*span) else Fix(*span, text, done)
+
+    def _finding(
+        self, node: cst.CSTNode, what: str, way_out: str, fix: Fix | None = None
+    ) -> Finding:
+        # A quoted sentence brings its own full stop.
+        stop = "" if what.endswith(('."', '?"', '!"')) else "."
+        message = f"the None arm {what}{stop} {way_out}"
+        line, column = self.module.place(node)
+        code = Fault.STALE_NONE_ARM
+        return Finding(self.module.path, line, column, code, message, fix)
 
     def _halves(
         self, text: str, question: str, yes: Sequence[str]
-    ) -> tuple[str, str] | None:
+    ) -> Restatement | None:
         """Split a sentence in the compiler's form into its clause and statement."""
-        for statement in yes:
-            if clause := _clause_before(statement, text):
-                return clause, statement
+        if (parts := restatement(text, yes)) and parts.clause:
+            return parts
         if text in self.compiled.halves:
             return self.compiled.halves[text]
         if yes and (question, yes[0]) in self.compiled.rules:
             # The rule is as compiled, so it is the None arm that someone reworded.
             return None
-        for comma in re.finditer(f", (?={re.escape(self.name)})", text):
-            clause = text[len("If ") : comma.start()]
-            if text.startswith("If ") and (
-                self._is_compiled(clause) or self._states(clause, question)
-            ):
-                return clause, text[comma.end() :]
+        for each in readings(text, self.module.character.name):
+            if self._is_compiled(each.clause) or self._states(each.clause, question):
+                return each
         return None
 
     def _clause_of(self, question: str) -> str | None:
@@ -219,50 +237,44 @@ class NoneArms:
         return _stems(clause) == _stems(question)
 
 
-def _pairs_of_arms(flow: Flow) -> Iterator[tuple[Ask, Arm, list[ast.stmt]]]:
-    """Yield each None arm, with its question and the lines that a yes leads to."""
-    asked = [
-        {a for arm in each.arms for a in asks_in(arm.test)} for each in flow.chains
-    ]
-    for chain, asks in zip(flow.chains, asked, strict=True):
-        if len(asks) != 1:
-            continue
-        (ask,) = asks
-        left = [(arm.place.known or {}).get(ask, frozenset()) for arm in chain.arms]
-        arms = list(zip(chain.arms, left, strict=True))
-        sure = [arm for arm, answers in arms if True in answers]
-        # A yes may be dealt with in another `if`, or after an early return.
-        elsewhere = sum(ask in each for each in asked) > 1 or len(flow.returns) > 1
-        if sure or not elsewhere:
-            lines = [line for arm in sure for line in arm.body]
-            yield from ((ask, arm, lines) for arm, answers in arms if answers == {None})
+def _shows_its_yes(parsed: ParsedNode, section: Sequence[Node]) -> bool:
+    """Whether the tree shows what a yes gives. Code or another `if` may give it."""
+    branch = parsed.node
+    assert isinstance(branch, Branch)
+    if any(arm.answer for arm in parsed.arms):
+        return bool(_texts(branch.yes)) or not _has_code(branch.yes)
+    asked = sum(isinstance(x, Branch) and x.guard == branch.guard for x in section)
+    return asked == 1 and not _has_code(section)
 
 
-def _held_back(flow: Flow, lines: Sequence[ast.stmt]) -> Iterator[Said]:
-    """Yield what these lines say under guards that ask no question."""
-    for chain in flow.chains:
-        tests = AllOf(tuple(arm.test for arm in chain.arms))
-        if chain.node in lines and any(guards_in(tests)) and not any(asks_in(tests)):
-            for arm in chain.arms:
-                yield from (said for said in flow.said if said.line in arm.body)
-                yield from _held_back(flow, arm.body)
+def _has_code(nodes: Sequence[Node]) -> bool:
+    return any(isinstance(node, Code) for node in nodes)
 
 
-def _is_silent(line: ast.stmt) -> bool:
-    return is_idle([line]) or isinstance(line, ast.If | ast.Assign)
+def _texts(nodes: Sequence[Node]) -> list[str]:
+    statements = (node for node in nodes if isinstance(node, Statement))
+    return [each.text for each in statements if not isinstance(each, Exchange)]
 
 
-def _is_append(said: Said) -> bool:
-    match said.line:
-        case ast.Expr(value=ast.Call(args=[only])):
-            return only is said.literal
-    return False
+def _held_back(block: Block) -> Iterator[str]:
+    """Yield what a block says under a chance, a state or a chapter."""
+    for node in block:
+        if isinstance(node, Branch) and not isinstance(node.guard, Question):
+            for arm in node.yes, node.no:
+                yield from (*_texts(arm), *_held_back(arm))
 
 
-def _clause_before(statement: str, text: str) -> str:
-    ending = f", {statement}"
-    fits = text.startswith("If ") and text.endswith(ending)
-    return text[len("If ") : -len(ending)] if fits else ""
+def _gives(section: Sequence[Node], statement: str) -> bool:
+    in_code = (statement in x.source for x in section if isinstance(x, Code))
+    return any(_same(statement, each) for each in _texts(section)) or any(in_code)
+
+
+def _only_call(arm: ParsedArm) -> cst.Expr | None:
+    """Return the `append` of one string, if that is all that an arm does."""
+    match line := sole(arm.body[0].lines[0]):
+        case cst.Expr(value=cst.Call(args=[only])) if len(arm.body) == 1:
+            return line if only.value is arm.body[0].literal else None
+    return None
 
 
 def _same(one: str, other: str) -> bool:

@@ -11,16 +11,19 @@ from storyc.nlp.lexicon import Lexicon
 from storyc.nlp.scene import is_name
 
 _WHO = "{whom}"
-_OTHER_FORMS = {
+# What learn/keyless/voice.py writes.
+_VOICE_FORMS = {
+    f"often says “{_WHO}”": Sort.SAYING,
+    f"often brings up {_WHO}": Sort.SUBJECT,
+}
+# Nothing writes these now, but modules of format 1 hold them.
+_FORMAT_1_FORMS = {
     f"call {_WHO} by name": Sort.ATTENTION,
     f"focus on {_WHO}": Sort.ATTENTION,
     f"say “{_WHO}”": Sort.SAYING,
-    f"often says “{_WHO}”": Sort.SAYING,
     f"addresses people as “{_WHO}”": Sort.SAYING,
-    f"often brings up {_WHO}": Sort.SUBJECT,
     f"is often concerned with {_WHO}": Sort.SUBJECT,
     f"take up the subject of {_WHO}": Sort.SUBJECT,
-    f"dwell on {_WHO}": Sort.SUBJECT,
 }
 
 
@@ -82,5 +85,5 @@ def _behaviours(lexicon: Lexicon) -> Iterator[tuple[str, Sort, str]]:
     for manner in lexicon.manners.values():
         yield manner.does, Sort.MANNER, manner.name
         yield manner.trait, Sort.MANNER, manner.name
-    for form, sort in _OTHER_FORMS.items():
+    for form, sort in (_FORMAT_1_FORMS | _VOICE_FORMS).items():
         yield form, sort, ""
