@@ -14,7 +14,7 @@ from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError, Waiting
 
 if TYPE_CHECKING:
-    pass
+    from storyc.serve.playing import PlaySession
 
 _ANSWERS = {True: "yes", False: "no", None: "unsure"}
 
