@@ -14,8 +14,12 @@ LAYERS = [
     "nlp",
     "learn",
     "module",
+    # The compile, which may use neither review nor evaluate.
+    "learning",
+    "inputs compiled",
+    "compile",
     "review",
-    "evaluate learning compile evolving vendoring",
+    "evaluate evolving vendoring",
     "serve",
     "__init__",
     "cli",

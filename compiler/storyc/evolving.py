@@ -15,8 +15,9 @@ from storyc.learn.profile import revising
 from storyc.learn.profile.revising import Miss, Suspect
 from storyc.llm import Chat, Server, Usage
 from storyc.module.merge.merging import merge_module
+from storyc.module.pair import last_compiled
 from storyc.module.parse import parse
-from storyc.module.sidecar import Sidecar, read_sidecar, sidecar_path
+from storyc.module.sidecar import Sidecar
 from storyc.nlp import roleplay
 from storyc.nlp.roleplay import Verdict
 from storyc.progress import Progress, silent
@@ -118,8 +119,7 @@ def evolve_module(
 
 def _at_first(path: Path) -> _Current:
     parsed = read_evidenced(path)
-    if parsed.compiled:
-        sidecar = read_sidecar(sidecar_path(path))
+    if sidecar := last_compiled(path):
         first = _Current(path.read_bytes(), parsed.character, sidecar)
         if first.suspects:
             return first

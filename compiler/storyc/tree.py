@@ -133,7 +133,7 @@ class Section:
     topic: str
     body: Block = ()
     origin: str = field(default="", compare=False)
-    """The front end that learned it, or nothing if it was read from a file."""
+    """The front end that learned it, or nothing if it was parsed from a module."""
 
 
 @dataclass(frozen=True)

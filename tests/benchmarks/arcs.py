@@ -11,9 +11,9 @@ from functools import cache
 import numpy as np
 from scipy.optimize import brentq
 
-from storyc.compile import keyless_learner
 from storyc.learn.arcs.axes import inner_axes
 from storyc.learn.arcs.from_tags import keyless_arcs
+from storyc.learn.keyless.learner import keyless_learner
 from tests.benchmarks.stories import scored_cast, storyline
 
 CHAPTERS, LINES_A_CHAPTER = 16, 20

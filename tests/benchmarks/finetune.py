@@ -16,7 +16,6 @@ import numpy as np
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
-from storyc.compile import keyless_learner, learning_pairs
 from storyc.evaluate.methods import Guide
 from storyc.evaluate.next_action import (
     DISTRACTORS,
@@ -28,6 +27,8 @@ from storyc.evaluate.next_action import (
 from storyc.evaluate.renaming import swapped
 from storyc.evaluate.scoring import TOP_K
 from storyc.evaluate.splits import LEARN_FRACTION, split
+from storyc.inputs import learning_pairs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.nlp.roleplay import acting_prompt
 from storyc.nlp.similarity import Similarity
 from storyc.review.ranking import Rank

@@ -8,7 +8,8 @@ from collections import Counter
 from pathlib import Path
 
 from storyc import read_story
-from storyc.compile import keyless_learner, learning_pairs
+from storyc.inputs import learning_pairs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.profile.conditionals import drafts_of
 from storyc.learn.profile.sentences import sentences_of
 from storyc.learn.profile.story_evidence import Witness

@@ -2,7 +2,8 @@
 
 from statistics import median
 
-from storyc.compile import keyless_learner, learning_pairs
+from storyc.inputs import learning_pairs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.story import Storyline
 from storyc.tree import rules_of
 from tests.benchmarks.stories import scored_cast, storyline

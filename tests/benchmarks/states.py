@@ -7,8 +7,10 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from storyc.compile import compile_story, keyless_learner, learning_pairs
+from storyc.compile import compile_story
+from storyc.inputs import learning_pairs
 from storyc.learn.frontend import Inputs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.states.learner import learn_states
 from storyc.nlp.checker import LocalChecker
 from storyc.settings import Settings

@@ -7,9 +7,9 @@ import pytest
 from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.origins import Origin
+from storyc.learn.registry import FRONT_ENDS
 from storyc.learn.states.causes import cause_of
 from storyc.learn.states.learner import learn_states
-from storyc.learning import FRONT_ENDS
 from storyc.module.emit import emit
 from storyc.nlp.conditions import Recogniser
 from storyc.nlp.lexicon import load_lexicon
@@ -212,8 +212,8 @@ def transitions(target):
 
 
 def with_model(compiled, monkeypatch, *replies):
-    unwanted = replace(FRONT_ENDS[Origin.PROFILE], wanted=lambda inputs: False)
-    monkeypatch.setitem(FRONT_ENDS, Origin.PROFILE, unwanted)
+    others = [each for each in FRONT_ENDS if each.origin is not Origin.PROFILE]
+    monkeypatch.setattr("storyc.learning.FRONT_ENDS", others)
     with scripted_server(in_turn(*replies)) as server:
         run = compiled("Nell is calm.", "--model", "m", "--base-url", server.url)
     return run, server.requests

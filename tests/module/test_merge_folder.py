@@ -13,9 +13,9 @@ from storyc.module.emit import emit
 from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
 from storyc.module.write import (
     MergeConflict,
-    check_writable,
     locked,
     plan_modules,
+    read_modules,
     write_plans,
 )
 from storyc.tree import Character, Section, Statement
@@ -49,7 +49,7 @@ def module(tmp_path):
 
 def test_a_new_folder_gets_a_module_and_its_sidecar(tmp_path):
     out = tmp_path / "game" / "cast"
-    check_writable(out, ["Mara"])
+    read_modules(out, ["Mara"])
     assert not out.exists()
     assert write_modules(out, [compiled("old")]) == [out / "character_mara.py"]
     assert contents(out) == files_of(compiled("old"))
@@ -121,7 +121,7 @@ def test_a_bad_module_stops_every_file_being_written(
     module.write_bytes(module.read_bytes().replace(old, new))
     before = contents(tmp_path)
     with pytest.raises(StorycError, match=message):
-        check_writable(tmp_path, ["Mara"])
+        read_modules(tmp_path, ["Mara"])
     with pytest.raises(StorycError, match=message):
         write_modules(tmp_path, [compiled("a", "Finn"), compiled("new")])
     assert contents(tmp_path) == before
@@ -139,7 +139,7 @@ def test_a_broken_record_of_edits_is_a_broken_sidecar(tmp_path, module, edits):
     sidecar = sidecar_path(module)
     sidecar.write_text(sidecar.read_text().replace("{", f'{{"edits": {edits},', 1))
     with pytest.raises(StorycError, match="broken sidecar"):
-        check_writable(tmp_path, ["Mara"])
+        read_modules(tmp_path, ["Mara"])
 
 
 def test_a_lost_sidecar_is_written_again_if_the_module_lacks_nothing(tmp_path, module):
@@ -224,7 +224,7 @@ def test_all_problems_are_reported_at_once(tmp_path, module):
     (tmp_path / "character_cy.py").write_text("print('mine')")
     (tmp_path / "character_di.py").mkdir()
     with pytest.raises(StorycError) as raised:
-        check_writable(tmp_path, ["MARA", "ANN", "Bo", "Cy", "Di", "Zoë", "Zoe"])
+        read_modules(tmp_path, ["MARA", "ANN", "Bo", "Cy", "Di", "Zoë", "Zoe"])
 
     expected = [
         *("belongs to 'Mara'", "belongs to 'Ann'", "broken sidecar"),
@@ -237,7 +237,7 @@ def test_all_problems_are_reported_at_once(tmp_path, module):
 @pytest.mark.parametrize("below", ["", "cast"])
 def test_a_file_is_no_output_folder(module, below):
     with pytest.raises(StorycError, match="character_mara.py: not a folder"):
-        check_writable(module / below, ["Mara"])
+        read_modules(module / below, ["Mara"])
 
 
 def test_a_full_disk_leaves_the_old_files(tmp_path, module, monkeypatch):
@@ -285,7 +285,7 @@ def test_a_compile_succeeds_after_any_interrupts(tmp_path, first_compile, steps)
         if not first_compile:
             assert read_sidecar(sidecar_path(module)) in versions
 
-    check_writable(tmp_path, ["Mara"])
+    read_modules(tmp_path, ["Mara"])
     write_modules(tmp_path, [compiled("last")])
     assert contents(tmp_path) == files_of(compiled("last"))
 

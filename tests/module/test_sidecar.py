@@ -1,9 +1,11 @@
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from storyc.errors import StorycError
+from storyc.learn.origins import Origin
 from storyc.module.emit import emit
 from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
 from storyc.serve.loading import load_module
@@ -18,6 +20,7 @@ from storyc.tree import (
     Tally,
 )
 from storyc_runtime import FixedAnswers, guide
+from tests.example import ROOT
 from tests.trees import random_tree
 
 
@@ -35,7 +38,10 @@ def test_any_tree_is_read_back_with_its_evidence_and_labels(tmp_path):
     path = tmp_path / "lock.json"
     with_code = Character("Mara", (Section("Mine", (Code("print()"),)),))
     for tree in [with_code, *map(random_tree, range(100))]:
-        sidecar = Sidecar(tree, {"fraction": 0.5, "stories": ["a.txt"]})
+        sections = tuple(replace(each, origin=Origin.KEYLESS) for each in tree.sections)
+        sidecar = Sidecar(
+            replace(tree, sections=sections), {"fraction": 0.5, "stories": ["a.txt"]}
+        )
         path.write_bytes(dump_sidecar(sidecar).encode())
         # Evidence and labels take no part in ==.
         assert repr(read_sidecar(path)) == repr(sidecar)
@@ -49,6 +55,13 @@ def test_the_text_is_sorted_and_readable():
     )
 
 
+def test_each_section_is_read_back_with_its_front_end():
+    sidecar = read_sidecar(ROOT / "generated/combined/character_odo.lock.json")
+    origins = dict.fromkeys(each.origin for each in sidecar.character.sections)
+    assert list(origins) == ["profile", "keyless", "exchange", "arc", "state"]
+
+
+ARMS = {"when_true": [], "when_false": [], "when_none": []}
 BROKEN = {
     "empty": ("", "lock.json:1: broken sidecar"),
     "conflict": ("{\n<<<<<<< HEAD", "lock.json:2: broken sidecar"),
@@ -56,7 +69,11 @@ BROKEN = {
     "deep": ("[" * 100_000, "broken sidecar"),
     "newer": ('{"format": 3}', "Upgrade storyc"),
     "name": (document([], character=7), '"character" is missing'),
-    "rule": (document([7]), "a rule has no"),
+    "rule": (document([{"a": 1}]), "a rule has no"),
+    "number": (document([7]), "an object was expected, at sections.0.body.0"),
+    "arm": (document([{"question": "Late?", "when_true": []}]), '"when_false"'),
+    "guard": (document([{"chapters": [1], **ARMS}]), '"chapters" is no first'),
+    "edits": (document([], edits={"rules": [{}]}), '"topic" is missing'),
     "evidence": (document([{"statement": "a", "evidence": {}}]), '"behaviour"'),
 }
 

@@ -24,8 +24,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         from storyc.cli.app import app
         from storyc.cli.model_options import closing_batches
 
-        with closing_batches():
-            app(args=arguments, prog_name="storyc")
+        with closing_batches() as batches:
+            app(args=arguments, prog_name="storyc", obj=batches)
     except Waiting as waiting:
         print(printable(str(waiting)), file=sys.stderr)
         sys.exit(_WAITING)

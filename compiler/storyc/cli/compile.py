@@ -45,9 +45,7 @@ def compile_command(
     arcs: Annotated[
         bool, option("--arcs", None, "Find how each one changes over the chapters.")
     ] = False,
-    narrator: Annotated[
-        str | None, option("--narrator", "NAME", "Who is the narration's “I”.")
-    ] = None,
+    narrator: reading.Narrator = None,
     learn_fraction: Annotated[
         float | None,
         option(

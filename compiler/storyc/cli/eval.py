@@ -53,9 +53,7 @@ def eval_command(
         list[str] | None,
         option("--baseline", "NAME", "Compare with this one only; repeat it."),
     ] = None,
-    narrator: Annotated[
-        str | None, option("--narrator", "NAME", "Who is the narration's “I”.")
-    ] = None,
+    narrator: reading.Narrator = None,
     as_json: Annotated[bool, option("--json", None, "Print JSON.")] = False,
     plot: Annotated[
         Path | None, option("--plot", "FILE", "Draw the result, as .png or .svg.")

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Annotated, Any
+
+import typer
 
 from storyc.cli.options import option
 from storyc.errors import StorycError, Waiting
@@ -32,24 +33,36 @@ MaxRequests = Annotated[
 MaxTokens = Annotated[
     int | None, option("--max-tokens", "N", "Stop before spending more tokens.")
 ]
-Batch = Annotated[
-    Path | None,
-    option("--batch", "DIR", "Send nothing: write requests, and read replies, here."),
-]
-
-_batches: list[BatchFolder] = []
 
 
 @contextmanager
-def closing_batches() -> Iterator[None]:
-    """Close a command's batch folder once all that it will ask has been asked."""
-    _batches.clear()
+def closing_batches() -> Iterator[list[BatchFolder]]:
+    """Yield a list for a command's batch folder, to close when all has been asked."""
+    batches: list[BatchFolder] = []
     try:
-        yield
+        yield batches
     except (Waiting, SystemExit):
-        for batch in _batches:
+        for batch in batches:
             batch.close()
         raise
+
+
+def _closed_later(ctx: typer.Context, batch: BatchFolder | None) -> BatchFolder | None:
+    if batch:
+        ctx.ensure_object(list).append(batch)
+    return batch
+
+
+Batch = Annotated[
+    BatchFolder | None,
+    option(
+        "--batch",
+        "DIR",
+        "Send nothing: write requests, and read replies, here.",
+        parser=BatchFolder,
+        callback=_closed_later,
+    ),
+]
 
 
 def server_from(
@@ -60,7 +73,7 @@ def server_from(
     context: int | None = None,
     max_requests: int | None = None,
     max_tokens: int | None = None,
-    batch: Path | None = None,
+    batch: BatchFolder | None = None,
 ) -> Server | None:
     """Return the server that the options name, or None if they name no model."""
     options: dict[str, Any] = {
@@ -70,11 +83,10 @@ def server_from(
         "context": context,
         "max_requests": max_requests,
         "max_tokens": max_tokens,
-        "batch": batch and BatchFolder(batch),
+        "batch": batch,
     }
     given = {name: value for name, value in options.items() if value is not None}
     if model is not None:
-        _batches.extend([given["batch"]] if batch else [])
         return Server(model, **given)
     for name, value in given.items():
         if value != getattr(Server, name):

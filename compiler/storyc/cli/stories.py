@@ -19,6 +19,10 @@ Stories = Annotated[
     ),
 ]
 
+Narrator = Annotated[
+    str | None, option("--narrator", "NAME", "Who is the narration's “I”.")
+]
+
 _reading = partial(option, rich_help_panel="Reading")
 
 Aliases = Annotated[

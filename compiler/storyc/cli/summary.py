@@ -12,7 +12,7 @@ from storyc.review.ranking import on_a_subject
 from storyc.tree import rules_of
 
 if TYPE_CHECKING:
-    from storyc.compile import Compiled
+    from storyc.compiled import Compiled
     from storyc.learn.llm.cost import Estimate
     from storyc.llm import Usage
 

@@ -10,7 +10,6 @@ from functools import partial
 from pathlib import Path
 
 from storyc.casting import chosen_cast, read_profiles
-from storyc.compile import keyless_learner, learning_pairs
 from storyc.errors import StorycError
 from storyc.evaluate import entrants as entering
 from storyc.evaluate.items import Test
@@ -30,10 +29,13 @@ from storyc.evaluate.scoring import (
     with_keyless,
 )
 from storyc.evaluate.splits import LEARN_FRACTION, split
+from storyc.inputs import learning_pairs
 from storyc.learn.frontend import Inputs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.origins import Origin, part_of
-from storyc.learn.recall import lines_of
-from storyc.learning import learn_cast
+from storyc.learn.passes import run_passes
+from storyc.learn.recall import lines_to_recall
+from storyc.learning import Task, learn_cast
 from storyc.llm import Chat, Server, together
 from storyc.nlp.device import on_device
 from storyc.nlp.similarity import Similarity
@@ -117,11 +119,9 @@ def evaluate_story(
             for name in circle
         }
         modelled = [x for x in trees if part_of(trees[x], Origin.MODEL).sections]
-        missing = {x: materials[x] for x in circle if x in modelled or x not in trees}
-        keyless = {}
-        for name, outcome in learn_cast(missing, dict.fromkeys(missing)):
-            keyless[name] = outcome.character
-            progress("Learning rules", len(keyless), len(missing))
+        missing = [x for x in circle if x in modelled or x not in trees]
+        learned = learn_cast({x: Task(materials[x]) for x in missing}, progress)
+        keyless = {x: run_passes(learned[x].tree, materials[x]) for x in missing}
         trees = keyless | trees
         entrants = [
             EvaluatedCharacter(
@@ -174,5 +174,4 @@ def _tests(names: Sequence[str], server: Server | None) -> list[Test]:
 def _memory(material: Inputs, module: Path | None) -> Memory:
     if module:
         return memory_beside(str(module), expected=False)
-    story, name = material.story, material.name
-    return Memory(lines_of(story, name, material.narrates, material.until))
+    return Memory(lines_to_recall(material))

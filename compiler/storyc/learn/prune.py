@@ -15,7 +15,6 @@ from storyc.tree import (
     Node,
     Section,
     Statement,
-    mapped,
 )
 
 
@@ -50,13 +49,3 @@ def _prune(block: Block, said: set[str], known: Mapping[str, Answer]) -> Block:
             if any(arms):
                 kept.append(Branch(node.guard, *arms))
     return tuple(kept)
-
-
-def without_unknowns(character: Character) -> Character:
-    """Return the tree with every None arm empty."""
-
-    def silenced(node: Node) -> Node:
-        return replace(node, unknown=()) if isinstance(node, Branch) else node
-
-    sections = tuple(mapped(each, silenced) for each in character.sections)
-    return replace(character, sections=sections)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from storyc.learn.frontend import Inputs
 from storyc.story.storyline import Action, Storyline
 from storyc_runtime.recall import Recalled
 from storyc_runtime.words import subjects_in
@@ -31,6 +32,11 @@ def has_narrator(story: Storyline) -> bool:
     told = [action.text for action in story.actions if not action.performers]
     own = sum(bool(_FIRST_PERSON.search(text)) for text in told)
     return own >= max(_FEWEST_TOLD, _TOLD_BY_ONE * len(told))
+
+
+def lines_to_recall(inputs: Inputs) -> list[Recalled]:
+    """Return what the character knows of the part of the story that is learned from."""
+    return lines_of(inputs.story, inputs.name, inputs.narrates, inputs.until)
 
 
 def lines_of(story: Storyline, name: str, narrates: bool, until: int) -> list[Recalled]:

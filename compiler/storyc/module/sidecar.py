@@ -4,40 +4,37 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, TypeAlias
 
+from pydantic import BaseModel, Field, ValidationError
+
+from storyc import guards
 from storyc.errors import StorycError
+from storyc.learn.origins import Origin
 from storyc.module.limits import FORMAT, MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
 from storyc.story.readers.tidy import as_json
 from storyc.tree import (
     Answer,
     Block,
     Branch,
-    Chance,
     Character,
     Code,
     Evidence,
     Exchange,
-    Guard,
-    InChapters,
-    InState,
     Machine,
     Node,
-    Question,
     Quote,
     Section,
-    SourceLine,
     Statement,
-    Tally,
     Transition,
+    rules_in,
 )
 
 Json: TypeAlias = (
     "str | int | float | bool | None | Sequence[Json] | Mapping[str, Json]"
 )
-_T = TypeVar("_T")
 
 _WAY_OUT = "Restore it from version control, or delete it and compile again."
 
@@ -120,7 +117,10 @@ def read_sidecar(path: Path) -> Sidecar:
         if path.stat().st_size > MAX_SIDECAR_BYTES:
             raise ValueError(f"over {MAX_SIDECAR_BYTES:,} bytes")
         document = json.loads(path.read_bytes())
-        number = _get(document, "format", int)
+        number = document.get("format") if isinstance(document, dict) else None
+        # Before the rest, which a newer format may lay out in another way.
+        if type(number) is not int:
+            raise ValueError('"format" is missing, or is no int')
         if number > FORMAT:
             raise StorycError(
                 f"{path}: the sidecar's format is newer than format {FORMAT}, "
@@ -128,21 +128,7 @@ def read_sidecar(path: Path) -> Sidecar:
             )
         if number < 1:
             raise ValueError(f"there is no format {number}")
-        sections = [_section(Section, x) for x in _get(document, "sections", list)]
-        if "machine" in document:
-            sections.append(_section(Machine, document["machine"]))
-        chapters = _get(document, "chapters", int) if "chapters" in document else 0
-        character = Character(
-            _get(document, "character", str), tuple(sections), chapters
-        )
-        edits = _edits(document["edits"]) if "edits" in document else Edits()
-        recall = _get(document, "recall", list) if "recall" in document else []
-        if not all(isinstance(digest, str) for digest in recall):
-            raise ValueError('"recall" holds something other than text')
-        settings = _get(document, "settings", dict)
-        kept = _get(document, "memory", dict) if "memory" in document else {}
-        memory = {name: _get(kept, name, dict) for name in kept}
-        return Sidecar(character, settings, edits, number, tuple(recall), memory)
+        return _SidecarJson.model_validate(document).sidecar()
     except OSError as error:
         raise StorycError(
             f"{path}: cannot read the sidecar ({error.strerror}). "
@@ -151,6 +137,10 @@ def read_sidecar(path: Path) -> Sidecar:
     except json.JSONDecodeError as error:
         raise StorycError(
             f"{path}:{error.lineno}: broken sidecar ({error.msg}). {_WAY_OUT}"
+        ) from error
+    except ValidationError as error:
+        raise StorycError(
+            f"{path}: broken sidecar ({_in_words(error)}). {_WAY_OUT}"
         ) from error
     except (ValueError, RecursionError) as error:
         raise StorycError(f"{path}: broken sidecar ({error}). {_WAY_OUT}") from error
@@ -165,7 +155,7 @@ def _dump_node(node: Node) -> Json:
         return {"code": node.source}
     if isinstance(node, Branch):
         return {
-            **_dump_guard(node.guard),
+            **node.guard.to_json(),
             "when_true": _dump_block(node.yes),
             "when_false": _dump_block(node.no),
             "when_none": _dump_block(node.unknown),
@@ -181,120 +171,84 @@ def _dump_node(node: Node) -> Json:
     return statement
 
 
-def _dump_guard(guard: Guard) -> dict[str, Json]:
-    match guard:
-        case Chance(probability, name):
-            return {"chance": float(probability), "name": name}
-        case InState(state):
-            return {"state": state}
-        case InChapters(first, last):
-            return {"chapters": [first, last]}
-    return {"question": guard.text, "label": guard.label}
+def _in_words(error: ValidationError) -> str:
+    first = error.errors()[0]
+    *above, key = first["loc"]
+    problem = f'"{key}" is missing or wrong: {first["msg"].lower()}'
+    if first["type"] == "model_type":
+        # Pydantic's own words would name one of the classes below.
+        problem, above = "an object was expected", [*above, key]
+    return f"{problem}, at {'.'.join(map(str, above))}" if above else problem
 
 
-def _get(record: object, key: str, kind: type[_T]) -> _T:
-    value = record.get(key) if isinstance(record, dict) else None
-    if not isinstance(value, kind) or isinstance(value, bool):
-        raise ValueError(f'"{key}" is missing, or is no {kind.__name__}')
-    return value
+class _RuleJson(BaseModel, extra="allow", defer_build=True):
+    """A node of any kind. The keys that are left over are a branch's guard."""
+
+    code: str | None = None
+    statement: str | None = None
+    next_state: str | None = None
+    exchange: list[str] = Field(default=[], min_length=1)
+    example: Quote | None = None
+    evidence: Evidence | None = None
+    when_true: list[_RuleJson] | None = None
+    when_false: list[_RuleJson] | None = None
+    when_none: list[_RuleJson] | None = None
+
+    def node(self, depth: int) -> Node:
+        if self.code is not None:
+            return Code(self.code)
+        if self.when_true is not None:
+            if self.when_false is None or self.when_none is None:
+                raise ValueError('"when_false" or "when_none" is missing')
+            arms = (self.when_true, self.when_false, self.when_none)
+            guard = guards.from_json(self.model_extra or {})
+            return Branch(guard, *(_block(arm, depth + 1) for arm in arms))
+        if self.next_state is not None:
+            return Transition(self.next_state, self.example, self.evidence)
+        if self.statement is not None:
+            return Statement(self.statement, self.example, self.evidence)
+        if self.exchange:
+            return Exchange("\n".join(self.exchange), self.example, self.evidence)
+        raise ValueError('a rule has no "statement", "question" or "code"')
 
 
-def _section(kind: type[Section], record: object) -> Section:
-    return kind(_get(record, "topic", str), _block(_get(record, "body", list)))
+class _SectionJson(BaseModel, defer_build=True):
+    topic: str
+    body: list[_RuleJson]
 
 
-def _guard(record: object) -> Guard:
-    match record:
-        case {"chance": _}:
-            return Chance(_get(record, "chance", float), _get(record, "name", str))
-        case {"state": _}:
-            return InState(_get(record, "state", str))
-        case {"chapters": [int(first), int() | None as last]}:
-            return InChapters(first, last)
-    return Question(_get(record, "question", str), _get(record, "label", str))
+class _SidecarJson(BaseModel, defer_build=True):
+    format: int
+    character: str
+    settings: dict[str, Any]
+    sections: list[_SectionJson]
+    machine: _SectionJson | None = None
+    chapters: int = 0
+    edits: Edits = Edits()
+    recall: tuple[str, ...] = ()
+    memory: dict[str, dict[str, Any]] = {}
+
+    def sidecar(self) -> Sidecar:
+        sections = [
+            _with_origin(Section(x.topic, _block(x.body))) for x in self.sections
+        ]
+        if machine := self.machine:
+            sections.append(Machine(machine.topic, _block(machine.body), Origin.STATES))
+        tree = Character(self.character, tuple(sections), self.chapters)
+        return Sidecar(
+            tree, self.settings, self.edits, self.format, self.recall, self.memory
+        )
 
 
-def _block(records: list[Any], depth: int = 0) -> Block:
+def _block(rules: Sequence[_RuleJson], depth: int = 0) -> Block:
     if depth > MAX_GATE_DEPTH:
         raise ValueError(f"questions nest more than {MAX_GATE_DEPTH} deep")
-    return tuple(_node(record, depth) for record in records)
+    return tuple(rule.node(depth) for rule in rules)
 
 
-def _node(record: object, depth: int) -> Node:
-    match record:
-        case {"code": _}:
-            return Code(_get(record, "code", str))
-        case {"question": _} | {"when_true": _}:
-            return Branch(
-                _guard(record),
-                _block(_get(record, "when_true", list), depth + 1),
-                _block(_get(record, "when_false", list), depth + 1),
-                _block(_get(record, "when_none", list), depth + 1),
-            )
-        case {"next_state": _, **others}:
-            return Transition(_get(record, "next_state", str), *_grounds(others))
-        case {"statement": _, **others}:
-            return Statement(_get(record, "statement", str), *_grounds(others))
-        case {"exchange": _, **others}:
-            lines = _get(record, "exchange", list)
-            if not lines or not all(isinstance(line, str) for line in lines):
-                raise ValueError('an "exchange" is not a list of lines')
-            return Exchange("\n".join(lines), *_grounds(others))
-    raise ValueError('a rule has no "statement", "question" or "code"')
-
-
-def _grounds(record: Mapping[Any, object]) -> tuple[Quote | None, Evidence | None]:
-    return (
-        _quote(record["example"]) if "example" in record else None,
-        _evidence(record["evidence"]) if "evidence" in record else None,
-    )
-
-
-def _edits(record: object) -> Edits:
-    topics = _get(record, "sections", list)
-    if not all(isinstance(topic, str) for topic in topics):
-        raise ValueError("a deleted section has no topic")
-    return Edits(tuple(map(_claim, _get(record, "rules", list))), tuple(topics))
-
-
-def _claim(record: object) -> EditedRule:
-    return EditedRule(
-        topic=_get(record, "topic", str),
-        when=tuple(map(_condition, _get(record, "when", list))),
-        statement=_get(record, "statement", str),
-        behaviour=_get(record, "behaviour", str),
-        restates=isinstance(record, dict) and record.get("restates") is True,
-    )
-
-
-def _condition(record: object) -> tuple[str, Answer]:
-    match record:
-        case [str(question), bool() | None as answer]:
-            return question, answer
-    raise ValueError("a condition is not a question and its answer")
-
-
-def _quote(record: object) -> Quote:
-    return Quote(_get(record, "text", str), _get(record, "chapter", str))
-
-
-def _evidence(record: object) -> Evidence:
-    return Evidence(
-        behaviour=_get(record, "behaviour", str),
-        support=_tally(_get(record, "support", dict)),
-        baseline=_tally(_get(record, "baseline", dict)),
-        lines=tuple(_source_line(line) for line in _get(record, "lines", list)),
-    )
-
-
-def _tally(record: object) -> Tally:
-    return Tally(_get(record, "shown", int), _get(record, "scenes", int))
-
-
-def _source_line(record: object) -> SourceLine:
-    return SourceLine(
-        text=_get(record, "text", str),
-        chapter=_get(record, "chapter", str),
-        file=_get(record, "file", str),
-        line=_get(record, "line", int),
-    )
+def _with_origin(section: Section) -> Section:
+    """In the file, a section's front end is the prefix of its first behaviour."""
+    evidence = (rule.statement.evidence for rule in rules_in(section))
+    mark = next((each.behaviour.partition(":")[0] for each in evidence if each), "")
+    origin = Origin(mark) if mark in set(Origin) else Origin.KEYLESS
+    return replace(section, origin=origin)

@@ -63,9 +63,22 @@ class WritePlan:
         return self.sidecar_before != self.sidecar_after
 
 
-def check_writable(out: Path, names: Sequence[str]) -> None:
-    """Report at once all that would stop these characters' modules being written."""
-    _for_each(out, names, _read, _folder_problems(out, writing=True))
+@dataclass(frozen=True)
+class OnDisk:
+    """A module and its sidecar as they were found, each None if it is not there."""
+
+    source: bytes | None
+    record: bytes | None
+    last: Sidecar | None
+    """The last compile, which learning builds on and the merge takes for its base."""
+
+
+def read_modules(
+    out: Path, names: Sequence[str], writing: bool = True
+) -> dict[str, OnDisk]:
+    """Read these characters' modules, or report at once all that stands in the way."""
+    found = _for_each(out, names, _read, _folder_problems(out, writing))
+    return dict(zip(dict.fromkeys(names), found, strict=True))
 
 
 def plan_modules(
@@ -73,15 +86,16 @@ def plan_modules(
     sidecars: Sequence[Sidecar],
     prefer: Mapping[str, Side] = MappingProxyType({}),
     lines: Mapping[str, Sequence[Recalled]] = MappingProxyType({}),
+    read: Mapping[str, OnDisk] = MappingProxyType({}),
 ) -> list[WritePlan]:
     """Merge each character into its module, and write nothing."""
     by_name = {sidecar.character.name: sidecar for sidecar in sidecars}
-    plans = _for_each(
-        out,
-        list(by_name),
-        lambda module, name: _plan(module, by_name[name], prefer, lines.get(name)),
-        _folder_problems(out, writing=False),
-    )
+
+    def planned(module: Path, name: str) -> WritePlan:
+        found = _read(module, name, read.get(name))
+        return _plan(module, found, by_name[name], prefer, lines.get(name))
+
+    plans = _for_each(out, list(by_name), planned, _folder_problems(out, writing=False))
     conflicts = [conflict for plan in plans for conflict in plan.conflicts]
     if unknown := sorted(set(prefer) - {ALL, *(each.id for each in conflicts)}):
         raise StorycError(
@@ -174,9 +188,13 @@ def _folder_problems(out: Path, writing: bool) -> list[str]:
     return []
 
 
-def _read(module: Path, name: str) -> tuple[bytes | None, Sidecar | None]:
+def _read(module: Path, name: str, known: OnDisk | None = None) -> OnDisk:
     """Return a module and its sidecar, if both are sound and this character's."""
-    last, source = last_compiled(module), contents(module)
+    record, source = contents(sidecar_path(module)), contents(module)
+    # Learning takes minutes, in which the writer or another compile may have written.
+    if known and (known.source, known.record) == (source, record):
+        return known
+    last = last_compiled(module)
     if last and last.character.name != name:
         raise _belongs_to(sidecar_path(module), last.character.name, name)
     if source is not None:
@@ -184,7 +202,7 @@ def _read(module: Path, name: str) -> tuple[bytes | None, Sidecar | None]:
         # With the right sidecar beside it, another CHARACTER is one more edit.
         if last is None and owner != name:
             raise _belongs_to(module, owner, name)
-    return source, last
+    return OnDisk(source, record, last)
 
 
 def _belongs_to(path: Path, owner: str, name: str) -> StorycError:
@@ -196,13 +214,12 @@ def _belongs_to(path: Path, owner: str, name: str) -> StorycError:
 
 def _plan(
     module: Path,
+    found: OnDisk,
     sidecar: Sidecar,
     prefer: Mapping[str, Side],
     lines: Sequence[Recalled] | None,
 ) -> WritePlan:
-    learned = sidecar.character
-    record = contents(sidecar_path(module))
-    before, last = _read(module, learned.name)
+    learned, before, last = sidecar.character, found.source, found.last
     if before is None:
         merged = Merged(emit(learned).encode(), edited=False)
     else:
@@ -216,7 +233,7 @@ def _plan(
         module=module,
         before=before,
         after=merged.source,
-        sidecar_before=record,
+        sidecar_before=found.record,
         sidecar_after=sidecar_bytes(module, sidecar),
         conflicts=merged.conflicts,
         edited=merged.edited,

@@ -16,6 +16,7 @@ from storyc.tree import (
     Evidence,
     Node,
     Rule,
+    Section,
     Statement,
     mapped,
     nodes_of,
@@ -49,7 +50,17 @@ class Evidenced:
         def evidenced(node: Node) -> Node:
             return next(found).statement if isinstance(node, Statement) else node
 
-        sections = [mapped(each, evidenced) for each in self.character.guidance]
+        origins = {
+            rule.statement.evidence: section.origin
+            for section in (self.compiled.sections if self.compiled else ())
+            for rule in rules_in(section)
+        }
+
+        def with_origin(section: Section) -> Section:
+            shown = filter(None, (r.statement.evidence for r in rules_in(section)))
+            return replace(section, origin=next((origins[e] for e in shown), ""))
+
+        sections = [with_origin(mapped(x, evidenced)) for x in self.character.guidance]
         machine = [self.character.machine] if self.character.machine else []
         return replace(self.character, sections=(*sections, *machine))
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 from storyc.cli import main
-from storyc.compile import keyless_learner
 from storyc.learn.arcs.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.arcs.change_points import Series, boundaries, chances_of
 from storyc.learn.arcs.from_tags import keyless_arcs
 from storyc.learn.frontend import Inputs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.spoilers import with_spoiler_guards, without_spoiler_guards
 from storyc.llm import Server
 from storyc.module.emit import emit

@@ -3,11 +3,11 @@ from dataclasses import replace
 
 import pytest
 
-from storyc.compile import keyless_learner
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.learn.arcs.learner import learn_arcs
 from storyc.learn.frontend import Inputs
+from storyc.learn.keyless.learner import keyless_learner
 from storyc.llm import Chat, Server
 from storyc.story import read_story
 from storyc.story.storyline import Storyline

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-from storyc.learn.origins import Origin
+from storyc.learn.origins import Origin, part_of
 from storyc.tree import (
     Branch,
     Character,
@@ -76,6 +76,7 @@ def as_section(arc: Arc) -> Section:
     return Section(
         f"Arc of {arc.title}: from “{start}” to “{end}” ({arc.direction})",
         tuple(_as_branch(arc, place) for place in range(len(arc.phases))),
+        Origin.ARCS,
     )
 
 
@@ -87,10 +88,10 @@ def arcs_in(character: Character, compiled: Character | None = None) -> tuple[Ar
     """
     learned = [
         (section.topic, branch.guard, statement)
-        for section in (compiled or character).guidance
+        for section in part_of(compiled or character, Origin.ARCS).sections
         for branch in _phases_in(section)
         for statement in _statements_in(branch)
-        if statement.evidence and statement.evidence.behaviour.startswith(Origin.ARCS)
+        if statement.evidence
     ]
 
     def evidence(topic: str, branch: Branch) -> Evidence | None:

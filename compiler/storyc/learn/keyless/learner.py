@@ -11,11 +11,13 @@ from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.keyless.traits import traits
 from storyc.learn.keyless.voice import interests, own_words
 from storyc.learn.prune import prune
+from storyc.nlp.encoder import Encoder
 from storyc.nlp.language import is_foreign
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.scene import read_line
 from storyc.nlp.tagger import Tagger
 from storyc.nlp.tags import Tagged
+from storyc.progress import Progress, silent
 from storyc.story.storyline import Pair, Storyline
 from storyc.tree import Character, Section, Statement
 
@@ -79,3 +81,14 @@ class KeylessLearner:
         if standing is None:
             return fresh
         return prune(carry_over(standing, fresh, record, others))
+
+
+def keyless_learner(
+    story: Storyline,
+    learning: Mapping[str, Sequence[Pair]],
+    progress: Progress = silent,
+    encoder: str | None = "english",
+) -> KeylessLearner:
+    """Return a learner for the story's characters. With no encoder, tag nothing."""
+    tagger = Tagger(load_lexicon(), Encoder(encoder), progress) if encoder else None
+    return KeylessLearner(story, learning, tagger)
