@@ -144,6 +144,6 @@ def test_a_plain_check_loads_no_heavy_library(tmp_path):
 def test_the_hook_takes_modules_and_sidecars_only():
     hook = (ROOT / ".pre-commit-hooks.yaml").read_text()
     (pattern,) = re.findall(r"files: '(.*)'", hook)
-    assert f"files: '{pattern}'" in (ROOT / "docs" / "check.md").read_text("utf-8")
+    assert f"files: '{pattern}'" in (ROOT / "docs" / "editing.md").read_text("utf-8")
     assert all(re.search(pattern, f"cast/{name}") for name in files_in(FORMAT_1))
     assert not re.search(pattern, "tests/test_character_mara.py")

@@ -65,7 +65,8 @@ def test_the_example_passes_on_the_modules_that_it_names(storyc):
 
 
 def test_the_docs_example_passes(storyc):
-    page = (ROOT / "docs" / "scene-tests.md").read_text("utf-8")
+    manual = (ROOT / "docs" / "editing.md").read_text("utf-8")
+    page = manual.partition("## Scene tests")[2]
     Path("docs.scenes").write_text(re.search("```text\n(.*?)```", page, re.S)[1])
     assert "2 passed, 0 failed" in storyc("test", "--modules", GENERATED).stdout
 

@@ -42,7 +42,7 @@ def test_random_modules_pass_every_check_and_a_spoilt_one_fails_them_all():
 
 def test_the_manual_shows_the_module_as_it_is_emitted():
     tree = mara(Statement("Mara gives orders."), TEASED)
-    manual = (ROOT / "docs/module.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/modules.md").read_text(encoding="utf-8")
     assert f"```python\n{emit(tree)}```" in manual
 
 

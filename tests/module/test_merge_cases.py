@@ -63,5 +63,5 @@ def test_a_choice_is_not_asked_again(case, side, tmp_path):
 
 def test_the_manual_shows_a_real_conflict():
     shown = (CASES / "changed_question_above_an_edit" / "conflict.txt").read_text()
-    manual = Path(__file__).parents[2] / "docs" / "merging.md"
+    manual = Path(__file__).parents[2] / "docs" / "editing.md"
     assert shown.split("\n\n")[0] in manual.read_text(encoding="utf-8")

@@ -1,4 +1,4 @@
-"""Each example of docs/check.md, run as it is written."""
+"""Each code of `storyc check` is in the manual, and has an example that is run."""
 
 import doctest
 import re
@@ -11,7 +11,7 @@ import pytest
 from storyc.review.check import Fault
 from tests.example import ROOT, SCRIPT
 
-PAGE = (ROOT / "docs" / "check.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "tests" / "review" / "check_examples.md").read_text(encoding="utf-8")
 SECTIONS = {
     section.partition("\n")[0].strip("`"): section
     for section in re.split(r"(?m)^##+ ", PAGE)
@@ -30,8 +30,10 @@ def edited(source, diff):
     return source.replace(old, new)
 
 
-def test_every_code_is_documented_by_an_example_that_shows_it():
+def test_every_code_is_in_the_manual_and_has_an_example_that_shows_it():
+    manual = (ROOT / "docs" / "editing.md").read_text(encoding="utf-8")
     for code in Fault:
+        assert f"`{code}`" in manual
         assert f" {code}: " in fenced("console", SECTIONS[code])[0]
 
 

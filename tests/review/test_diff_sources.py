@@ -161,7 +161,7 @@ def test_the_documented_workflow_posts_the_diff_and_runs_none_of_the_pull_reques
     )
     os.chmod("../bin/gh", 0o755)
 
-    manual = (ROOT / "docs" / "diff.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "reviewing.md").read_text(encoding="utf-8")
     workflow = yaml.safe_load(re.search(r"```yaml\n(.*?)```", manual, re.DOTALL)[1])
     path = [tmp_path / "bin", Path(sys.executable).parent, os.environ["PATH"]]
     environment = os.environ | {

@@ -115,7 +115,7 @@ def _read(folders: tuple[Path, ...]) -> Lexicon:
                     origin[name] = path
         except (ValueError, LookupError, TypeError, AttributeError, re.error) as error:
             raise StorycError(
-                f"{path}: not a lexicon file ({error}). docs/lexicon.md has the format."
+                f"{path}: not a lexicon file ({error}). docs/keyless.md has the format."
             ) from error
     moves: dict[str, Move] = tables["moves"]
     plain = {name for name, move in moves.items() if not move.members}
@@ -164,6 +164,6 @@ def _examples(path: Path, known: set[str]) -> Iterator[Example]:
         if not text.strip() or set(moves) - known - {NO_MOVE}:
             raise StorycError(
                 f"{path}:{number}: expected `move: example line`, with a move that "
-                "the lexicon defines. docs/lexicon.md lists them."
+                "the lexicon defines. docs/keyless.md says where they are."
             )
         yield Example(text.strip(), tuple(m for m in moves if m != NO_MOVE), spoken)

@@ -29,7 +29,7 @@ def learn_states(inputs: Inputs) -> Learned:
     if profile and not inputs.pairs:
         raise StorycError(
             f"{profile.file}:1: --states finds no states for {name}. {_WAY_OUT} "
-            "(docs/states.md shows how), pass --model, or name a story."
+            "(docs/states-and-arcs.md shows how), pass --model, or name a story."
         )
     return _from_story(inputs)
 
