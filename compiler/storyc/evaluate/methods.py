@@ -13,6 +13,7 @@ from storyc.evaluate.next_action import scene_vectors
 from storyc.evaluate.profile_baseline import extracted_profile
 from storyc.evaluate.renaming import lent
 from storyc.evaluate.splits import Split
+from storyc.guards import Answer, Question
 from storyc.llm import Chat
 from storyc.nlp.similarity import Similarity
 from storyc.progress import silent
@@ -23,17 +24,7 @@ from storyc.review.timeline import moments_of
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import Storyline
-from storyc.tree import (
-    Answer,
-    Branch,
-    Character,
-    Node,
-    Question,
-    Rule,
-    mapped,
-    reach,
-    rules_of,
-)
+from storyc.tree import Branch, Character, Node, Rule, mapped, reach, rules_of
 from storyc_runtime import Checker, check_scene
 from storyc_runtime.checkers import exact_answer
 from storyc_runtime.prompt import Brief

@@ -8,10 +8,11 @@ from typing import Any
 
 from storyc.clauses import acted_last
 from storyc.errors import StorycError
+from storyc.guards import Question
 from storyc.learn.prune import prune
 from storyc.module.limits import MAX_GATE_DEPTH, MAX_SIDECAR_BYTES
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Block, Branch, Character, Question, Section, Statement
+from storyc.tree import Block, Branch, Character, Section, Statement
 
 _RELATION = "'s interaction with "
 

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from storyc.guards import Question
 from storyc.nlp.language import is_function_word, word_list
 from storyc.story.storyline import Storyline
-from storyc.tree import Branch, Character, Node, Question, Statement, mapped
+from storyc.tree import Branch, Character, Node, Statement, mapped
 
 # Names that do not say who is a man or a woman, since a story's pronouns stay.
 _STAND_INS = (

@@ -25,6 +25,7 @@ from storyc.evaluate.methods import (
 from storyc.evaluate.next_action import NextActionTest
 from storyc.evaluate.play_test import PlayTest
 from storyc.evaluate.results import Evaluation, PlayedItem, Scores
+from storyc.guards import Answer
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.llm.testing import ModelJudge
 from storyc.llm import Chat, together
@@ -32,7 +33,7 @@ from storyc.nlp.similarity import Similarity
 from storyc.progress import Progress
 from storyc.review.ranking import Rank
 from storyc.story import Pair, Storyline
-from storyc.tree import Answer, Character
+from storyc.tree import Character
 from storyc_runtime import Checker, check_scene
 from storyc_runtime.prompt import Brief
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from storyc.guards import Guard, InState, Question
 from storyc.module.parsed import Line, ParsedNode, ParsedSection
 from storyc.module.sections import (
     as_code,
@@ -17,7 +18,7 @@ from storyc.module.sections import (
     two_armed,
 )
 from storyc.module.syntax import name_of, sole, split_docstring, text_of
-from storyc.tree import Guard, InState, Question, Transition
+from storyc.tree import Transition
 
 
 def read_machine(function: cst.FunctionDef) -> ParsedSection:

@@ -8,11 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.guards import Answer
 from storyc.review.evidenced import read_evidenced
 from storyc.review.exchanges import set_apart
 from storyc.review.ranking import Rank, is_conditional, is_gated, top_rules
 from storyc.review.turns import holding
-from storyc.tree import Answer, Exchange, Rule, reach
+from storyc.tree import Exchange, Rule, reach
 from storyc_runtime import NoCheckerError, check_scene
 from storyc_runtime.prompt import Brief, brief_of
 from storyc_runtime.recall import Memory, memory_beside

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from storyc.guards import Answer
 from storyc.learn.arcs.arcs import Arc
 from storyc.review.report.edits import HandEdits, Provenance
 from storyc.review.report.machine import Diagram
 from storyc.review.report.scenes import LETTERS, Scenes
-from storyc.tree import ANSWERS, Answer, Block, Branch, Character, Code, Path, Rule
+from storyc.tree import ANSWERS, Block, Branch, Character, Code, Path, Rule
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,11 @@ from functools import cached_property
 from pathlib import PurePath
 
 from storyc.errors import StorycError
+from storyc.guards import Answer, Certain
 from storyc.progress import Progress
 from storyc.review.timeline import Moment, moments_of
 from storyc.story import Pair, Storyline
-from storyc.tree import Answer, Certain, Character, Path, SourceLine, reach
+from storyc.tree import Character, Path, SourceLine, reach
 from storyc_runtime import CheckerError, NoCheckerError, check_scene
 
 LETTERS: dict[Answer, str] = {True: "y", False: "n", None: "u"}

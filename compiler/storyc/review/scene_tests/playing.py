@@ -10,11 +10,11 @@ from pathlib import Path
 from random import Random
 
 from storyc.errors import StorycError
+from storyc.guards import Answer
 from storyc.module.names import ENTRY
 from storyc.review.scene_tests.importing import crash_in, imported
 from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence
-from storyc.tree import Answer
 from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
 
 

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.guards import Answer
 from storyc.review.scene_tests.wording import folded, sentence
-from storyc.tree import Answer
 
 # Thousands of tests.
 MAX_FILE_BYTES = 1_000_000
