@@ -9,7 +9,6 @@ import pytest
 
 from storyc import compile_story, read_story
 from storyc.module.parse import parse
-from storyc.nlp.encoder import Encoder
 from storyc.tree import Exchange, rules_of
 from tests.example import FORMAT_1, GENERATED, KEYLESS, ROOT, SCRIPT, files_in, guidance
 from tests.planted import planted_story, write_rows
@@ -136,7 +135,9 @@ def test_a_second_compile_is_identical_and_encodes_nothing(
 ):
     story = planted_story(tmp_path / "story.jsonl")
     storyc("compile", story, "--out", tmp_path / "first")
-    monkeypatch.setattr(Encoder, "_run", lambda *_: pytest.fail("It encoded again."))
+    monkeypatch.setattr(
+        "storyc.nlp.encoder.model_folder", lambda *_: pytest.fail("It encoded again.")
+    )
     assert storyc("compile", story, "--out", tmp_path / "second").exit_code == 0
     assert files_in(tmp_path / "first") == files_in(tmp_path / "second") != {}
 

@@ -58,7 +58,7 @@ def folder(trained, tmp_path):
 @pytest.fixture
 def no_comparison(trained, monkeypatch):
     """Spare a test the local checker's passes. Its features are cached already."""
-    monkeypatch.setattr("storyc.learn.distill._local_agreement", lambda *_: 0)
+    monkeypatch.setattr("storyc.learn.distill.LocalChecker", lambda: lambda *_: None)
 
 
 def contents(folder):

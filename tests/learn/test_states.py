@@ -12,9 +12,7 @@ from storyc.learn.states.causes import cause_of
 from storyc.learn.states.learner import learn_states
 from storyc.module.emit import emit
 from storyc.nlp.conditions import Recogniser
-from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.scene import read_line
-from storyc.nlp.tags import Tagged
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Character, rules_in
 from storyc_runtime import use
@@ -22,6 +20,7 @@ from tests.benchmarks.states import paths_in, shuffled
 from tests.benchmarks.worlds import WORLDS
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
 from tests.example import ROOT, files_in
+from tests.learn.stand_in import LiteralTagger
 
 STATES = "## States\n\n- calm: hums\n- angry: She shouts\n- gone (final)\n\n"
 NELL = f"""{STATES}## Transitions
@@ -253,21 +252,6 @@ def test_a_question_about_a_stranger_is_asked_for_again(compiled, monkeypatch):
         compiled, monkeypatch, LISTED, copied, transitions("calm")
     )
     assert run.exit_code == 0 and len(requests) == 3
-
-
-class LiteralTagger:
-    """A line's first word is its move."""
-
-    lexicon = load_lexicon()
-
-    def tag(self, lines):
-        moves = self.lexicon.moves.items()
-        return {
-            line: Tagged(
-                line, {n: 0.9 * (line.text.split()[0] in m.covers) for n, m in moves}
-            )
-            for line in lines
-        }
 
 
 def story_of(seed, lasts=True, turns=400):

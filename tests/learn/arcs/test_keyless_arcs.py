@@ -8,9 +8,7 @@ import pytest
 from storyc.cli import main
 from storyc.learn.arcs.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.arcs.change_points import Series, boundaries, chances_of
-from storyc.learn.arcs.from_tags import keyless_arcs
 from storyc.learn.frontend import Inputs
-from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.spoilers import with_spoiler_guards, without_spoiler_guards
 from storyc.llm import Server
 from storyc.module.emit import emit
@@ -33,7 +31,6 @@ from storyc.tree import (
     rules_of,
 )
 from storyc_runtime import guide, use
-from tests.benchmarks.arcs import finds, planted, shuffled
 from tests.chat_server import fresh_replies, scripted_server  # noqa: F401
 from tests.example import SCRIPT, files_in
 from tests.serve.stage import serving
@@ -57,11 +54,6 @@ SMALL = Storyline(
 @pytest.fixture(scope="module")
 def story():
     return read_story(SCRIPT)
-
-
-@pytest.fixture(scope="module")
-def learner(story):
-    return keyless_learner(story, {})
 
 
 @pytest.fixture(scope="module")
@@ -91,22 +83,6 @@ def test_an_arc_reads_back_from_its_module_with_the_writers_edits():
         replace(phases[0], description="Ivo is cold."),
         replace(phases[1], first=6),
     )
-
-
-def test_a_planted_change_is_found_within_a_chapter(story, learner):
-    record, hits = learner.record("Mara", story.pairs_for("Mara")), 0
-    for seed in range(20):
-        *made, boundary = planted(learner, record, 1.25, np.random.default_rng(seed))
-        hits += finds(keyless_arcs(*made, seed), boundary)
-    assert hits >= 18
-
-
-def test_shuffled_chapters_seldom_give_an_arc(story, learner):
-    record, rng = learner.record(
-        "Quill", story.pairs_for("Quill")
-    ), np.random.default_rng(0)
-    orders = [shuffled(story.chapters(), rng) for _ in range(40)]
-    assert sum(bool(keyless_arcs(record, order)) for order in orders) <= 4
 
 
 def test_the_search_over_many_axes_is_paid_for():

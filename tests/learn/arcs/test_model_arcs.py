@@ -6,14 +6,13 @@ import pytest
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.learn.arcs.learner import learn_arcs
-from storyc.learn.frontend import Inputs
-from storyc.learn.keyless.learner import keyless_learner
 from storyc.llm import Chat, Server
 from storyc.story import read_story
 from storyc.story.storyline import Storyline
 from storyc.tree import Character
 from tests.chat_server import fresh_replies, scripted_server  # noqa: F401
 from tests.example import SCRIPT
+from tests.learn.stand_in import inputs_for
 
 MIND = ("feelings", "beliefs", "wants", "plans", "attitudes", "self_knowledge")
 
@@ -24,7 +23,7 @@ def inputs():
     story = Storyline(
         tuple(a for a in actions if re.match("Chapter [1-4]:", a.chapter))
     )
-    return Inputs("Quill", story, story.pairs_for("Quill"), keyless_learner(story, {}))
+    return inputs_for("Quill", story)
 
 
 def axis(name, target="", confidence=3, starts=(1, 3)):
