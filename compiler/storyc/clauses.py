@@ -11,19 +11,23 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from storyc.tree import Answer, Path, Restatement, Rule, Statement
+from storyc.guards import Guard, Question
+from storyc.tree import Path, Restatement, Rule, Statement
 from storyc_runtime.words import subject_of
 
-Clauses = Sequence[tuple[str, Answer]]
-"""The clause of each question above a rule, with the answer that the rule needs."""
-
 _IF = "If "
-_LEADS = {True: "", False: "it is not so that ", None: "it is unclear whether "}
 
 
-def joined(clauses: Clauses) -> str:
-    """Return the words that hold just when each clause has its answer."""
-    return ", and ".join(_LEADS[answer] + clause for clause, answer in clauses)
+def when(path: Path) -> str:
+    """Return the words that hold just when each guard has its answer."""
+    return ", and ".join(worded(guard).when(answer) for guard, answer in path)
+
+
+def worded(guard: Guard) -> Guard:
+    """Return the guard, with a clause for a question that was read from a file."""
+    if isinstance(guard, Question) and not guard.clause:
+        return replace(guard, clause=clause_of(guard.text) or "")
+    return guard
 
 
 def opening(clause: str) -> str:
@@ -36,18 +40,16 @@ def conditional(clause: str, statement: str) -> str:
     return f"{opening(clause)}, {statement}"
 
 
-def restated(clause: str, rule: Statement) -> Statement:
+def restated(path: Path, rule: Statement) -> Statement:
     """Return a None arm's statement: the playing model judges what no checker could."""
-    return Statement(
-        conditional(clause, rule.text),
-        evidence=rule.evidence,
-        restates=Restatement(rule.text, clause),
-    )
+    clause = when(path)
+    text, restates = conditional(clause, rule.text), Restatement(rule.text, clause)
+    return Statement(text, evidence=rule.evidence, restates=restates)
 
 
-def restated_in_turn(clauses: Clauses, rule: Statement, keeps_case: bool) -> Statement:
+def restated_in_turn(path: Path, rule: Statement, keeps_case: bool) -> Statement:
     """Return the same as a profile words it: "If a, then unless b, ..."."""
-    steps = ", then ".join(f"{'if' if yes else 'unless'} {x}" for x, yes in clauses)
+    steps = ", then ".join(f"{'if' if yes else 'unless'} {x.clause}" for x, yes in path)
     said = rule.text if keeps_case else rule.text[0].lower() + rule.text[1:]
     text = f"{steps[0].upper()}{steps[1:]}, {said}"
     restates = Restatement(rule.text, clause_before(rule.text, text))

@@ -12,7 +12,7 @@ from storyc.inputs import learning_pairs
 from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.profile.conditionals import drafts_of
 from storyc.learn.profile.sentences import sentences_of
-from storyc.learn.profile.story_evidence import Witness
+from storyc.learn.profile.story_evidence import ClaimJudge
 from storyc.story.profile import Paragraph
 
 STORY = Path(__file__).parents[2] / "examples" / "night-ferry.txt"
@@ -55,11 +55,11 @@ CLAIMS = {
 def measure():
     story = read_story(STORY)
     learner = keyless_learner(story, learning_pairs(story, 1))
-    witness = Witness(learner.record("Mara", story.pairs_for("Mara")))
+    judge = ClaimJudge(learner.record("Mara", story.pairs_for("Mara")))
     found = {label: Counter() for label in CLAIMS}
     for label, claims in CLAIMS.items():
         for group in sentences_of([Paragraph(each) for each in claims], "Mara"):
             ((draft,),) = drafts_of(group)
-            verdict = witness.finding(draft.statements[0], draft.when).verdict
+            verdict = judge.lines_on(draft.statements[0], draft.when).verdict
             found[label][verdict.name] += 1
     return found

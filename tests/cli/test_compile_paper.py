@@ -6,6 +6,7 @@ import pytest
 
 from storyc.clauses import acted_last
 from storyc.module.sidecar import read_sidecar
+from storyc.nlp.checker import LocalChecker
 from tests.chat_server import error
 from tests.example import files_in
 from tests.scripted_model import (
@@ -46,6 +47,15 @@ def test_a_repeat_is_free_and_identical(ivo, paper):
     first = files_in(ivo.folder)
     assert (paper().exit_code, ivo.requests, files_in(ivo.folder)) == (0, [], first)
     assert read_sidecar(ivo.sidecar).settings["preset"] == "paper"
+
+
+def test_a_cast_shares_one_local_checker(ivo, paper, monkeypatch):
+    built, for_story = [], LocalChecker.for_story
+    monkeypatch.setattr(
+        LocalChecker, "for_story", lambda *_: built.append(1) or for_story()
+    )
+    assert paper("--character", "Una").exit_code == 0
+    assert len(list(ivo.folder.glob("character_*.py"))) == 2 and built == [1]
 
 
 def test_a_goal_about_someone_grows_where_they_acted_last(ivo, paper):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from storyc import LocalChecker
-from storyc.nlp.conditions import Condition, Kind, Recogniser
+from storyc.nlp.conditions import Condition, Form, Recogniser
 from storyc.nlp.encoder import Encoder
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.scene import read_line
@@ -47,25 +47,25 @@ def test_it_answers_the_lexicons_questions_and_any_other(
 
 def test_every_question_that_can_be_compiled_is_recognised_as_itself():
     lexicon = load_lexicon()
-    conditions = [Condition(Kind.SITUATION, name) for name in lexicon.situations]
+    conditions = [Condition(Form.SITUATION, name) for name in lexicon.situations]
     for who in ("Mara", "Old Tom", "МАША", "R2-D2"):
         for kind in (
-            Kind.ACTED_LAST,
-            Kind.PRESENT,
-            Kind.TOOK_PART,
-            Kind.NAMED,
-            Kind.SUBJECT,
+            Form.ACTED_LAST,
+            Form.PRESENT,
+            Form.TOOK_PART,
+            Form.NAMED,
+            Form.SUBJECT,
         ):
             conditions.append(Condition(kind, who=who))
         for name, move in lexicon.moves.items():
             conditions += [
-                Condition(Kind.MOVE, name),
-                Condition(Kind.MOVE_LATELY, name),
+                Condition(Form.MOVE, name),
+                Condition(Form.MOVE_LATELY, name),
             ]
-            conditions.append(Condition(Kind.MOVE_BY, name, who))
-            conditions += [Condition(Kind.MOVE_AT, name, who)] if move.at else []
+            conditions.append(Condition(Form.MOVE_BY, name, who))
+            conditions += [Condition(Form.MOVE_AT, name, who)] if move.at else []
     recognise = Recogniser(lexicon).recognise
-    assert [recognise(c.wording(lexicon).question) for c in conditions] == conditions
+    assert [recognise(c.question(lexicon).text) for c in conditions] == conditions
 
 
 @pytest.mark.parametrize("ending", ["Mara about her hat", "her", "the ferry"])

@@ -4,7 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from storyc.clauses import clause_of
-from storyc.nlp.conditions import Condition, Kind
+from storyc.nlp.conditions import Condition, Form
 from storyc.nlp.lexicon import load_lexicon
 from storyc.review.diff.code import CodeChange
 from storyc.review.diff.formats import as_markdown, as_text
@@ -28,12 +28,12 @@ def saying(text):
 
 def test_each_question_of_the_lexicon_becomes_the_lexicons_own_clause():
     lexicon = load_lexicon()
-    for kind in Kind:
-        entries = lexicon.situations if kind is Kind.SITUATION else lexicon.moves
+    for kind in Form:
+        entries = lexicon.situations if kind is Form.SITUATION else lexicon.moves
         for entry in entries:
-            if kind is not Kind.MOVE_AT or lexicon.moves[entry].at:
-                wording = Condition(kind, entry, "Mr. O'Brien").wording(lexicon)
-                assert clause_of(wording.question) == wording.clause
+            if kind is not Form.MOVE_AT or lexicon.moves[entry].at:
+                question = Condition(kind, entry, "Mr. O'Brien").question(lexicon)
+                assert clause_of(question.text) == question.clause
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from storyc.nlp.claims import as_claim, as_prose
-from storyc.nlp.conditions import Condition, Kind, Recogniser
+from storyc.nlp.conditions import Condition, Form, Recogniser
 from storyc.nlp.encoder import Encoder
 from storyc.nlp.entailment import Entailment
 from storyc.nlp.language import is_foreign
@@ -123,7 +123,7 @@ def _verdict(entailment: float) -> Answer:
 
 def _chance(condition: Condition, scene: Sequence[Tagged], lexicon: Lexicon) -> float:
     """Return the move's best chance in a line where it would make the answer yes."""
-    if not condition.entry or condition.kind is Kind.SITUATION:
+    if not condition.entry or condition.kind is Form.SITUATION:
         return AS_CHANCE[condition.answer(scene, lexicon)]
     move = condition.entry
 

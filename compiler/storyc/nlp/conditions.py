@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
 
+from storyc.guards import Question
 from storyc.nlp.lexicon import Lexicon
 from storyc.nlp.scene import is_name
 from storyc.nlp.tags import Tagged
@@ -25,7 +26,7 @@ RECENT_LINES = 5
 SITUATION_LINES = 2
 
 
-class Kind(Enum):
+class Form(Enum):
     """The forms that a question can take."""
 
     MOVE = auto()
@@ -41,49 +42,40 @@ class Kind(Enum):
 
 
 @dataclass(frozen=True)
-class Wording:
-    """A condition as a question, as the clause after "If", and as a variable."""
-
-    question: str
-    clause: str
-    label: str
-
-
-@dataclass(frozen=True)
 class Condition:
     """Something that may be true of a scene."""
 
-    kind: Kind
+    kind: Form
     entry: str = ""
     """A move or situation of the lexicon."""
     who: str = ""
     """A person's name or, for a subject, its word."""
 
-    def wording(self, lexicon: Lexicon) -> Wording:
+    def question(self, lexicon: Lexicon) -> Question:
         """Return the words for this condition. Modules depend on each question."""
         who = self.who
         match self.kind:
-            case Kind.MOVE | Kind.MOVE_AT | Kind.MOVE_BY:
+            case Form.MOVE | Form.MOVE_AT | Form.MOVE_BY:
                 move = lexicon.moves[self.entry]
                 doer, deed, label = "someone", move.just, move.label or move.name
-                if self.kind is Kind.MOVE_AT:
+                if self.kind is Form.MOVE_AT:
                     deed, label = move.at.replace("{whom}", who), f"{label} to {who}"
-                elif self.kind is Kind.MOVE_BY:
+                elif self.kind is Form.MOVE_BY:
                     doer, label = who, f"{label} by {who}"
-                return Wording(
+                return _question(
                     f"Has {doer} just {deed}?", f"{doer} has just {deed}", label
                 )
-            case Kind.MOVE_LATELY:
+            case Form.MOVE_LATELY:
                 move = lexicon.moves[self.entry]
-                return Wording(
+                return _question(
                     f"Has someone recently {move.just}?",
                     f"someone has recently {move.just}",
                     f"recent {move.label or move.name}",
                 )
-            case Kind.SITUATION:
+            case Form.SITUATION:
                 situation = lexicon.situations[self.entry]
-                return Wording(situation.question, situation.clause, situation.name)
-        return Wording(*(form.replace("{who}", who) for form in _FORMS[self.kind]))
+                return _question(situation.question, situation.clause, situation.name)
+        return _question(*(form.replace("{who}", who) for form in _FORMS[self.kind]))
 
     def answer(self, scene: Sequence[Tagged], lexicon: Lexicon) -> Answer:
         """Return whether it holds, or None where the tagger is in doubt."""
@@ -91,48 +83,52 @@ class Condition:
             return None
         last, who = scene[-1], self.who
         match self.kind:
-            case Kind.MOVE:
+            case Form.MOVE:
                 return last.shows(self.entry)
-            case Kind.MOVE_BY:
+            case Form.MOVE_BY:
                 own = [each for each in scene[-EXCHANGE:] if each.line.by(who)]
                 return bool(own) and own[-1].shows(self.entry)
-            case Kind.MOVE_LATELY:
+            case Form.MOVE_LATELY:
                 answers = {each.shows(self.entry) for each in scene[-EXCHANGE:]}
                 return True if True in answers else None if None in answers else False
-            case Kind.MOVE_AT:
+            case Form.MOVE_AT:
                 return _aimed_at(who, scene) and last.shows(self.entry)
-            case Kind.SITUATION:
+            case Form.SITUATION:
                 return _in_situation(scene, lexicon.situations[self.entry].moves)
-            case Kind.ACTED_LAST:
+            case Form.ACTED_LAST:
                 return last.line.by(who)
-            case Kind.TOOK_PART:
+            case Form.TOOK_PART:
                 return any(each.line.by(who) for each in scene)
-            case Kind.PRESENT:
+            case Form.PRESENT:
                 return any(
                     line.by(who) or (not line.spoken and line.names(who))
                     for line in (each.line for each in scene)
                 )
-            case Kind.NAMED:
+            case Form.NAMED:
                 return last.line.names(who) and not last.line.by(who)
-            case Kind.SUBJECT:
+            case Form.SUBJECT:
                 found = word_pattern(who).search
                 return any(found(each.line.text) for each in scene[-RECENT_LINES:])
 
 
+def _question(text: str, clause: str, label: str) -> Question:
+    return Question(text, label, clause)
+
+
 _FORMS = {
-    Kind.ACTED_LAST: ("Did {who} act last?", "{who} acted last", "{who} acted last"),
-    Kind.PRESENT: ("Is {who} in the scene?", "{who} is in the scene", "{who} present"),
-    Kind.TOOK_PART: (
+    Form.ACTED_LAST: ("Did {who} act last?", "{who} acted last", "{who} acted last"),
+    Form.PRESENT: ("Is {who} in the scene?", "{who} is in the scene", "{who} present"),
+    Form.TOOK_PART: (
         "Has {who} taken part in the scene yet?",
         "{who} has already taken part in the scene",
         "{who} took part",
     ),
-    Kind.NAMED: (
+    Form.NAMED: (
         "Has someone just named {who}?",
         "someone has just named {who}",
         "{who} named",
     ),
-    Kind.SUBJECT: (
+    Form.SUBJECT: (
         "Has the word “{who}” just come up?",
         "the word “{who}” has just come up",
         "{who} came up",
@@ -167,7 +163,7 @@ class Recogniser:
         self._fixed: dict[str, Condition] = {}
         self._open: list[tuple[re.Pattern[str], Condition]] = []
         for condition in _every_form(lexicon):
-            question = _plain(condition.wording(lexicon).question)
+            question = _plain(condition.question(lexicon).text)
             if condition.who:
                 pattern = re.escape(question).replace(_ANYONE, "(.+)")
                 self._open.append((re.compile(pattern, re.IGNORECASE), condition))
@@ -184,7 +180,7 @@ class Recogniser:
         for pattern, form in self._open:
             if match := pattern.fullmatch(question):
                 who = match[1]
-                if form.kind is Kind.SUBJECT or is_name(who) or who in speakers:
+                if form.kind is Form.SUBJECT or is_name(who) or who in speakers:
                     return Condition(form.kind, form.entry, who)
         return None
 
@@ -198,12 +194,12 @@ def _plain(question: str) -> str:
 
 def _every_form(lexicon: Lexicon) -> Iterator[Condition]:
     for name, move in lexicon.moves.items():
-        yield Condition(Kind.MOVE, name)
-        yield Condition(Kind.MOVE_LATELY, name)
-        yield Condition(Kind.MOVE_BY, name, _ANYONE)
+        yield Condition(Form.MOVE, name)
+        yield Condition(Form.MOVE_LATELY, name)
+        yield Condition(Form.MOVE_BY, name, _ANYONE)
         if "{whom}" in move.at:
-            yield Condition(Kind.MOVE_AT, name, _ANYONE)
+            yield Condition(Form.MOVE_AT, name, _ANYONE)
     for name in lexicon.situations:
-        yield Condition(Kind.SITUATION, name)
+        yield Condition(Form.SITUATION, name)
     for kind in _FORMS:
         yield Condition(kind, who=_ANYONE)

@@ -7,7 +7,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, PlainSerializer
 
-from storyc.clauses import conditional, joined
+from storyc.clauses import conditional, when
+from storyc.guards import Question
+from storyc.tree import Path
 
 Keys = Annotated[
     set[str],
@@ -80,10 +82,15 @@ class Candidate(BaseModel):
         return self.kind in (Kind.SELF, Kind.FACT)
 
     @property
+    def path(self) -> Path:
+        """Its gates, as the tree holds them."""
+        gates = self.gates
+        return tuple((Question(x.question, clause=x.clause), x.answer) for x in gates)
+
+    @property
     def in_words(self) -> str:
         """The statement with its conditions."""
-        gates = self.gates
-        return conditional(clause_for(gates), self.text) if gates else self.text
+        return conditional(when(self.path), self.text) if self.gates else self.text
 
 
 class Ledger(BaseModel):
@@ -103,8 +110,3 @@ class Ledger(BaseModel):
     def read_since(self, reading: int) -> set[str]:
         """Return the lines of this reading and the later ones."""
         return set().union(*self.readings[reading:])
-
-
-def clause_for(gates: list[Gate]) -> str:
-    """Return the words that hold just when all these gates are passed."""
-    return joined([(gate.clause, gate.answer) for gate in gates])

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.learn.frontend import Inputs
 from storyc.learn.llm.ledger import Candidate
+from storyc.learn.llm.per_story import once_a_story
 from storyc.learn.llm.script import Script, Window
 from storyc.learn.llm.testing import Marks
 from storyc.nlp.statements import Verdict
@@ -53,9 +55,15 @@ class LocalJudge:
 
 def local_judge(material: Inputs) -> LocalJudge | None:
     """Return the judge that the settings name, or None if the model judges."""
-    story, progress, settings = material.story, material.progress, material.settings
+    settings = material.settings
     if settings.judged_by == "model":
         return None
+    which = settings.judged_by, settings.judge, settings.encoder
+    return once_a_story(material.story, which, partial(_built, material))
+
+
+def _built(material: Inputs) -> LocalJudge:
+    story, progress, settings = material.story, material.progress, material.settings
     if settings.judged_by == "local":
         from storyc.nlp.checker import LocalChecker
         from storyc.nlp.statements import StatementJudge

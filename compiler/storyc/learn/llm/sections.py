@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from storyc.clauses import restated
 from storyc.learn.keyless.evidence import LINES_KEPT
 from storyc.learn.llm.deciding import counted, person_of
-from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger, clause_for
+from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger
 from storyc.learn.llm.script import Script
 from storyc.learn.llm.wording import SOMETIMES, behaviour_key
 from storyc.tree import (
@@ -118,11 +118,11 @@ def _block(said: Sequence[_Said], depth: int) -> Block:
         )
         # With no checker a conditional is given in every scene, so a habit has none.
         unknown = tuple(
-            restated(clause_for(each.gates[depth:]), given)
+            restated(each.path[depth:], given)
             for each, given in below
             if each.fate is Fate.KEPT
         )
-        nodes.append(Branch(Question(question), yes, no, unknown))
+        nodes.append(Branch(below[0][0].path[depth][0], yes, no, unknown))
     return tuple(nodes)
 
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from storyc.learn.profile.drafts import Draft, When
 from storyc.learn.profile.odds import stated_chances
 from storyc.learn.profile.questions import asked_of, asked_of_state
-from storyc.learn.profile.sentences import Sentence, Subject, unquoted
+from storyc.learn.profile.sentences import ProfileSentence, Subject, unquoted
 from storyc.nlp.language import is_function_word
 
 # Nobody writes a plain rule this long.
@@ -38,7 +38,7 @@ _ADVERB = re.compile(r"\w+ly|always|never|often|sometimes|still|just|also|then|s
 _HELPER = re.compile(r"is|will|won['’]t|can|cannot|can['’]t|may|might|must|doesn['’]t")
 
 
-def drafts_of(sentences: Sequence[Sentence]) -> list[list[Draft]]:
+def drafts_of(sentences: Sequence[ProfileSentence]) -> list[list[Draft]]:
     """Return the rules of each sentence of a paragraph. Each has at least one."""
     found: list[list[Draft]] = []
     for place, sentence in enumerate(sentences):
@@ -53,7 +53,7 @@ def drafts_of(sentences: Sequence[Sentence]) -> list[list[Draft]]:
     return found
 
 
-def as_trait(sentence: Sentence) -> Draft:
+def as_trait(sentence: ProfileSentence) -> Draft:
     """Return the sentence as a rule that always applies."""
     return Draft((sentence.subject.named_in(sentence.text),))
 

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from storyc.clauses import restated_in_turn
 from storyc.learn.origins import Origin
 from storyc.learn.profile.odds import rounded
-from storyc.nlp.conditions import Wording
 from storyc.nlp.language import is_function_word
 from storyc.tree import (
     ANSWERS,
@@ -30,7 +29,7 @@ from storyc.tree import (
 # Enough to say which chance it is, and to fit on the line of its `if`.
 _NAME_WORDS = 6
 
-When = tuple[tuple[Wording, bool], ...]
+When = tuple[tuple[Question, bool], ...]
 """Questions about the scene, each with the answer that the rule needs."""
 
 
@@ -75,9 +74,7 @@ def with_drafts(
     for draft in drafts:
         guards = (n.guard for n in nodes_of(block + elsewhere) if isinstance(n, Branch))
         taken = {guard.name for guard in guards if isinstance(guard, Chance)}
-        asked: Path = tuple(
-            (Question(each.question, each.label), answer) for each, answer in draft.when
-        )
+        asked = draft.when
         for luck, text in _outcomes(draft, taken):
             number += 1
             evidence = Evidence(f"{key}:{number}", Tally(), Tally(), (source,))
@@ -85,14 +82,14 @@ def with_drafts(
             block = _grafted(block, asked + luck, rule)
             for depth, (question, _) in enumerate(asked):
                 unsure = (*asked[:depth], (question, None), *luck)
-                block = _grafted(block, unsure, _restated(draft.when[depth:], rule))
+                block = _grafted(block, unsure, _restated(asked[depth:], rule))
     return block
 
 
 def _restated(when: When, rule: Statement) -> Statement:
     first = rule.text.split()[0]
     keeps_case = first == "I" or not is_function_word(first)
-    return restated_in_turn([(x.clause, yes) for x, yes in when], rule, keeps_case)
+    return restated_in_turn(when, rule, keeps_case)
 
 
 def _outcomes(draft: Draft, taken: set[str]) -> Iterator[tuple[Path, str]]:

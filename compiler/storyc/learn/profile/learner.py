@@ -10,7 +10,7 @@ from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.profile.conditionals import as_trait, drafts_of
 from storyc.learn.profile.drafts import Draft, source_key, with_drafts
 from storyc.learn.profile.proposals import codified
-from storyc.learn.profile.sentences import Sentence, sentences_of
+from storyc.learn.profile.sentences import ProfileSentence, sentences_of
 from storyc.learn.states.from_profile import describes_machine
 from storyc.tree import Block, Section, SourceLine
 
@@ -57,14 +57,14 @@ def learn_profile(material: Inputs) -> Learned:
         )
     notes.insert(0, _account(file, list(rules.values())))
     if material.keyless and material.pairs:
-        from storyc.learn.profile.story_evidence import testimony
+        from storyc.learn.profile.story_evidence import tested_on_story
 
-        notes += testimony(material.keyless, material, rules, file)
+        notes += tested_on_story(material.keyless, material, rules, file)
     sections = tuple(Section(topic, block) for topic, block in blocks.items())
     return Learned(sections, tuple(notes))
 
 
-def _topic(sentence: Sentence, names: set[str]) -> str:
+def _topic(sentence: ProfileSentence, names: set[str]) -> str:
     heading = sentence.heading.rstrip(":")
     return TOPIC if heading in ("", TOPIC, *names) else f"{TOPIC}: {heading}"
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from storyc.guards import Question
 from storyc.learn.profile.drafts import Draft
 from storyc.learn.profile.odds import rounded, stated_chances
-from storyc.learn.profile.questions import worded
-from storyc.learn.profile.sentences import Sentence, Subject, unquoted
+from storyc.learn.profile.questions import with_clause
+from storyc.learn.profile.sentences import ProfileSentence, Subject, unquoted
 from storyc.llm import Chat, render
-from storyc.nlp.conditions import Wording
 from storyc.nlp.language import is_function_word
 from storyc.progress import Progress
 from storyc.story.readers.tidy import one_line
@@ -72,7 +72,7 @@ def draft_from(rule: dict[str, Any], subject: Subject) -> Draft:
     if not isinstance(choices, list) or not 0 < len(choices) <= MOST_CHOICES:
         raise ValueError(f'"one_of" was not a list of 1 to {MOST_CHOICES} statements')
     checks = tuple(_check(each, subject) for each in when)
-    if len({wording.question for wording, _ in checks}) < len(checks):
+    if len({question for question, _ in checks}) < len(checks):
         raise ValueError("a rule asked the same question twice")
     statements = tuple(dict.fromkeys(map(_text, choices)))
     if any(len(each.split()) < 2 or each.endswith("?") for each in statements):
@@ -81,8 +81,11 @@ def draft_from(rule: dict[str, Any], subject: Subject) -> Draft:
 
 
 def codified(
-    chat: Chat, groups: Sequence[Sequence[Sentence]], name: str, progress: Progress
-) -> dict[Sentence, list[Draft] | None]:
+    chat: Chat,
+    groups: Sequence[Sequence[ProfileSentence]],
+    name: str,
+    progress: Progress,
+) -> dict[ProfileSentence, list[Draft] | None]:
     """Return each sentence's rules: none if left out, and None if none was valid."""
     batches = [
         group[start : start + MOST_SENTENCES]
@@ -101,7 +104,7 @@ def codified(
         )
         for batch in batches
     ]
-    found: dict[Sentence, list[Draft] | None] = {}
+    found: dict[ProfileSentence, list[Draft] | None] = {}
     replies = chat.ask_each(prompts, listed_rules, progress)
     for batch, rules in zip(batches, replies, strict=True):
         for number, sentence in enumerate(batch, start=1):
@@ -111,7 +114,7 @@ def codified(
 
 
 def _faithful(
-    rules: list[dict[str, Any]], sentence: Sentence, name: str
+    rules: list[dict[str, Any]], sentence: ProfileSentence, name: str
 ) -> list[Draft] | None:
     """Refuse rules that are unsound, miss a stated chance or say something else."""
     try:
@@ -134,13 +137,14 @@ def stems_of(text: str) -> set[str]:
     return {word[:_STEM] for word in words if not is_function_word(word)}
 
 
-def _check(check: object, subject: Subject) -> tuple[Wording, bool]:
+def _check(check: object, subject: Subject) -> tuple[Question, bool]:
     match check:
         case {"question": question, "answer": bool(answer)}:
             if _YES_OR_NO.fullmatch(text := _text(question)):
                 # A checker sees no profile, so "Is she cornered?" needs the name.
                 verb, _, rest = text.partition(" ")
-                return worded(f"{verb} {subject.named_in(rest)}", subject.name), answer
+                named = f"{verb} {subject.named_in(rest)}"
+                return with_clause(named, subject.name), answer
     raise ValueError('"when" held something other than a yes-or-no question and answer')
 
 

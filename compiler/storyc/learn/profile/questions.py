@@ -7,13 +7,14 @@ from collections.abc import Iterator
 from functools import cache
 
 from storyc.clauses import clause_among
+from storyc.guards import Question
 from storyc.learn.profile.sentences import Subject
-from storyc.nlp.conditions import Recogniser, Wording
+from storyc.nlp.conditions import Recogniser
 from storyc.nlp.language import is_function_word
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.statements import plain_form
 
-Asked = tuple[Wording, bool]
+Asked = tuple[Question, bool]
 """A question, and the answer that makes the clause true."""
 
 # A longer condition is too much for a checker to judge at once.
@@ -96,7 +97,7 @@ def asked_of(clause: str, subject: Subject) -> Asked | None:
     for candidate in _lexicon_forms(helper, who, rest, question):
         if known := _from_lexicon(candidate):
             return known, holds
-    return Wording(question, statement, ""), holds
+    return Question(question, clause=statement), holds
 
 
 def asked_of_state(state: str, subject: Subject) -> Asked | None:
@@ -107,11 +108,10 @@ def asked_of_state(state: str, subject: Subject) -> Asked | None:
     return asked_of(f"she is {listed}", Subject(subject.name, "she"))
 
 
-def worded(question: str, name: str) -> Wording:
-    """Return the wording of a question that is already written."""
-    return _from_lexicon(question) or Wording(
-        question, clause_among(question, [name]), ""
-    )
+def with_clause(question: str, name: str) -> Question:
+    """Return a question that is already written, with its clause."""
+    known = _from_lexicon(question)
+    return known or Question(question, clause=clause_among(question, [name]))
 
 
 _Parts = tuple[str, str, str, str, bool]
@@ -210,9 +210,9 @@ def _lexicon_forms(helper: str, who: str, rest: str, question: str) -> Iterator[
         yield f"Has someone just {verb} {who}{space}{more}?"
 
 
-def _from_lexicon(question: str) -> Wording | None:
+def _from_lexicon(question: str) -> Question | None:
     condition = _recogniser().recognise(question)
-    return condition.wording(load_lexicon()) if condition else None
+    return condition.question(load_lexicon()) if condition else None
 
 
 @cache

@@ -49,7 +49,7 @@ class Subject:
 
 
 @dataclass(frozen=True)
-class Sentence:
+class ProfileSentence:
     """One sentence of a profile, and where it stands."""
 
     text: str
@@ -63,7 +63,7 @@ class Sentence:
 
 def sentences_of(
     paragraphs: Sequence[Paragraph], name: str, cast: Collection[str] = ()
-) -> list[list[Sentence]]:
+) -> list[list[ProfileSentence]]:
     """Return each paragraph's sentences. "When tired:" is put before those under it."""
     character = _subject(" ".join(each.text for each in paragraphs), name, cast)
     groups, lead_in = [], ""
@@ -84,7 +84,9 @@ def sentences_of(
             subject = _in_force(text, subject, character)
             if above:
                 text = f"{above.rstrip(':')}, {_lowered(text)}"
-            group.append(Sentence(text, heading, paragraph.line, subject, number))
+            group.append(
+                ProfileSentence(text, heading, paragraph.line, subject, number)
+            )
         groups.append(group)
     return [group for group in groups if group]
 

@@ -12,7 +12,7 @@ from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.learner import KeylessLearner
 from storyc.learn.keyless.record import TaggedPairs
 from storyc.learn.profile.drafts import Draft, When
-from storyc.learn.profile.sentences import Sentence
+from storyc.learn.profile.sentences import ProfileSentence
 from storyc.nlp.checker import YES
 from storyc.nlp.claims import as_claim, as_prose
 from storyc.nlp.conditions import EXCHANGE
@@ -20,12 +20,11 @@ from storyc.nlp.entailment import Entailment
 from storyc.nlp.similarity import Similarity
 from storyc.nlp.statements import SURE, Verdict, claim_of
 from storyc.story.storyline import Action
-from storyc.tree import Question
 
 # Each line costs a pass of the NLI model: about a second a claim, once.
 LINES_JUDGED = 8
 MOST_CLAIMS = 40
-# A claim this near to a move's wording is about that move, which tags can find.
+# A claim this near to a move's question is about that move, which tags can find.
 SAME_MOVE = 0.6
 # The model misreads the odd line.
 FEWEST_AGAINST = 2
@@ -33,7 +32,7 @@ _LINES_SHOWN = 2
 
 
 @dataclass(frozen=True)
-class Finding:
+class LinesFound:
     """The lines that bear a claim out, and those that go against it."""
 
     supporting: tuple[Action, ...] = ()
@@ -46,7 +45,7 @@ class Finding:
         return Verdict.SUPPORTS if self.supporting else Verdict.UNRELATED
 
 
-class Witness:
+class ClaimJudge:
     """Finds the few lines most to the point of a claim, and judges them."""
 
     def __init__(self, record: TaggedPairs) -> None:
@@ -57,7 +56,7 @@ class Witness:
         moves = record.lexicon.moves
         self._moves = self._similarity.vectors([move.does for move in moves.values()])
 
-    def finding(self, statement: str, when: When = ()) -> Finding:
+    def lines_on(self, statement: str, when: When = ()) -> LinesFound:
         """Judge a statement on the scenes that meet its conditions."""
         name = self._record.name
         claim = claim_of(name, statement)
@@ -69,9 +68,9 @@ class Witness:
             if done and self._meets(row, when):
                 shown.append(action)
         if not claim.denied:
-            return Finding(supporting=tuple(shown))
+            return LinesFound(supporting=tuple(shown))
         common = claim.absolute or 2 * len(shown) > LINES_JUDGED
-        return Finding(against=tuple(shown) if common else ())
+        return LinesFound(against=tuple(shown) if common else ())
 
     def _nearest(self, deed: str, when: When) -> list[int]:
         record = self._record
@@ -81,12 +80,12 @@ class Witness:
             move = list(record.lexicon.moves)[int((self._moves @ wanted).argmax())]
             nearness += np.array([each.chances[move] for each in record.actions])
         possible = np.ones(len(record), dtype=bool)
-        for wording, answer in when:
-            if condition := record.condition(Question(wording.question)):
+        for question, answer in when:
+            if condition := record.condition(question):
                 possible &= record.where(condition, answer)
             elif answer:
                 cues = [p.scene[-1].text if p.scene else "" for p in record.pairs]
-                vectors = self._similarity.vectors([wording.clause, *cues])
+                vectors = self._similarity.vectors([question.clause, *cues])
                 nearness += vectors[1:] @ vectors[0]
         order = np.argsort(-nearness, kind="stable")
         return [int(row) for row in order[possible[order]][:LINES_JUDGED]]
@@ -94,27 +93,27 @@ class Witness:
     def _meets(self, row: int, when: When) -> bool:
         scene = as_prose(a.in_scene for a in self._record.pairs[row].scene[-EXCHANGE:])
         return all(
-            (self._entailment.chance(scene, as_claim(each.question)) >= YES) == answer
+            (self._entailment.chance(scene, as_claim(each.text)) >= YES) == answer
             for each, answer in when
-            if not self._record.condition(Question(each.question))
+            if not self._record.condition(each)
         )
 
 
-def testimony(
+def tested_on_story(
     keyless: KeylessLearner,
     material: Inputs,
-    rules: Mapping[Sentence, Sequence[Draft]],
+    rules: Mapping[ProfileSentence, Sequence[Draft]],
     file: str,
 ) -> list[str]:
     """Return the summary's lines on what the story makes of each sentence."""
-    witness = Witness(keyless.record(material.name, material.pairs))
+    judge = ClaimJudge(keyless.record(material.name, material.pairs))
     tested = list(rules)[:MOST_CLAIMS]
     found: dict[Verdict, list[str]] = {verdict: [] for verdict in Verdict}
     counts = dict.fromkeys(Verdict, 0)
     for done, sentence in enumerate(tested):
         material.progress("Testing the profile", done, len(tested))
         findings = [
-            witness.finding(statement, draft.when)
+            judge.lines_on(statement, draft.when)
             for draft in rules[sentence]
             for statement in draft.statements
         ]
@@ -136,7 +135,7 @@ def testimony(
 _GRAVEST = (Verdict.CONTRADICTS, Verdict.SUPPORTS, Verdict.UNRELATED)
 
 
-def _told(file: str, sentence: Sentence, finding: Finding) -> Iterator[str]:
+def _told(file: str, sentence: ProfileSentence, finding: LinesFound) -> Iterator[str]:
     against = finding.verdict is Verdict.CONTRADICTS
     word = "Contradicted" if against else "Supported"
     yield f"  {word}: {sentence.text} ({file}:{sentence.line})"

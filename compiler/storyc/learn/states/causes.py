@@ -25,7 +25,7 @@ def cause_of(text: str, name: str) -> tuple[str, Involvement]:
         pronoun = "he" if re.search(r"\b(?:him|his)\b", clause) else "she"
         asked = asked_of(clause, Subject(name, pronoun))
         if asked and asked[1]:
-            question = asked[0].question
+            question = asked[0].text
         else:
             named = re.sub(r"\bhim\b|\bher$", lambda _: name, clause)
             question = f"Is it true that {named}?"

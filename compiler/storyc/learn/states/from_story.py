@@ -26,7 +26,7 @@ from storyc.learn.states.sketch import (
     State,
     StateChange,
 )
-from storyc.nlp.conditions import Condition, Kind
+from storyc.nlp.conditions import Condition, Form
 from storyc.story.storyline import Pair
 from storyc.tree import OTHER, Guard, InState, Question, Tally, Transition, rules_in
 
@@ -150,8 +150,8 @@ class MoodLearner:
     def _context(self, mood: Mood) -> moods.Whole:
         """What rules with no state can know: a machine gets no credit for that."""
         own, name = self._own, self._material.name
-        by_them = own.where(Condition(Kind.MOVE_BY, mood.move, name))
-        lately = own.where(Condition(Kind.MOVE_LATELY, mood.move))
+        by_them = own.where(Condition(Form.MOVE_BY, mood.move, name))
+        lately = own.where(Condition(Form.MOVE_LATELY, mood.move))
         return np.where(by_them, 2, lately).astype(np.int64)
 
     def _standing(self) -> Links:
@@ -179,7 +179,7 @@ class MoodLearner:
         return Sketch(MachineSource.STORY, states, changes, start=None)
 
     def _role(self, trigger: int) -> Involvement:
-        own = self._triggers[trigger].kind is Kind.MOVE_BY
+        own = self._triggers[trigger].kind is Form.MOVE_BY
         return Involvement.PERFORMER if own else Involvement.RECEIVER
 
     def _state(self, mood: Mood, inside: NDArray[np.bool_]) -> State:
@@ -194,7 +194,7 @@ class MoodLearner:
     def _change(self, trigger: int, mood: int) -> StateChange:
         lines, condition = self._lines, self._triggers[trigger]
         strength = lines.strength(Behaviour(Sort.MOVE, condition.entry))
-        question = Question(condition.wording(lines.lexicon).question)
+        question = Question(condition.question(lines.lexicon).text)
         clarity = strength * self._fires[trigger]
         return StateChange(
             ANY,
@@ -221,8 +221,8 @@ class MoodLearner:
 
 def _conditions(name: str, own: Sequence[str], given: Sequence[str]) -> list[Condition]:
     return [
-        *(Condition(Kind.MOVE_BY, move, name) for move in own),
-        *(Condition(Kind.MOVE_AT, move, name) for move in given),
+        *(Condition(Form.MOVE_BY, move, name) for move in own),
+        *(Condition(Form.MOVE_AT, move, name) for move in given),
     ]
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from storyc.learn.keyless.behaviour import Behaviour, Sort
-from storyc.nlp.conditions import Condition, Kind, Recogniser
+from storyc.nlp.conditions import Condition, Form, Recogniser
 from storyc.nlp.lexicon import Lexicon
 from storyc.nlp.scene import is_name
 
@@ -39,7 +39,7 @@ class Phrasebook:
     def clause_of(self, question: str) -> str | None:
         """Return what follows "If" for one of the lexicon's questions."""
         condition = self._recogniser.recognise(question)
-        return condition.wording(self._lexicon).clause if condition else None
+        return condition.question(self._lexicon).clause if condition else None
 
     def is_clause(self, words: str) -> bool:
         """Whether these words state one of the lexicon's questions."""
@@ -69,10 +69,10 @@ def _pattern(form: str) -> str:
 
 
 def _clauses(lexicon: Lexicon) -> Iterator[str]:
-    for kind in Kind:
-        entries = lexicon.situations if kind is Kind.SITUATION else lexicon.moves
+    for kind in Form:
+        entries = lexicon.situations if kind is Form.SITUATION else lexicon.moves
         for entry in entries:
-            yield Condition(kind, entry, _WHO).wording(lexicon).clause
+            yield Condition(kind, entry, _WHO).question(lexicon).clause
 
 
 def _behaviours(lexicon: Lexicon) -> Iterator[tuple[str, Sort, str]]:

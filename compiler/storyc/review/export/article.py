@@ -30,7 +30,7 @@ _LIST_MARK = re.compile(r"^(\d+(?=[.)])|(?=-))")
 
 
 @dataclass(frozen=True)
-class Part:
+class ArticleSection:
     """One section of an article, as plain text."""
 
     heading: str
@@ -39,7 +39,7 @@ class Part:
     """Conditions, each with its statements."""
 
 
-def plain_parts(topics: Mapping[str, Sequence[Rule]]) -> list[Part]:
+def plain_parts(topics: Mapping[str, Sequence[Rule]]) -> list[ArticleSection]:
     """Return sections in the rules' own words."""
     parts = []
     for topic, rules in topics.items():
@@ -52,7 +52,7 @@ def plain_parts(topics: Mapping[str, Sequence[Rule]]) -> list[Part]:
             for path, alike in groupby(rules, key=lambda rule: rule.path)
             if path
         )
-        parts.append(Part(topic, (always,) if always else (), cases))
+        parts.append(ArticleSection(topic, (always,) if always else (), cases))
     return parts
 
 
@@ -63,11 +63,11 @@ def written_parts(
     language: str,
     notes: str,
     progress: Progress,
-) -> list[Part]:
+) -> list[ArticleSection]:
     """Have the model write each section, having read the ones before it."""
-    parts: list[Part] = []
+    parts: list[ArticleSection] = []
 
-    def prompt(topic: str, so_far: Sequence[Part]) -> Prompt:
+    def prompt(topic: str, so_far: Sequence[ArticleSection]) -> Prompt:
         most = 1 + len(topics[topic]) // _RULES_A_PARAGRAPH
         paragraphs = listed(words(_PARAGRAPH_CHARACTERS), most)
         return render(
@@ -96,7 +96,7 @@ def written_parts(
 
 
 def as_markdown(
-    name: str, parts: Sequence[Part], exchanges: Sequence[Rule] = ()
+    name: str, parts: Sequence[ArticleSection], exchanges: Sequence[Rule] = ()
 ) -> str:
     """Return the article, in which nothing from a module or a model is markup."""
     pages = jinja2.Environment(
@@ -123,12 +123,12 @@ def _inert(text: str) -> str:
     return _LIST_MARK.sub(r"\1\\", safe)
 
 
-def _read_part(reply: Any) -> Part:
+def _read_part(reply: Any) -> ArticleSection:
     match reply:
         case {"heading": str(heading), "paragraphs": list(written)} if all(
             isinstance(paragraph, str) for paragraph in written
         ):
             paragraphs = tuple(filter(None, map(one_line, written)))
             if one_line(heading) and paragraphs:
-                return Part(one_line(heading), paragraphs)
+                return ArticleSection(one_line(heading), paragraphs)
     raise ValueError('give a "heading" and at least one string in "paragraphs"')

@@ -21,7 +21,7 @@ from storyc.review.export.verbalised import (
 )
 from storyc.review.ranking import Rank, top_rules
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Code, InState, nodes_of, rules_of
+from storyc.tree import Code, nodes_of, rules_of
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def export_module(
     best = set(top_rules(rules, top_k, rank))
     rules = [rule for rule in rules if rule in best]
     guards = (guard for rule in (*rules, *exchanges) for guard, _ in rule.path)
-    if not top_k or any(isinstance(guard, InState) for guard in guards):
+    if not top_k or any(guard.states for guard in guards):
         rules += changes_of_state(parsed.character)
     topics = by_topic(rules)
     sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import takewhile
 
-from storyc.clauses import clause_of, joined, opening, with_restatements
+from storyc.clauses import opening, with_restatements, worded
+from storyc.guards import Question
 from storyc.review.ranking import is_conditional
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Answer, Chance, Exchange, Guard, InState, Path, Rule
+from storyc.tree import Answer, Exchange, Guard, Path, Rule
 
 EXCHANGES = "Example exchanges"
 """Their heading, whichever sections they stand in."""
 
 _INDENT = "  "
-_ANSWERS = {True: "yes", False: "no", None: "unclear"}
 
 
 def without_restatements(rules: Sequence[Rule]) -> list[Rule]:
@@ -36,25 +35,11 @@ def by_topic(rules: Sequence[Rule]) -> dict[str, list[Rule]]:
     return topics
 
 
-def condition(question: Guard, answer: Answer) -> str:
+def condition(guard: Guard, answer: Answer) -> str:
     """Return the words that follow "If" for this answer."""
-    if isinstance(question, InState):
-        return f"the state is {'' if answer else 'not '}“{one_line(question.state)}”"
-    if isinstance(question, Chance):
-        share = question.probability if answer else 1 - question.probability
-        return f"chance has it {'so' if answer else 'otherwise'} ({_odds(share)})"
-    text = one_line(question.text)
-    clause = clause_of(text)
-    if clause is None:
-        return f"the answer to “{text}” is {_ANSWERS[answer]}"
-    return joined([(clause, answer)])
-
-
-def _odds(share: float) -> str:
-    odds = Fraction(share).limit_denominator(1000)
-    if odds.denominator == 1:
-        return "always" if share == 1 else "never" if not share else f"{share:.4%}"
-    return f"{odds.numerator} time{'s' * (odds.numerator > 1)} in {odds.denominator}"
+    if isinstance(guard, Question):
+        guard = worded(Question(one_line(guard.text)))
+    return guard.when(answer, one_line)
 
 
 def lines_of(rule: Rule) -> list[str]:

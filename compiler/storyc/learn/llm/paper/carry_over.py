@@ -70,6 +70,6 @@ def _block(rules: Sequence[Rule], depth: int, reviewer: ModelReviewer) -> Block:
             for step in ((question, True), (question, False))
         )
         leaves = [node for node in yes if isinstance(node, Statement)]
-        unknown = none_arm(reviewer.clause(question), leaves)
+        unknown = none_arm(reviewer.checks.question(question.text), leaves)
         block.append(Branch(question, yes, no, unknown))
     return tuple(block)

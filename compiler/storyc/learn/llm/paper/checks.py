@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Protocol
 
 from storyc.clauses import acted_last, clause_among
+from storyc.guards import Question
 from storyc.learn.keyless.evidence import LINES_KEPT, QUOTE_WORDS
 from storyc.learn.llm.wording import behaviour_key
 from storyc.nlp.statements import Verdict
@@ -54,9 +55,9 @@ class Checks:
             map(len, self._answers.values())
         )
 
-    def clause(self, question: str) -> str:
-        """Return the question as it reads after "If"."""
-        return clause_among(question, self._cast)
+    def question(self, text: str) -> Question:
+        """Return the question, with its clause."""
+        return Question(text, clause=clause_among(text, self._cast))
 
     def shuffled(self, rows: Iterable[int]) -> list[int]:
         """Order rows by seed and content, so that a longer story reuses most checks."""

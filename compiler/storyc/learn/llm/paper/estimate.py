@@ -6,11 +6,11 @@ from storyc.learn.frontend import Inputs
 from storyc.learn.llm.cost import Estimate
 from storyc.learn.llm.paper.grow import FEWEST_PAIRS, Site
 from storyc.learn.llm.paper.learner import PaperLearner
-from storyc.learn.llm.paper.propose import A_SAMPLE, CANDIDATES, Candidate
+from storyc.learn.llm.paper.propose import A_SAMPLE, CANDIDATES, Proposal
 from storyc.llm import Chat, Prompt, estimate_tokens
 from storyc.nlp.teacher import action_prompt, scene_prompt
 
-_USUAL = Candidate(
+_USUAL = Proposal(
     "Has someone just questioned a decision that this character made?",
     "This character tends to stand by a decision when others question it.",
 )

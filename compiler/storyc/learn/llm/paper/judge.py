@@ -8,8 +8,8 @@ from enum import Enum, auto
 from functools import partial
 
 from storyc.learn.llm.paper.checks import Checks
-from storyc.learn.llm.paper.grow import Finding, Gate, Site
-from storyc.learn.llm.paper.propose import Candidate
+from storyc.learn.llm.paper.grow import Site, Survivor
+from storyc.learn.llm.paper.propose import Proposal
 from storyc.llm import together
 from storyc.nlp.statements import Verdict
 from storyc.tree import Question
@@ -21,7 +21,7 @@ REJECT = 0.5
 WIDEST_GATE = 0.8
 
 
-class Step(Enum):
+class Decision(Enum):
     """What the grower does with a candidate."""
 
     DISCARD = auto()
@@ -36,11 +36,11 @@ class PaperJudge:
 
     checks: Checks
 
-    def split(self, site: Site, gate: Gate) -> tuple[int, ...]:
+    def split(self, site: Site, gate: Question) -> tuple[int, ...]:
         """Return the site's rows on which the gate opens."""
-        return tuple(self.checks.reaching(((gate.question, True),), site.rows))
+        return tuple(self.checks.reaching(((gate, True),), site.rows))
 
-    def _each(self, site: Site, candidates: Sequence[Candidate]) -> Iterator[Candidate]:
+    def _each(self, site: Site, candidates: Sequence[Proposal]) -> Iterator[Proposal]:
         where = "".join(f", under gate {n + 1}" for n in range(len(site.path))[-1:])
         step = f"Checking {self.checks.name!a} on {site.topic!a}{where}"
         for done, candidate in enumerate(candidates):
@@ -48,40 +48,39 @@ class PaperJudge:
             yield candidate
             self.checks.progress(step, done + 1, len(candidates))
 
-    def _finding(
-        self, candidate: Candidate, fate: Step, seen: Mapping[int, Verdict]
-    ) -> Finding:
-        if fate is Step.TRAIT:
-            return Finding(self.checks.statement(candidate.statement, seen, ()))
-        question = Question(candidate.question)
-        gate = Gate(question, self.checks.clause(question.text))
-        if fate is Step.RECURSE:
-            return Finding(None, gate)
-        path = ((question, True),)
+    def _survivor(
+        self, candidate: Proposal, fate: Decision, seen: Mapping[int, Verdict]
+    ) -> Survivor:
+        if fate is Decision.TRAIT:
+            return Survivor(self.checks.statement(candidate.statement, seen, ()))
+        gate = self.checks.question(candidate.question)
+        if fate is Decision.RECURSE:
+            return Survivor(None, gate)
+        path = ((gate, True),)
         statement = self.checks.statement(candidate.statement, seen, path)
-        return Finding(statement, gate)
+        return Survivor(statement, gate)
 
-    def validate(self, site: Site, candidates: Sequence[Candidate]) -> list[Finding]:
+    def validate(self, site: Site, candidates: Sequence[Proposal]) -> list[Survivor]:
         """Return the candidates that hold, in the order proposed."""
-        findings = []
+        survivors = []
         # Asked together first, so that in batch files they share one round.
         ask = self.checks.verdicts
         together(partial(ask, each.statement, site.rows) for each in candidates)
         for each in self._each(site, candidates):
             verdicts = ask(each.statement, site.rows)
             seen = dict(zip(site.rows, verdicts, strict=True))
-            if (fate := self._fate(each, seen)) is not Step.DISCARD:
-                findings.append(self._finding(each, fate, seen))
-        return findings
+            if (fate := self._fate(each, seen)) is not Decision.DISCARD:
+                survivors.append(self._survivor(each, fate, seen))
+        return survivors
 
-    def _fate(self, candidate: Candidate, seen: Mapping[int, Verdict]) -> Step:
+    def _fate(self, candidate: Proposal, seen: Mapping[int, Verdict]) -> Decision:
         if precision(list(seen.values())) >= ACCEPT:
-            return Step.TRAIT
+            return Decision.TRAIT
         rows = self.checks.reaching(((Question(candidate.question), True),), [*seen])
         gated = precision([seen[row] for row in rows])
         if len(rows) > WIDEST_GATE * len(seen) or gated <= REJECT:
-            return Step.DISCARD
-        return Step.RULE if gated >= ACCEPT else Step.RECURSE
+            return Decision.DISCARD
+        return Decision.RULE if gated >= ACCEPT else Decision.RECURSE
 
 
 def precision(verdicts: Sequence[Verdict]) -> float:

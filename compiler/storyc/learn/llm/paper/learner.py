@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
 from storyc.clauses import acted_last
 from storyc.learn.frontend import Inputs, Learned
@@ -16,6 +16,7 @@ from storyc.learn.llm.paper.grow import Grower, Site
 from storyc.learn.llm.paper.judge import PaperJudge
 from storyc.learn.llm.paper.propose import CANDIDATES, ModelProposer
 from storyc.learn.llm.paper.review import ModelReviewer
+from storyc.learn.llm.per_story import once_a_story
 from storyc.llm import Chat, together
 from storyc.nlp.encoder import Encoder, Vectors
 from storyc.nlp.scene import Line, model_text, read_line
@@ -106,13 +107,12 @@ class PaperLearner:
         return ModelProposer(
             name,
             self._material.pairs,
-            self._vectors,
+            once_a_story(self._story, self._settings.encoder, self._vectors),
             {tree.topic: tree.subject for tree in trees},
             self._chat,
             self._settings.seed,
         )
 
-    @cached_property
     def _vectors(self) -> dict[str, Vectors]:
         lines = list(dict.fromkeys(each.in_scene for each in self._story.actions))
         texts = [model_text(read_line(line)) for line in lines]

@@ -27,7 +27,7 @@ _LINE_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Proposal:
     """A guess: when the question is answered yes, the statement holds."""
 
     question: str
@@ -47,7 +47,7 @@ class ModelProposer:
     chat: Chat
     seed: int
 
-    def propose(self, site: Site) -> list[Candidate]:
+    def propose(self, site: Site) -> list[Proposal]:
         """Return a few candidates that differ from each other and the ancestors."""
         groups = self.samples(site)
         prompts = [self.prompt(site, rows) for rows in groups]
@@ -89,7 +89,7 @@ class ModelProposer:
             path=[(question.text, answer) for question, answer in site.path],
         )
 
-    def merging(self, site: Site, candidates: Sequence[Candidate]) -> Prompt:
+    def merging(self, site: Site, candidates: Sequence[Proposal]) -> Prompt:
         """Return the request to merge too many candidates into a few."""
         count = CANDIDATES
         return self._render("merge_rules", site, count, candidates=candidates)
@@ -110,13 +110,13 @@ class ModelProposer:
         )
 
 
-def read_rules(most: int, reply: Any) -> list[Candidate]:
+def read_rules(most: int, reply: Any) -> list[Proposal]:
     """Return the first candidates of a reply, or raise ValueError with its fault."""
     rules = reply.get("rules") if isinstance(reply, dict) else None
     if not (isinstance(rules, list) and rules):
         raise ValueError('"rules" must be a list of at least one rule')
     candidates = (
-        Candidate(_text(rule, "question", "?"), _text(rule, "statement", "."))
+        Proposal(_text(rule, "question", "?"), _text(rule, "statement", "."))
         for rule in rules[:most]
     )
     return list(dict.fromkeys(candidates))

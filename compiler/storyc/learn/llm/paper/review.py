@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from storyc.learn.llm.paper.checks import Checks
 from storyc.learn.llm.paper.judge import REJECT
 from storyc.nlp.statements import Verdict
-from storyc.tree import Guard, Quote, Rule, SourceLine, Statement
+from storyc.tree import Quote, Rule, SourceLine, Statement
 
 # Enough pairs to see a rule turn, and no more than finding one costs.
 REVIEWED = 48
@@ -47,10 +47,6 @@ class ModelReviewer:
             len(words & _words(old)) > SAME_WORDS * len(words | _words(old))
             for old in kept
         )
-
-    def clause(self, question: Guard) -> str:
-        """Return the question as it reads after "If"."""
-        return self.checks.clause(question.text)
 
     def _recounted(self, old: Rule, story: Sequence[SourceLine]) -> Statement | None:
         text, evidence = old.statement.text, old.statement.evidence
