@@ -20,7 +20,9 @@ def parse_by_scene(scene):
     s = []
     tib = check_scene(scene, "Did Tib act last?")
     odo = check_scene(scene, "Did Odo act last?")
-    if tib is True or odo is True:
+    if tib is True:
+        pass
+    elif odo is True:
         s.append("Mara tends to give orders.")
     if len(scene) > 99:
         s.append("Mara tends to apologise.")
@@ -62,7 +64,7 @@ def test_rules_in_hand_written_code_are_scored_as_far_as_answers_decide(
     tib, odo = last.count(("Tib",)), last.count(("Odo",))
     fired = [score.fired for score in report.scorecards[0].scores]
     # Narration can have them as its subject too.
-    assert tib <= fired[0] < tib + odo <= fired[1] < len(story.pairs_for("Mara"))
+    assert tib <= fired[0] < tib + odo <= sum(fired[:2]) < len(story.pairs_for("Mara"))
     assert fired[2:] == [None, 0]
     assert "never-fires" not in [each.code for each in report.findings]
 

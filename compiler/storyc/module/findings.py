@@ -10,6 +10,7 @@ from pathlib import Path
 import libcst as cst
 
 from storyc.module.read import ModuleFile
+from storyc.module.text import Splice
 
 # Enough of a statement to recognise it by.
 _LONGEST_QUOTE = 120
@@ -58,14 +59,11 @@ _ERRORS = frozenset(
 )
 
 
-@dataclass(frozen=True, order=True)
-class Fix:
-    """Text to put in place of a span of the module's text."""
+@dataclass(frozen=True)
+class Fix(Splice):
+    """A change that mends a finding."""
 
-    start: int
-    end: int
-    text: str
-    done: str
+    done: str = ""
     """What it did, as a sentence."""
 
 

@@ -2,186 +2,193 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
 
-from storyc.module.findings import Fault, Finding, quoted
-from storyc.module.frame import states_set_by
-from storyc.module.names import (
-    CHANCE,
-    ENTRY,
-    IN_CHAPTERS,
-    IN_STATE,
-    NEXT_STATE,
-    TAKES_TURN,
+import libcst as cst
+
+from storyc.guards import CERTAIN, Chance, Guard, InChapters, InState
+from storyc.module.findings import Fault, Finding, finding_at, quoted
+from storyc.module.names import ENTRY, NEXT_STATE, TAKES_TURN
+from storyc.module.read import ModuleFile
+from storyc.module.routes import (
+    Answers,
+    Route,
+    Routes,
+    arguments,
+    assigned,
+    last_name,
+    list_change,
+    statements_in,
 )
-from storyc.review.check.expressions import Imports, constant
-from storyc.review.check.flow import Flow
-from storyc.review.check.logic import AllOf, Test, guards_in, may_pass
-from storyc.review.check.source import Placed, Source
-from storyc.tree import OTHER, UNACTIVATED, Certain, InChapters, InState
+from storyc.module.syntax import name_of, text_of, walk
+from storyc.tree import OTHER, UNACTIVATED
 
 
-def guard_faults(source: Source, flows: Mapping[str, Flow]) -> Iterator[Finding]:
+def guard_faults(
+    module: ModuleFile, functions: Mapping[str, Routes]
+) -> Iterator[Finding]:
     """Yield each guard that can never hold, and each state that is never reached."""
-    imports = Imports(source.python)
+    imported = _imported(module)
     calls = [
-        (node, *call)
-        for node in ast.walk(source.python)
-        if isinstance(node, ast.Call) and (call := imports.guard_call(node))
+        (node, name)
+        for routes in functions.values()
+        for node in routes.nodes
+        if isinstance(node, cst.Call)
+        and (name := imported.get(name_of(node.func), "")) in CERTAIN
     ]
-    listed, chapters = _constants(source.python)
-    named: list[tuple[Placed, object]] = []
-    for node, function, values in calls:
-        if function == CHANCE:
-            yield from _bad_chance(source, node, values[0])
-        elif function == IN_CHAPTERS:
-            yield from _bad_chapters(source, node, values[0], values[1], chapters)
-        elif function == IN_STATE:
-            named.append((node, values[0]))
-    for flow in flows.values():
-        yield from _shut_out_chapters(source, flow)
+    named: list[tuple[cst.CSTNode, object]] = []
+    for call, name in calls:
+        parameters = [each.name for each in fields(CERTAIN[name])]
+        given = arguments(call, parameters)
+        values = [... if "*" in given else _constant(given.get(p)) for p in parameters]
+        if name == Chance.function and not _is_share(values[0]):
+            message = "a chance is a number from 0 to 1. Write 0.1 for one time in ten."
+            yield finding_at(module, call, Fault.BAD_CHANCE, message)
+        elif name == InChapters.function:
+            if message := _bad_range(values[0], values[1], module.parsed.chapters):
+                yield finding_at(module, call, Fault.BAD_CHAPTERS, message)
+        elif name == InState.function:
+            named.append((call, values[0]))
+    for routes in functions.values():
+        yield from _shut_out_chapters(module, routes)
 
-    entry = flows[ENTRY].function
-    if calls and TAKES_TURN not in map(imports.name_of, entry.decorator_list):
-        yield source.finding(
-            entry,
-            Fault.MISSING_TURN,
-            f"`{calls[0][1]}` on line {calls[0][0].lineno} never hears of the game's "
-            f"state, chapter or dice. Put `@{TAKES_TURN}` above `{ENTRY}`, and import "
-            "it from storyc_runtime.",
+    entry = functions[ENTRY].function
+    decorators = [last_name(each.decorator) for each in entry.decorators]
+    if calls and TAKES_TURN not in [imported.get(name, name) for name in decorators]:
+        message = (
+            f"`{calls[0][1]}` on line {module.place(calls[0][0])[0]} never hears of "
+            f"the game's state, chapter or dice. Put `@{TAKES_TURN}` above `{ENTRY}`, "
+            "and import it from storyc_runtime."
         )
-    if listed is None:
+        yield finding_at(module, entry, Fault.MISSING_TURN, message)
+    if (listed := _states(module)) is None:
         return
-    if machine := flows.get(NEXT_STATE):
-        named += [(value, constant(value)) for value, _ in machine.results]
-        named += [
-            (arm.head, guard.state)
-            for chain in machine.chains
-            for arm in chain.arms
-            for guard in guards_in(arm.test)
-            if arm.head and isinstance(guard, InState)
-        ]
-        yield from _unreachable_states(source, machine, listed)
-    for place, state in named:
+    if machine := functions.get(NEXT_STATE):
+        named += [(value, text_of(value)) for value, _ in _results(machine)]
+        arms = (arm for chain in machine.chains for arm in chain.arms)
+        named += [(a.head, s) for a in arms if a.test for s in a.test.guard.states]
+        yield from _unreachable_states(module, machine, listed)
+    for node, state in named:
         if isinstance(state, str) and state not in listed:
-            yield source.finding(
-                place,
-                Fault.UNKNOWN_STATE,
+            message = (
                 f"{quoted(state)} is not in `STATES`, so a game can never be in it. "
-                "Mend its spelling, or add it there.",
+                "Mend its spelling, or add it there."
             )
+            yield finding_at(module, node, Fault.UNKNOWN_STATE, message)
 
 
-def _constants(python: ast.Module) -> tuple[dict[str, ast.expr] | None, int]:
-    """Return STATES, each with its place, and CHAPTERS, where they are constants."""
-    states, chapters = None, 0
-    for node in python.body:
-        match node:
-            case ast.Assign(
-                value=ast.Tuple(elts=items) | ast.List(elts=items)
-            ) if names := states_set_by(node):
-                states = dict(zip(names, items, strict=True))
-            case ast.AugAssign(target=ast.Name(id="STATES")):
-                states = None
-            case ast.Assign(
-                targets=[ast.Name(id="CHAPTERS")], value=ast.Constant(value=int(count))
+def _imported(module: ModuleFile) -> dict[str | None, str]:
+    """Return the runtime's own name for each name that is imported from it."""
+    return {
+        alias.evaluated_alias or alias.evaluated_name: alias.evaluated_name
+        for line in statements_in(module.parsed.syntax)
+        if isinstance(line, cst.ImportFrom) and name_of(line.module) == "storyc_runtime"
+        for alias in walk(line)
+        if isinstance(alias, cst.ImportAlias)
+    }
+
+
+def _states(module: ModuleFile) -> dict[str, cst.CSTNode] | None:
+    """Return STATES, each with its place, if it is a constant."""
+    lines = statements_in(module.parsed.syntax)
+    match [assigned(line)[1] for line in lines if list_change(line)[0] == "STATES"]:
+        case [*_, cst.Tuple() | cst.List() as listed]:
+            states = {text_of(each.value): each.value for each in listed.elements}
+            return None if None in states else {str(k): v for k, v in states.items()}
+    return None
+
+
+def _constant(node: cst.CSTNode | None) -> object:
+    """Return a literal's value, or None for no argument. Anything else gives `...`."""
+    match node:
+        case cst.Integer() | cst.Float():
+            return node.evaluated_value
+        case cst.UnaryOperation(cst.Minus(), cst.Integer() | cst.Float() as number):
+            return -number.evaluated_value
+        case None | cst.Name(value="None"):
+            return None
+    return text_of(node) or ...
+
+
+def _is_share(value: object) -> bool:
+    return value is ... or (isinstance(value, int | float) and 0 <= value <= 1)
+
+
+def _bad_range(first: object, last: object, chapters: int) -> str:
+    if first is ... or last is ...:
+        return ""
+    if not isinstance(first, int) or not isinstance(last, int | None) or first < 1:
+        return "chapters are whole numbers, from 1. Write the first, then the last."
+    if last is not None and last < first:
+        return (
+            f"no chapter lies from {first} to {last}. Write the first, then the last."
+        )
+    if 0 < chapters < first:
+        return f"the last chapter is {chapters}. Start earlier, or raise `CHAPTERS`."
+    return ""
+
+
+def _shut_out_chapters(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
+    """Find a range that the arms above it, or around it, leave no chapter of."""
+    for chain in routes.chains:
+        for at, arm in enumerate(chain.arms):
+            if (
+                arm.test
+                and arm.test.guard.chapter_edges
+                and arm.test not in [each.test for each in chain.arms[:at]]
+                and _in_some_chapter({arm.test.guard: arm.test.answers})
+                and _in_some_chapter(chain.route.known)
+                and not (arm.route and _in_some_chapter(arm.route.known))
             ):
-                chapters = count
-    return states, chapters
+                message = (
+                    "the tests above leave none of these chapters for this arm. "
+                    "Change the ranges, or their order."
+                )
+                yield finding_at(module, arm.head, Fault.BAD_CHAPTERS, message)
 
 
-def _bad_chance(source: Source, call: ast.Call, share: object) -> Iterator[Finding]:
-    if share is ... or (isinstance(share, int | float) and 0 <= share <= 1):
-        return
-    yield source.finding(
-        call,
-        Fault.BAD_CHANCE,
-        "a chance is a number from 0 to 1. Write 0.1 for one time in ten.",
+def _in_some_chapter(known: Mapping[Guard, Answers]) -> bool:
+    edges = [None, *(edge for guard in known for edge in guard.chapter_edges)]
+    return any(
+        all(guard.at_chapter(edge) in {None, *left} for guard, left in known.items())
+        for edge in edges
     )
 
 
-def _bad_chapters(
-    source: Source, call: ast.Call, first: object, last: object, chapters: int
-) -> Iterator[Finding]:
-    if first is ... or last is ...:
-        return
-    if not isinstance(first, int) or not isinstance(last, int | None) or first < 1:
-        what = "chapters are whole numbers, from 1. Write the first, then the last."
-    elif last is not None and last < first:
-        what = (
-            f"no chapter lies from {first} to {last}. Write the first, then the last."
-        )
-    elif 0 < chapters < first:
-        what = f"the last chapter is {chapters}. Start earlier, or raise `CHAPTERS`."
-    else:
-        return
-    yield source.finding(call, Fault.BAD_CHAPTERS, what)
+def _results(machine: Routes) -> Sequence[tuple[cst.CSTNode, Route]]:
+    """Return each value that `next_state` may return."""
 
+    def values(node: cst.BaseExpression | None) -> list[cst.BaseExpression]:
+        if isinstance(node, cst.IfExp):
+            return values(node.body) + values(node.orelse)
+        return [node] if node else []
 
-def _shut_out_chapters(source: Source, flow: Flow) -> Iterator[Finding]:
-    """Find a range that the arms above it, or around it, leave no chapter of."""
-    for chain in flow.chains:
-        for at, arm in enumerate(chain.arms):
-            ranges = [g for g in guards_in(arm.test) if isinstance(g, InChapters)]
-            repeats = arm.test in [each.test for each in chain.arms[:at]]
-            if (
-                arm.head
-                and ranges
-                and not repeats
-                and _in_some_chapter(arm.test)
-                and _in_some_chapter(AllOf(chain.place.tests))
-                and not _in_some_chapter(AllOf(arm.place.tests))
-            ):
-                yield source.finding(
-                    arm.head,
-                    Fault.BAD_CHAPTERS,
-                    "the tests above leave none of these chapters for this arm. "
-                    "Change the ranges, or their order.",
-                )
-
-
-def _in_some_chapter(test: Test) -> bool:
-    # Nothing changes between one edge of a range and the next. 0 is "none given".
-    edges = {0}
-    for guard in guards_in(test):
-        if isinstance(guard, InChapters):
-            edges |= {guard.first, (guard.last or 0) + 1}
-    return any(may_pass(test, partial(_in_chapter, edge)) for edge in edges)
-
-
-def _in_chapter(chapter: int, guard: Certain) -> bool | None:
-    if not isinstance(guard, InChapters):
-        return None
-    return guard.first <= chapter and (guard.last is None or chapter <= guard.last)
-
-
-def _in_state(state: str, guard: Certain) -> bool | None:
-    return guard.state == state if isinstance(guard, InState) else None
+    returns = ((x, route) for x, route in machine.lines if isinstance(x, cst.Return))
+    return [(value, route) for line, route in returns for value in values(line.value)]
 
 
 def _unreachable_states(
-    source: Source, machine: Flow, listed: Mapping[str, ast.expr]
+    module: ModuleFile, machine: Routes, listed: Mapping[str, cst.CSTNode]
 ) -> Iterator[Finding]:
     reached, waiting = {UNACTIVATED}, [UNACTIVATED]
     while waiting:
-        holds = partial(_in_state, waiting.pop())
-        for value, place in machine.results:
-            stays = isinstance(value, ast.Name) and value.id == machine.state
-            if stays or not may_pass(AllOf(place.tests), holds):
+        state = waiting.pop()
+        for value, route in _results(machine):
+            known = route.known.items()
+            if name_of(value) == (machine.state or "") or not all(
+                guard.at_state(state) in {None, *left} for guard, left in known
+            ):
                 continue
-            new = constant(value)
-            if not isinstance(new, str):
+            if (new := text_of(value)) is None:
                 # Only running the code could say where this leads.
                 return
             waiting += {new} - reached
             reached.add(new)
     for state, item in listed.items():
-        if state not in reached and state != OTHER:
-            yield source.finding(
-                item,
-                Fault.UNREACHABLE_STATE,
+        if state not in reached and state != OTHER and not machine.may_leave_unseen:
+            message = (
                 f"no run of actions leads from {quoted(UNACTIVATED)} to "
-                f"{quoted(state)}. Have `{NEXT_STATE}` return it, or delete it.",
+                f"{quoted(state)}. Have `{NEXT_STATE}` return it, or delete it."
             )
+            yield finding_at(module, item, Fault.UNREACHABLE_STATE, message)

@@ -2,165 +2,105 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from storyc.module.findings import Fault, Finding, Fix, quoted
-from storyc.review.check.expressions import Scope, conditions_in
-from storyc.review.check.flow import Chain, Flow
-from storyc.review.check.logic import (
-    ALWAYS,
-    EVERY_ANSWER,
-    Answered,
-    Ask,
-    Known,
-    asks_in,
-    narrowed,
-    negated,
-)
-from storyc.review.check.source import Source
-from storyc.tree import ANSWERS, Answer
+import libcst as cst
+
+from storyc.guards import Answer, Guard, Question
+from storyc.module.findings import Fault, Finding, Fix, finding_at, quoted
+from storyc.module.read import ModuleFile
+from storyc.module.routes import Answers, Chain, Comparison, Routes, statements_in
+from storyc.module.syntax import text_of, walk
+from storyc.tree import ANSWERS
 
 MEANINGS: dict[Answer, str] = {True: "yes", False: "no", None: '"cannot tell"'}
 
 
-def lumped_answers(source: Source, flow: Flow) -> Iterator[Finding]:
+def lumped_answers(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
     """Yield each condition and each `else` that treats two answers as one."""
-    told: set[tuple[ast.stmt, Ask]] = set()
-    seen: set[ast.expr] = set()
-    for condition, line, place, scope in flow.conditions:
-        for part, denied, known in _parts(condition, False, place.known, scope):
-            if part in seen:
-                continue
-            seen.add(part)
-            test = scope.test(part)
-            if known is None or not isinstance(test, Answered):
-                continue
-            possible = known.get(test.ask, EVERY_ANSWER)
-            if isinstance(part, ast.Compare):
-                # Whoever lists the answers, as in `in (False, None)`, means it.
-                listed = isinstance(part.ops[0], ast.In | ast.NotIn)
-                lump = possible - test.answers if denied else possible & test.answers
-                if listed or None not in lump:
-                    continue
-            else:
-                lump = possible - {True}
-            if len(lump) < 2:
-                continue
-            # Answers that pass the condition never get to the arms below it.
-            passing = denied or isinstance(part, ast.Compare)
-            onward = _arm_of(part, line) if passing else line
-            if not _told_apart([onward], test.ask, lump, scope, part):
-                told.add((line, test.ask))
-                yield _in_condition(source, part, line, test.ask, lump)
-    for chain in flow.chains:
-        yield from _in_else(source, chain, told)
+    told: set[tuple[int, Guard]] = set()
+    for test, route, chain in routes.comparisons:
+        lump = _lump(test, route.left(test.guard))
+        if len(lump) < 2 or None not in lump:
+            continue
+        # Answers that pass the condition never get to the arms below it.
+        onward: list[cst.CSTNode] = [
+            arm.clause.body if lump <= test.answers else arm.clause
+            for arm in (chain.arms if chain else ())
+            if test.node in walk(arm.head if lump <= test.answers else arm.clause)
+        ]
+        if not _told_apart(routes, onward, test.guard, lump, test.node):
+            told.add((id(chain), test.guard))
+            yield _in_condition(module, test, chain, lump)
+    for chain in routes.chains:
+        last = chain.arms[-1]
+        if isinstance(last.clause, cst.If) or not last.route or is_idle(last.clause):
+            continue
+        for guard in dict.fromkeys(arm.test.guard for arm in chain.arms if arm.test):
+            lump = last.route.left(guard)
+            if (
+                isinstance(guard, Question)
+                and len(lump) == 2
+                and (id(chain), guard) not in told
+                and not _told_apart(routes, [last.clause], guard, lump)
+            ):
+                one, other = (answer for answer in ANSWERS if answer in lump)
+                message = (
+                    f"this `else` covers both {MEANINGS[one]} and {MEANINGS[other]} to "
+                    f"{quoted(guard.text)}. Test `is {one}` and `is {other}`, each in "
+                    "an arm of its own."
+                )
+                yield finding_at(module, last.clause, Fault.LUMPED_ANSWERS, message)
 
 
-def _parts(
-    node: ast.expr, denied: bool, known: Known | None, scope: Scope
-) -> Iterator[tuple[ast.expr, bool, Known | None]]:
-    """Yield the simple parts of a condition, with what is known as each is tried."""
-    match node:
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            yield from _parts(operand, not denied, known, scope)
-        case ast.BoolOp(op=op, values=values):
-            for value in values:
-                yield from _parts(value, denied, known, scope)
-                test = scope.test(value)
-                goes_on = test if isinstance(op, ast.And) else negated(test)
-                known = narrowed(known, goes_on)
-        case _:
-            yield node, denied, known
-
-
-def _arm_of(part: ast.expr, line: ast.stmt) -> ast.stmt:
-    """Return the arm whose condition has this part, cut off from the others."""
-    for node in ast.walk(line):
-        if isinstance(node, ast.If) and part in ast.walk(node.test):
-            return ast.If(node.test, node.body, [])
-    return line
+def _lump(test: Comparison, possible: Answers) -> Answers:
+    """Return the answers that a condition treats alike without naming them."""
+    if not isinstance(test.node, cst.Comparison):
+        return possible - {True}
+    # Whoever lists the answers, as in `in (False, None)`, means it.
+    listed = isinstance(test.node.comparisons[0].operator, cst.In | cst.NotIn)
+    return frozenset() if listed else possible & test.answers
 
 
 def _told_apart(
-    lines: Sequence[ast.stmt],
-    ask: Ask,
-    lump: frozenset[Answer],
-    scope: Scope,
-    besides: ast.expr | None = None,
+    routes: Routes,
+    code: Iterable[cst.CSTNode],
+    guard: Guard,
+    lump: Answers,
+    besides: cst.CSTNode | None = None,
 ) -> bool:
-    """Whether some other condition in these lines parts the lumped answers."""
-    tests = (
-        scope.test(part)
-        for line in lines
-        for node in ast.walk(line)
-        for condition in conditions_in(node)
-        for part, _, _ in _parts(condition, False, None, scope)
-        if part is not besides
-    )
-    return any(
-        isinstance(test, Answered) and test.ask == ask and len(test.answers & lump) == 1
-        for test in tests
+    """Whether a condition in this code parts the answers, or unfollowed code may."""
+    inside = {node for each in code for node in walk(each)}
+    return bool(routes.tangled.get(guard, set()) - {besides}) or any(
+        test.node in inside and test.guard == guard and len(test.answers & lump) == 1
+        for test, _, _ in routes.comparisons
     )
 
 
 def _in_condition(
-    source: Source,
-    part: ast.expr,
-    line: ast.stmt,
-    ask: Ask,
-    lump: frozenset[Answer],
+    module: ModuleFile, test: Comparison, chain: Chain | None, lump: Answers
 ) -> Finding:
-    meant = next(answer for answer in ANSWERS if answer in lump)
-    what = f'this takes "cannot tell" for a {MEANINGS[meant]} to {quoted(ask.text)}'
+    meant = MEANINGS[next(answer for answer in ANSWERS if answer in lump)]
+    what = f'this takes "cannot tell" for a {meant} to {quoted(test.guard.text)}'
     way_out = "Test `is True`, `is False` and `is None`, each in an arm of its own."
+    last = chain.arms[-1].clause if chain else None
     fix = None
     # With `not` or `else`, only the writer knows what an unsure checker should give.
-    if isinstance(part, ast.Name | ast.Call) and _only_when_true(part, line):
-        end = source.span(part)[1]
+    if test.answers == {True} and last and (isinstance(last, cst.If) or is_idle(last)):
+        end = module.span(test.node)[1]
         fix = Fix(end, end, " is True", "added `is True`.")
         way_out = "Write `is True`, and add an `is None` arm if it needs one."
-    return source.finding(part, Fault.LUMPED_ANSWERS, f"{what}. {way_out}", fix)
+    message = f"{what}. {way_out}"
+    return finding_at(module, test.node, Fault.LUMPED_ANSWERS, message, fix)
 
 
-def _only_when_true(part: ast.expr, line: ast.stmt) -> bool:
-    def is_plain_part(test: ast.expr) -> bool:
-        inner = test.values if isinstance(test, ast.BoolOp) else []
-        return test is part or any(map(is_plain_part, inner))
-
-    found, rest = False, [line]
-    while len(rest) == 1 and isinstance(rest[0], ast.If):
-        found, rest = found or is_plain_part(rest[0].test), rest[0].orelse
-    return found and is_idle(rest)
-
-
-def _in_else(
-    source: Source, chain: Chain, told: set[tuple[ast.stmt, Ask]]
-) -> Iterator[Finding]:
-    *tested, last = chain.arms
-    if last.test != ALWAYS or last.place.known is None or is_idle(last.body):
-        return
-    for ask in dict.fromkeys(ask for arm in tested for ask in asks_in(arm.test)):
-        lump = last.place.known.get(ask, EVERY_ANSWER)
-        if (
-            len(lump) == 2
-            and (chain.node, ask) not in told
-            and not _told_apart(last.body, ask, lump, chain.scope)
-        ):
-            first, second = (answer for answer in ANSWERS if answer in lump)
-            yield source.finding(
-                last.head or source.else_above(last.body[0]),
-                Fault.LUMPED_ANSWERS,
-                f"this `else` covers both {MEANINGS[first]} and {MEANINGS[second]} to "
-                f"{quoted(ask.text)}. Test `is {first}` and `is {second}`, each in an "
-                "arm of its own.",
-            )
-
-
-def is_idle(lines: Sequence[ast.stmt]) -> bool:
-    """Whether these lines do nothing."""
+def is_idle(clause: cst.If | cst.Else) -> bool:
+    """Whether an arm does nothing."""
     return all(
-        isinstance(line, ast.Pass)
-        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-        for line in lines
+        isinstance(line, cst.Pass)
+        or (
+            isinstance(line, cst.Expr)
+            and (isinstance(line.value, cst.Ellipsis) or text_of(line.value))
+        )
+        for line in statements_in(clause.body)
     )

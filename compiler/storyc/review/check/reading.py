@@ -3,23 +3,14 @@
 from __future__ import annotations
 
 import re
-import warnings
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.module.findings import Fault, Finding
 from storyc.module.limits import MAX_MODULE_BYTES, MAX_SIDECAR_BYTES
-from storyc.module.parse import parse_module
+from storyc.module.read import ModuleFile, module_from
 from storyc.module.sidecar import read_sidecar
-from storyc.module.syntax import read_python
-from storyc.nlp.lexicon import load_lexicon
-from storyc.review.check.expressions import Imports
-from storyc.review.check.flow import Flow, Function
-from storyc.review.check.source import Source
-from storyc.review.check.walk import flow_of
-from storyc.review.check.wording import Phrasebook
 from storyc.tree import Character
 
 _MARKER = re.compile(rb"(<{7}|\|{7}|={7}|>{7})(?: .*)?")
@@ -36,50 +27,18 @@ _REFUSALS = {
 }
 
 
-@dataclass(frozen=True)
-class Module:
-    """A module, ready to be checked."""
-
-    character: Character
-    data: bytes
-    source: Source
-    flows: Mapping[str, Flow]
-    """By function. As in Python, the last definition of a name is what counts."""
-    compiled: Character | None
-    phrasebook: Phrasebook
-
-    @property
-    def name(self) -> str:
-        return self.character.name
-
-
-def read_module(path: Path, compiled: Character | None) -> Module | list[Finding]:
+def read_checkable(path: Path) -> ModuleFile | list[Finding]:
     """Return the module, or what keeps it from being read."""
     try:
         data = _head_of(path, MAX_MODULE_BYTES)
     except OSError as error:
         return [_unreadable(path, error)]
-    return module_from(data, path, compiled)
-
-
-def module_from(
-    data: bytes, path: Path, compiled: Character | None
-) -> Module | list[Finding]:
-    """Return the module that these bytes hold, or why they hold none."""
     try:
-        character = parse_module(data, str(path)).character
+        module = module_from(data, path)
     except StorycError as error:
         return list(_conflicts(path, data, True)) or [_refusal(path, error)]
     # A conflict inside a docstring is valid Python.
-    if conflicts := list(_conflicts(path, data, False)):
-        return conflicts
-    with warnings.catch_warnings(action="ignore"):
-        python = read_python(data, str(path))
-    imports = Imports(python)
-    functions = (node for node in python.body if isinstance(node, Function))
-    flows = {function.name: flow_of(function, imports) for function in functions}
-    source = Source(path, data, python)
-    return Module(character, data, source, flows, compiled, Phrasebook(load_lexicon()))
+    return list(_conflicts(path, data, False)) or module
 
 
 def read_compiled(path: Path) -> tuple[Character | None, list[Finding]]:
