@@ -16,7 +16,7 @@ from storyc.learn.frontend import Inputs
 from storyc.learn.llm.deciding import decide
 from storyc.learn.llm.evidence import answer, questions_of, try_rules
 from storyc.learn.llm.ledger import Candidate, Gate, Kind, Ledger
-from storyc.learn.llm.script import Script
+from storyc.learn.llm.script import CharacterScript
 from storyc.learn.llm.testing import ModelJudge
 from storyc.llm import Chat, together
 from storyc.tree import Exchange, rules_of
@@ -61,7 +61,7 @@ def true_rules(work):
     """Put the labelled candidates through the test, as if a reading had given them."""
     story = storyline(STORY)
     material = Inputs(NAME, story, story.pairs_for(NAME)[:PAIRS])
-    script = Script(replace(material, settings=Settings(learn_fraction=0.5)))
+    script = CharacterScript(replace(material, settings=Settings(learn_fraction=0.5)))
     rules = [
         Candidate(
             kind=Kind.RULE,

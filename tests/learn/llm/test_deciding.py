@@ -20,7 +20,7 @@ from storyc.learn.llm.deciding import (
     decide,
 )
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
-from storyc.learn.llm.script import Script
+from storyc.learn.llm.script import CharacterScript
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Tally
 
@@ -34,7 +34,7 @@ ACTIONS = tuple(
     for turn in TURNS
     for who in ("Una" if turn in OPEN else "Pia", "Ivo")
 )
-SCRIPT = Script(Inputs("Ivo", Storyline(ACTIONS)))
+SCRIPT = CharacterScript(Inputs("Ivo", Storyline(ACTIONS)))
 ALL = set(SCRIPT.keys.values())
 
 
@@ -192,5 +192,5 @@ def test_the_background_stays_short_and_standing_statements_keep_their_room():
 
 def test_lines_keep_their_evidence_when_they_move_and_lose_it_when_they_go():
     story = Storyline((Action("A prologue.", ("Pia",)), *ACTIONS[:400]))
-    moved = Script(Inputs("Ivo", story))
+    moved = CharacterScript(Inputs("Ivo", story))
     assert counted(moved, ledger_of(), rule(OPEN)).support == Tally(25, 25)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from storyc.learn.llm.ledger import Fate, Kind, Ledger
 from storyc.learn.llm.reading import fullness, reading_prompt
-from storyc.learn.llm.script import Script, Window, evenly
+from storyc.learn.llm.script import CharacterScript, Window, evenly
 from storyc.learn.llm.testing import MOST_SCENES, SCENE_LINES
 from storyc.llm import estimate_tokens
 
@@ -38,7 +38,7 @@ class Estimate:
 
 
 def estimate(
-    script: Script,
+    script: CharacterScript,
     windows: Sequence[Window],
     ledger: Ledger,
     trial: Sequence[Window] = (),
@@ -81,7 +81,7 @@ def estimate(
 
 
 def affordable(
-    script: Script, places: Window, ledger: Ledger, budget: int | None
+    script: CharacterScript, places: Window, ledger: Ledger, budget: int | None
 ) -> list[Window]:
     """Return the windows to read: all, or else some spread evenly over the story."""
     room = script.room

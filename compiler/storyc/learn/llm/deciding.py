@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from storyc.clauses import acted_last
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
-from storyc.learn.llm.script import Script
+from storyc.learn.llm.script import CharacterScript
 from storyc.story.storyline import SCENE_LENGTH
 from storyc.tree import Tally
 
@@ -61,7 +61,7 @@ class Count:
         return share * self.support.rate + (1 - share) * self.outside.rate
 
 
-def counted(script: Script, ledger: Ledger, each: Candidate) -> Count:
+def counted(script: CharacterScript, ledger: Ledger, each: Candidate) -> Count:
     """Count a candidate on the lines that it was tested on, and that still stand."""
 
     def among(some: Iterable[int], keys: set[str]) -> list[int]:
@@ -79,12 +79,12 @@ def counted(script: Script, ledger: Ledger, each: Candidate) -> Count:
     return Count(scenes, opened, fired, hits, against, outside)
 
 
-def person_of(script: Script, gate: Gate) -> str:
+def person_of(script: CharacterScript, gate: Gate) -> str:
     """Return whom a gate waits for, if it asks only who acted last."""
     return next((who for who in script.cast if gate.question == acted_last(who)), "")
 
 
-def decide(script: Script, ledger: Ledger) -> None:
+def decide(script: CharacterScript, ledger: Ledger) -> None:
     """Settle each candidate's fate. Standing ones go first, and so keep their room."""
     kept: list[tuple[Candidate, Count]] = []
     counts = [(each, counted(script, ledger, each)) for each in ledger.candidates]
@@ -103,7 +103,7 @@ def decide(script: Script, ledger: Ledger) -> None:
 
 
 def fate_of(
-    script: Script, each: Candidate, count: Count, noise: float = 0.0
+    script: CharacterScript, each: Candidate, count: Count, noise: float = 0.0
 ) -> tuple[Fate, str]:
     """Return what one candidate deserves on its own, and why it is not simply kept."""
     hits, fired, against = len(count.hits), len(count.fired), len(count.against)
@@ -150,7 +150,7 @@ def _needs_no_question(each: Candidate, count: Count) -> bool:
     return is_new and often and inside - outside < LEAST_GAIN
 
 
-def _opens(script: Script, ledger: Ledger, gate: Gate, at: int) -> bool:
+def _opens(script: CharacterScript, ledger: Ledger, gate: Gate, at: int) -> bool:
     if not (scene := script.pairs[at].scene):
         return False
     if gate.question in ledger.yes:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from storyc.learn.llm.deciding import counted, person_of
 from storyc.learn.llm.ledger import Candidate, Ledger
-from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.script import CharacterScript, Window
 from storyc.learn.llm.testing import Judge, Marks
 
 # Enough firings to know a hit rate, so that a long story costs no more a rule.
@@ -17,7 +17,7 @@ CONTROLS = 5
 
 def answer(
     judge: Judge,
-    script: Script,
+    script: CharacterScript,
     ledger: Ledger,
     places: Window,
     questions: Sequence[str],
@@ -29,14 +29,14 @@ def answer(
         ledger.yes[question] = others | {key for key in scenes if scenes[key] in yes}
 
 
-def questions_of(script: Script, rules: Sequence[Candidate]) -> list[str]:
+def questions_of(script: CharacterScript, rules: Sequence[Candidate]) -> list[str]:
     """Return the questions above these rules that take a judge to answer."""
     gates = (gate for each in rules for gate in each.gates)
     return [gate.question for gate in gates if not person_of(script, gate)]
 
 
 def search(
-    judge: Judge, script: Script, window: Window, said: Sequence[Candidate]
+    judge: Judge, script: CharacterScript, window: Window, said: Sequence[Candidate]
 ) -> None:
     """Have the judge look through a window for lines for and against each one."""
     _add(script, said, judge.marks(script, window, said))
@@ -44,7 +44,7 @@ def search(
 
 def try_rules(
     judge: Judge,
-    script: Script,
+    script: CharacterScript,
     ledger: Ledger,
     rules: Sequence[Candidate],
     places: Window,
@@ -66,7 +66,10 @@ def try_rules(
 
 
 def try_lines(
-    judge: Judge, script: Script, rules: Sequence[Candidate], cases: Sequence[Window]
+    judge: Judge,
+    script: CharacterScript,
+    rules: Sequence[Candidate],
+    cases: Sequence[Window],
 ) -> None:
     """Have the judge say of each rule's lines, one by one, whether they bear it out."""
     places: dict[str, set[int]] = {}
@@ -77,7 +80,7 @@ def try_lines(
         each.judged = each.judged | script.keys_of(some)
 
 
-def _add(script: Script, said: Sequence[Candidate], found: Marks) -> None:
+def _add(script: CharacterScript, said: Sequence[Candidate], found: Marks) -> None:
     for each in said:
         shows, against = map(script.keys_of, found.get(each.text, ((), ())))
         each.shows, each.against = each.shows | shows, each.against | against

@@ -20,7 +20,7 @@ from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
 from storyc.learn.llm.local import local_judge
 from storyc.learn.llm.reading import read
 from storyc.learn.llm.refining import refined
-from storyc.learn.llm.script import Script, Window, evenly
+from storyc.learn.llm.script import CharacterScript, Window, evenly
 from storyc.learn.llm.sections import sections_of
 from storyc.learn.llm.testing import Judge, ModelJudge
 from storyc.llm import BudgetSpent, Chat, together
@@ -41,7 +41,7 @@ def learn_with_model(material: Inputs) -> Learned:
         from storyc.learn.llm.paper.learner import PaperLearner
 
         return PaperLearner(material, material.chat).learn()
-    script, chat = Script(material), material.chat
+    script, chat = CharacterScript(material), material.chat
     ledger, unread, windows = _plan(material, script)
     judge = local_judge(material) or ModelJudge(chat, script.room)
     notes, warnings = list[str](), list[str]()
@@ -85,13 +85,15 @@ def estimate_with_model(material: Inputs) -> Estimate:
         from storyc.learn.llm.paper.estimate import estimate_paper
 
         return estimate_paper(material, material.chat)
-    script = Script(material)
+    script = CharacterScript(material)
     ledger, _, windows = _plan(material, script)
     trial = _trial_windows(script)
     return estimate(script, windows, ledger, trial, material.settings.judged_by)
 
 
-def _plan(material: Inputs, script: Script) -> tuple[Ledger, Window, list[Window]]:
+def _plan(
+    material: Inputs, script: CharacterScript
+) -> tuple[Ledger, Window, list[Window]]:
     """Return what is known, the lines that are new, and the windows to read now."""
     try:
         ledger = Ledger.model_validate(material.memory)
@@ -109,7 +111,7 @@ def _plan(material: Inputs, script: Script) -> tuple[Ledger, Window, list[Window
     return ledger, unread, affordable(script, unread, ledger, material.budget)
 
 
-def _inherited(material: Inputs, script: Script) -> list[Candidate]:
+def _inherited(material: Inputs, script: CharacterScript) -> list[Candidate]:
     """Return the rules of format 1 or of the paper's preset, to be tested afresh."""
     return [
         Candidate(
@@ -132,7 +134,11 @@ def _inherited(material: Inputs, script: Script) -> list[Candidate]:
 
 
 def _read_and_tested(
-    chat: Chat, judge: Judge, script: Script, ledger: Ledger, windows: Sequence[Window]
+    chat: Chat,
+    judge: Judge,
+    script: CharacterScript,
+    ledger: Ledger,
+    windows: Sequence[Window],
 ) -> list[Candidate]:
     """Add one reading to the ledger, and return its decoys with their fates."""
     found = read(chat, script, windows, ledger)
@@ -179,12 +185,14 @@ def _read_and_tested(
     return decoys
 
 
-def _trial_windows(script: Script) -> list[Window]:
+def _trial_windows(script: CharacterScript) -> list[Window]:
     windows = script.windows(script.unseen) if script.own(script.unseen) else []
     return evenly(windows, TRIAL_WINDOWS)
 
 
-def _trial(judge: Judge, script: Script, ledger: Ledger, notes: list[str]) -> Holdout:
+def _trial(
+    judge: Judge, script: CharacterScript, ledger: Ledger, notes: list[str]
+) -> Holdout:
     """Test the rules on what --learn-fraction set aside. It decides nothing."""
     kept = (each for each in ledger.candidates if each.fate is Fate.KEPT)
     rules = [each.untested(since=0) for each in kept if each.gates]

@@ -16,7 +16,7 @@ Keys = Annotated[
     BeforeValidator(lambda keys: keys.split() if isinstance(keys, str) else keys),
     PlainSerializer(lambda keys: " ".join(sorted(keys))),
 ]
-"""Lines of the story, by the digests that `Script` gives them."""
+"""Lines of the story, by the digests that `CharacterScript` gives them."""
 
 
 class Kind(StrEnum):

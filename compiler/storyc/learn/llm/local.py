@@ -11,7 +11,7 @@ from storyc.errors import StorycError
 from storyc.learn.frontend import Inputs
 from storyc.learn.llm.ledger import Candidate
 from storyc.learn.llm.per_story import once_a_story
-from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.script import CharacterScript, Window
 from storyc.learn.llm.testing import Marks
 from storyc.nlp.statements import Verdict
 from storyc.tree import Answer
@@ -24,11 +24,13 @@ class LocalJudge:
     checker: Callable[[str, str], Answer]
     verdict: Callable[[str, str, str], Verdict]
 
-    def marks(self, script: Script, window: Window, said: Sequence[Candidate]) -> Marks:
+    def marks(
+        self, script: CharacterScript, window: Window, said: Sequence[Candidate]
+    ) -> Marks:
         """Find the lines for and against each statement, among the character's own."""
         return self.verdicts(script, {x.text: {*script.own(window)} for x in said})
 
-    def verdicts(self, script: Script, cases: Mapping[str, set[int]]) -> Marks:
+    def verdicts(self, script: CharacterScript, cases: Mapping[str, set[int]]) -> Marks:
         """Judge each statement on each of its own lines."""
         found: Marks = {}
         for text, places in cases.items():

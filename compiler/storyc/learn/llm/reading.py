@@ -10,7 +10,7 @@ from typing import Any
 
 from storyc.clauses import acted_last, clause_among
 from storyc.learn.llm.ledger import Candidate, Fate, Gate, Kind, Ledger
-from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.script import CharacterScript, Window
 from storyc.llm import Chat, Prompt, render
 from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 from storyc_runtime.words import subjects_in
@@ -50,13 +50,13 @@ _READING = fields(
 _CHOICE = fields(keep=listed(NUMBER, 10_000))
 
 
-def fullness(script: Script, window: Window) -> float:
+def fullness(script: CharacterScript, window: Window) -> float:
     """Return how much of a whole reading a window can give, from 0 to 1."""
     # In a short context, the reply has to fit too.
     return min(1.0, script.size(window) / _FULL_BYTES, script.room / _FULL_BYTES / 1.4)
 
 
-def reading_prompt(script: Script, window: Window, ledger: Ledger) -> Prompt:
+def reading_prompt(script: CharacterScript, window: Window, ledger: Ledger) -> Prompt:
     """Return the request for one window's candidates."""
     share = fullness(script, window)
     standing = [each for each in ledger.candidates if each.fate is not Fate.REJECTED]
@@ -76,7 +76,7 @@ def reading_prompt(script: Script, window: Window, ledger: Ledger) -> Prompt:
 
 
 def read(
-    chat: Chat, script: Script, windows: Sequence[Window], ledger: Ledger
+    chat: Chat, script: CharacterScript, windows: Sequence[Window], ledger: Ledger
 ) -> list[tuple[Window, list[Candidate]]]:
     """Return the new candidates of each window that got a usable reply."""
     prompts = [reading_prompt(script, window, ledger) for window in windows]
@@ -109,7 +109,7 @@ def is_sentence(text: str) -> bool:
     return len(text) < LONGEST and text.isprintable() and any(map(str.isalpha, text))
 
 
-def gate_from(script: Script, reply: dict[str, Any]) -> Gate | None:
+def gate_from(script: CharacterScript, reply: dict[str, Any]) -> Gate | None:
     """Return the gate that a reply words, if it does."""
     question, clause = reply["question"], reply["clause"].removeprefix("If ")
     if not is_sentence(question):
@@ -138,7 +138,7 @@ def _checked(reply: dict[str, Any]) -> Any:
 
 
 def _candidates(
-    script: Script, lines: int, reply: dict[str, Any], ledger: Ledger
+    script: CharacterScript, lines: int, reply: dict[str, Any], ledger: Ledger
 ) -> Iterator[Candidate]:
     def made(kind: Kind, said: dict[str, Any], **more: Any) -> Candidate:
         real = any(1 <= number <= lines for number in said["lines"])
@@ -170,7 +170,9 @@ def _candidates(
             yield Candidate(kind=kind, text=text, decoy=True)
 
 
-def _chosen(chat: Chat, script: Script, every: list[Candidate]) -> list[Candidate]:
+def _chosen(
+    chat: Chat, script: CharacterScript, every: list[Candidate]
+) -> list[Candidate]:
     """Have the model drop what several windows said twice, and put the best first."""
     # Like stands beside like, in case the list has to be parted.
     every = sorted(every, key=lambda each: (each.kind, each.subject.casefold()))

@@ -9,7 +9,7 @@ from storyc.learn.llm.deciding import FEWEST_HITS, counted
 from storyc.learn.llm.evidence import answer, try_lines
 from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger
 from storyc.learn.llm.reading import LONGEST, gate_from, is_sentence
-from storyc.learn.llm.script import Script, Window
+from storyc.learn.llm.script import CharacterScript, Window
 from storyc.learn.llm.testing import SCENE_LINES, Judge
 from storyc.llm import Chat, render, together
 from storyc.llm.schemas import NUMBER, checked, fields, listed, words
@@ -27,7 +27,7 @@ _REPLY = fields(
 )
 
 
-def refined(chat: Chat, judge: Judge, script: Script, ledger: Ledger) -> None:
+def refined(chat: Chat, judge: Judge, script: CharacterScript, ledger: Ledger) -> None:
     """Add nested rules, and rules for their False arms, each with its test."""
     # Once a reading, so that an unchanged story asks nothing.
     is_due = ledger.refinings < len(ledger.readings)
@@ -80,7 +80,7 @@ def refined(chat: Chat, judge: Judge, script: Script, ledger: Ledger) -> None:
 
 
 def _studies(
-    script: Script, ledger: Ledger
+    script: CharacterScript, ledger: Ledger
 ) -> Sequence[tuple[Candidate, list[int], list[int]]]:
     """Return the rules worth refining, with the hits and misses to be shown."""
     counts = [
@@ -103,6 +103,6 @@ def _studies(
     return found[:MOST_RULES]
 
 
-def _case(script: Script, at: int) -> list[str]:
+def _case(script: CharacterScript, at: int) -> list[str]:
     scene = script.pairs[at].scene[1 - SCENE_LINES :]
     return [*(each.in_scene[:LONGEST] for each in scene), script.line(at)]

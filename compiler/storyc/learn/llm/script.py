@@ -27,7 +27,7 @@ def evenly(windows: Sequence[Window], most: int) -> list[Window]:
     return [windows[at * len(windows) // count] for at in range(count)]
 
 
-class Script:
+class CharacterScript:
     """The lines that bear on a character, each known again wherever it moves."""
 
     def __init__(self, material: Inputs) -> None:

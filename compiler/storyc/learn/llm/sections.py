@@ -8,7 +8,7 @@ from storyc.clauses import restated
 from storyc.learn.keyless.evidence import LINES_KEPT
 from storyc.learn.llm.deciding import counted, person_of
 from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger
-from storyc.learn.llm.script import Script
+from storyc.learn.llm.script import CharacterScript
 from storyc.learn.llm.wording import SOMETIMES, behaviour_key
 from storyc.tree import (
     Block,
@@ -41,7 +41,7 @@ _Said = tuple[Candidate, Statement]
 
 
 def sections_of(
-    script: Script, ledger: Ledger, standing: Sequence[Section]
+    script: CharacterScript, ledger: Ledger, standing: Sequence[Section]
 ) -> tuple[Section, ...]:
     """Return the sections. What stood before keeps its place and its example."""
     examples = {
@@ -63,7 +63,7 @@ def sections_of(
     return tuple(each for each in sections if each.body)
 
 
-def _topic(script: Script, each: Candidate) -> str:
+def _topic(script: CharacterScript, each: Candidate) -> str:
     if each.kind is Kind.RULE and each.subject:
         return f"Goal: {each.subject}"
     who = person_of(script, each.gates[0]) if each.gates else ""
@@ -71,7 +71,7 @@ def _topic(script: Script, each: Candidate) -> str:
 
 
 def _statement(
-    script: Script,
+    script: CharacterScript,
     ledger: Ledger,
     each: Candidate,
     examples: dict[str, Quote | None],

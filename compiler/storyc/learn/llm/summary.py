@@ -7,12 +7,12 @@ from collections import Counter
 from storyc.learn.frontend import Holdout
 from storyc.learn.llm.deciding import counted
 from storyc.learn.llm.ledger import Fate, Kind, Ledger
-from storyc.learn.llm.script import Script
+from storyc.learn.llm.script import CharacterScript
 
 _MOST_REJECTED = 8
 
 
-def account(script: Script, ledger: Ledger) -> list[str]:
+def account(script: CharacterScript, ledger: Ledger) -> list[str]:
     """Return what was kept, each rule's hit rate, and what was rejected and why."""
     by_fate = {f: [x for x in ledger.candidates if x.fate is f] for f in Fate}
     kinds = Counter(each.kind for each in by_fate[Fate.KEPT])

@@ -10,7 +10,7 @@ from typing import Any, Protocol
 
 from storyc.learn.llm.ledger import Candidate
 from storyc.learn.llm.reading import parted
-from storyc.learn.llm.script import WINDOW_BYTES, Script, Window
+from storyc.learn.llm.script import WINDOW_BYTES, CharacterScript, Window
 from storyc.llm import Chat, Prompt, render
 from storyc.llm.schemas import NUMBER, checked, fields, listed
 from storyc.nlp.lessons import ACTIONS, SCENES, Lesson, Lessons
@@ -33,10 +33,12 @@ Marks = dict[str, tuple[set[int], set[int]]]
 class Judge(Protocol):
     """Who tests what the model proposed."""
 
-    def marks(self, script: Script, window: Window, said: Sequence[Candidate]) -> Marks:
+    def marks(
+        self, script: CharacterScript, window: Window, said: Sequence[Candidate]
+    ) -> Marks:
         """Find the lines for and against each statement."""
 
-    def verdicts(self, script: Script, cases: Mapping[str, set[int]]) -> Marks:
+    def verdicts(self, script: CharacterScript, cases: Mapping[str, set[int]]) -> Marks:
         """Judge each statement on each of its own lines."""
 
     def answers(
@@ -54,7 +56,9 @@ class ModelJudge:
     purpose: str = ""
     """Opens the kind of each request, where they are no part of learning."""
 
-    def marks(self, script: Script, window: Window, said: Sequence[Candidate]) -> Marks:
+    def marks(
+        self, script: CharacterScript, window: Window, said: Sequence[Candidate]
+    ) -> Marks:
         """Find the lines for and against each statement."""
         is_fact = {each.text: each.is_fact for each in said}
         own = script.own(window)
@@ -79,7 +83,7 @@ class ModelJudge:
                 found[text] = shows & allowed, against & allowed
         return found
 
-    def verdicts(self, script: Script, cases: Mapping[str, set[int]]) -> Marks:
+    def verdicts(self, script: CharacterScript, cases: Mapping[str, set[int]]) -> Marks:
         """Judge each statement on each of its own lines."""
         places = {
             text: sorted(cases[text], key=script.keys.__getitem__)
