@@ -9,7 +9,7 @@ from pathlib import Path
 
 from storyc.module.emit import emit
 from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
-from storyc.review.check import Fault, check_modules
+from storyc.review.check import Flaw, check_modules
 from storyc.story import read_story
 from storyc.tree import Branch, Character, Question, Quote, Section, Statement
 from tests.example import FORMAT_1, SCRIPT
@@ -94,7 +94,7 @@ def called_contradicted(folder, story, statements):
         character = Character(text.split()[0], (Section("Own", (Statement(text),)),))
         path.write_text(emit(character), encoding="utf-8")
     findings = check_modules(paths, story=story).findings
-    assert all(finding.code is Fault.CONTRADICTED for finding in findings)
+    assert all(finding.code is Flaw.CONTRADICTED for finding in findings)
     called = [statements[paths.index(finding.path)] for finding in findings]
     return {"rules": len(statements), "called contradicted": called}
 

@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from storyc.review.check import Fault
+from storyc.review.check import Flaw
 from tests.example import ROOT, SCRIPT
 
 PAGE = (ROOT / "tests" / "review" / "check_examples.md").read_text(encoding="utf-8")
@@ -32,7 +32,7 @@ def edited(source, diff):
 
 def test_every_code_is_in_the_manual_and_has_an_example_that_shows_it():
     manual = (ROOT / "docs" / "editing.md").read_text(encoding="utf-8")
-    for code in Fault:
+    for code in Flaw:
         assert f"`{code}`" in manual
         assert f" {code}: " in fenced("console", SECTIONS[code])[0]
 

@@ -2,7 +2,7 @@ import pytest
 
 from storyc.module import write as recompile
 from storyc.module.emit import emit
-from storyc.review.check import Fault, check_modules
+from storyc.review.check import Flaw, check_modules
 from storyc.tree import Branch, Chance, Character, Question, Section, Statement
 from storyc_runtime import use
 from tests.stateful import MARA, by_word, write
@@ -10,10 +10,10 @@ from tests.trees import random_full_tree, with_exchanges
 
 # A random tree does repeat itself, and does shut its own arms and states off.
 MAY_BE_TRUE = {
-    Fault.REPEATED,
-    Fault.UNREACHABLE,
-    Fault.UNREACHABLE_STATE,
-    Fault.BAD_CHAPTERS,
+    Flaw.REPEATED,
+    Flaw.UNREACHABLE,
+    Flaw.UNREACHABLE_STATE,
+    Flaw.BAD_CHAPTERS,
 }
 LATE = "    if in_chapters(3):"
 BLOW = (

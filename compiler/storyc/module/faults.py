@@ -9,7 +9,7 @@ import libcst as cst
 from pyflakes import messages
 from pyflakes.checker import Checker
 
-from storyc.module.findings import Fault, Finding, Fix, finding_at, quoted
+from storyc.module.findings import Finding, Fix, Flaw, finding_at, quoted
 from storyc.module.frame import import_source
 from storyc.module.names import CHECK, ENTRY, EXCHANGE, NEXT_STATE
 from storyc.module.read import ModuleFile
@@ -39,7 +39,7 @@ def faults_in(
                 f"some scenes get here without {quoted(question.text)} being asked, so "
                 f"`{variable}` has no value. Move this into the arm that asks it."
             )
-            yield finding_at(module, use, Fault.UNDEFINED_NAME, message)
+            yield finding_at(module, use, Flaw.UNDEFINED_NAME, message)
         if name == ENTRY or name in joined or gives_statements(routes):
             yield from _missing_returns(module, routes)
             yield from _bad_statements(module, routes)
@@ -48,7 +48,7 @@ def faults_in(
                 f"`{name}` can end without returning a state, so the game would fail. "
                 f"End it with `return {routes.state or 'state'}`."
             )
-            yield finding_at(module, routes.function, Fault.MISSING_RETURN, message)
+            yield finding_at(module, routes.function, Flaw.MISSING_RETURN, message)
     said = (said for routes in functions.values() for said in routes.said)
     yield from _undefined_names(module, any(each.is_exchange for each in said))
 
@@ -98,7 +98,7 @@ def _missing_returns(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
                 done = f"made it return `{result}`."
                 fix = Fix(*module.span(line), f"return {result}", done)
             message = f"this returns no list, so the game would fail. Use {wanted}."
-            yield finding_at(module, line, Fault.MISSING_RETURN, message, fix)
+            yield finding_at(module, line, Flaw.MISSING_RETURN, message, fix)
     if routes.falls_off:
         message = (
             f"`{routes.name}` can end without returning a list, so the game would "
@@ -106,7 +106,7 @@ def _missing_returns(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
         )
         # A `return` inside an arm may be the last one, indented by mistake.
         fix = _add_return(module, routes, result) if result and not returns else None
-        yield finding_at(module, function, Fault.MISSING_RETURN, message, fix)
+        yield finding_at(module, function, Flaw.MISSING_RETURN, message, fix)
 
 
 def _add_return(module: ModuleFile, routes: Routes, result: str) -> Fix | None:
@@ -124,7 +124,7 @@ def _bad_statements(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
     def is_exchange(node: cst.CSTNode) -> bool:
         return isinstance(node, cst.Call) and name_of(node.func) in routes.exchanges
 
-    bad = partial(finding_at, module, code=Fault.BAD_STATEMENT)
+    bad = partial(finding_at, module, code=Flaw.BAD_STATEMENT)
     for call in routes.nodes:
         if isinstance(call, cst.Call) and is_exchange(call) and _is_not_lines(call):
             called = name_of(call.func)
@@ -174,7 +174,7 @@ def _undefined_names(module: ModuleFile, has_exchanges: bool) -> Iterator[Findin
         # Python counts columns in bytes of UTF-8, and editors in characters.
         before = module.text.line(each.lineno).encode()[: each.col]
         place = each.lineno, len(before.decode(errors="ignore")) + 1
-        yield Finding(module.path, *place, Fault.UNDEFINED_NAME, message, fix)
+        yield Finding(module.path, *place, Flaw.UNDEFINED_NAME, message, fix)
 
 
 def _add_import(module: ModuleFile, name: str) -> Fix | None:

@@ -16,7 +16,7 @@ from storyc.module.text import Splice
 _LONGEST_QUOTE = 120
 
 
-class Fault(StrEnum):
+class Flaw(StrEnum):
     """The codes. Modules name them in comments, so none may ever be renamed."""
 
     LUMPED_ANSWERS = "lumped-answers"
@@ -48,13 +48,13 @@ class Fault(StrEnum):
 
 _ERRORS = frozenset(
     {
-        Fault.SYNTAX_ERROR,
-        Fault.NEWER_FORMAT,
-        Fault.NOT_A_MODULE,
-        Fault.BROKEN_SIDECAR,
-        Fault.UNREADABLE,
-        Fault.NOT_FIXED,
-        Fault.NOT_IN_STORY,
+        Flaw.SYNTAX_ERROR,
+        Flaw.NEWER_FORMAT,
+        Flaw.NOT_A_MODULE,
+        Flaw.BROKEN_SIDECAR,
+        Flaw.UNREADABLE,
+        Flaw.NOT_FIXED,
+        Flaw.NOT_IN_STORY,
     }
 )
 
@@ -74,7 +74,7 @@ class Finding:
     path: Path
     line: int
     column: int
-    code: Fault
+    code: Flaw
     message: str
     fix: Fix | None = None
 
@@ -94,7 +94,7 @@ class Finding:
 def finding_at(
     module: ModuleFile,
     node: cst.CSTNode,
-    code: Fault,
+    code: Flaw,
     message: str,
     fix: Fix | None = None,
 ) -> Finding:

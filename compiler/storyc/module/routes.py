@@ -192,6 +192,9 @@ class Routes:
             lines = exchange_lines(item, self.exchanges)
             if (text := exchange(*lines) if lines else text_of(item)) is not None:
                 self.said.append(Said(text, item, route))
+                # Most lines are just this, and need no closer look.
+                if list_change(line)[1:] == ("append", [item]):
+                    return route
         for node in walk(line):
             if isinstance(node, cst.IfExp):
                 self.comparisons += [(c, route, None) for c in self._bare(node.test)]

@@ -1,6 +1,6 @@
 """What hand edits get wrong in a module. The module is parsed, never run."""
 
-from storyc.module.findings import Fault, Finding
+from storyc.module.findings import Finding, Flaw
 from storyc.review.check.checking import Report, check_modules
 
-__all__ = ["Fault", "Finding", "Report", "check_modules"]
+__all__ = ["Flaw", "Finding", "Report", "check_modules"]

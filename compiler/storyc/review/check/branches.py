@@ -7,7 +7,7 @@ from collections.abc import Iterator
 import libcst as cst
 
 from storyc.guards import Question
-from storyc.module.findings import Fault, Finding, finding_at, quoted
+from storyc.module.findings import Finding, Flaw, finding_at, quoted
 from storyc.module.read import ModuleFile
 from storyc.module.routes import Arm, Chain, Routes, Said, statements_in
 from storyc.module.syntax import walk
@@ -25,7 +25,7 @@ def branch_faults(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
             "no scene gets here, as the code above always leaves first. Move this "
             "above the `return`, or delete it."
         )
-        yield finding_at(module, line, Fault.UNREACHABLE, message)
+        yield finding_at(module, line, Flaw.UNREACHABLE, message)
     firsts: dict[tuple[str, object], Said] = {}
     for said in routes.said:
         scenes = frozenset(said.route.known.items()) if said.route.exact else said.route
@@ -34,7 +34,7 @@ def branch_faults(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
                 f"line {module.place(first.literal)[0]} already gives "
                 f"{quoted(said.text)} in the same scenes. Delete one of them."
             )
-            yield finding_at(module, said.literal, Fault.REPEATED, message)
+            yield finding_at(module, said.literal, Flaw.REPEATED, message)
 
 
 def _wrong_answers(module: ModuleFile, routes: Routes, at: int) -> Iterator[Finding]:
@@ -56,7 +56,7 @@ def _wrong_answers(module: ModuleFile, routes: Routes, at: int) -> Iterator[Find
                 f"this tests the answer to {quoted(test.guard.text)}, but the question "
                 f"just asked is {quoted(own.text)}. Test `{name}` here."
             )
-            yield finding_at(module, head, Fault.WRONG_ANSWER, message)
+            yield finding_at(module, head, Flaw.WRONG_ANSWER, message)
 
 
 def _dead_arms(module: ModuleFile, chain: Chain) -> Iterator[Finding]:
@@ -68,7 +68,7 @@ def _dead_arms(module: ModuleFile, chain: Chain) -> Iterator[Finding]:
                 f"the arm on line {module.place(twins[0].head)[0]} tests the same, so "
                 "no scene reaches this one. Join the two, or test another answer."
             )
-            yield finding_at(module, arm.head, Fault.REPEATED, message)
+            yield finding_at(module, arm.head, Flaw.REPEATED, message)
         elif outer := _settled_outside(chain, arm):
             if not settled:
                 message = (
@@ -76,11 +76,11 @@ def _dead_arms(module: ModuleFile, chain: Chain) -> Iterator[Finding]:
                     "question."
                 )
                 gate = chain.arms[0].clause
-                yield finding_at(module, gate, Fault.UNREACHABLE, message)
+                yield finding_at(module, gate, Flaw.UNREACHABLE, message)
             settled = True
         elif arm.route is None and not _is_excused(arm):
             message = "no answer leads to this arm. Change its condition, or delete it."
-            yield finding_at(module, arm.head, Fault.UNREACHABLE, message)
+            yield finding_at(module, arm.head, Flaw.UNREACHABLE, message)
 
 
 def _settled_outside(chain: Chain, arm: Arm) -> str | None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.module.faults import faults_in
-from storyc.module.findings import Fault, Finding
+from storyc.module.findings import Finding, Flaw
 from storyc.module.names import NEXT_STATE
 from storyc.module.read import ModuleFile, module_from, modules_in
 from storyc.module.routes import routes_of
@@ -93,7 +93,7 @@ def _named_modules(paths: Sequence[Path]) -> tuple[list[Path], list[Finding]]:
             files = modules_in(path)
             if not files:
                 message = "no character_*.py here. Name the folder that holds them."
-                findings.append(Finding(path, 1, 1, Fault.NOT_A_MODULE, message))
+                findings.append(Finding(path, 1, 1, Flaw.NOT_A_MODULE, message))
         elif path.name.endswith(_SIDECAR) and os.path.isfile(path):
             files = [path.with_name(f"{path.name.removesuffix(_SIDECAR)}.py")]
             if not os.path.exists(files[0]):
@@ -165,5 +165,5 @@ def _mend(
                 f"left as it was ({error.strerror}). Mend that, or edit it by hand."
             )
         unfixable = [replace(finding, fix=None) for finding in found]
-        return module, [Finding(path, 1, 1, Fault.NOT_FIXED, message), *unfixable], []
+        return module, [Finding(path, 1, 1, Flaw.NOT_FIXED, message), *unfixable], []
     return after, left, mended

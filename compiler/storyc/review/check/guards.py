@@ -8,7 +8,7 @@ from dataclasses import fields
 import libcst as cst
 
 from storyc.guards import CERTAIN, Chance, Guard, InChapters, InState
-from storyc.module.findings import Fault, Finding, finding_at, quoted
+from storyc.module.findings import Finding, Flaw, finding_at, quoted
 from storyc.module.names import ENTRY, NEXT_STATE, TAKES_TURN
 from storyc.module.read import ModuleFile
 from storyc.module.routes import (
@@ -44,10 +44,10 @@ def guard_faults(
         values = [... if "*" in given else _constant(given.get(p)) for p in parameters]
         if name == Chance.function and not _is_share(values[0]):
             message = "a chance is a number from 0 to 1. Write 0.1 for one time in ten."
-            yield finding_at(module, call, Fault.BAD_CHANCE, message)
+            yield finding_at(module, call, Flaw.BAD_CHANCE, message)
         elif name == InChapters.function:
             if message := _bad_range(values[0], values[1], module.parsed.chapters):
-                yield finding_at(module, call, Fault.BAD_CHAPTERS, message)
+                yield finding_at(module, call, Flaw.BAD_CHAPTERS, message)
         elif name == InState.function:
             named.append((call, values[0]))
     for routes in functions.values():
@@ -61,7 +61,7 @@ def guard_faults(
             f"the game's state, chapter or dice. Put `@{TAKES_TURN}` above `{ENTRY}`, "
             "and import it from storyc_runtime."
         )
-        yield finding_at(module, entry, Fault.MISSING_TURN, message)
+        yield finding_at(module, entry, Flaw.MISSING_TURN, message)
     if (listed := _states(module)) is None:
         return
     if machine := functions.get(NEXT_STATE):
@@ -75,7 +75,7 @@ def guard_faults(
                 f"{quoted(state)} is not in `STATES`, so a game can never be in it. "
                 "Mend its spelling, or add it there."
             )
-            yield finding_at(module, node, Fault.UNKNOWN_STATE, message)
+            yield finding_at(module, node, Flaw.UNKNOWN_STATE, message)
 
 
 def _imported(module: ModuleFile) -> dict[str | None, str]:
@@ -145,7 +145,7 @@ def _shut_out_chapters(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
                     "the tests above leave none of these chapters for this arm. "
                     "Change the ranges, or their order."
                 )
-                yield finding_at(module, arm.head, Fault.BAD_CHAPTERS, message)
+                yield finding_at(module, arm.head, Flaw.BAD_CHAPTERS, message)
 
 
 def _in_some_chapter(known: Mapping[Guard, Answers]) -> bool:
@@ -191,4 +191,4 @@ def _unreachable_states(
                 f"no run of actions leads from {quoted(UNACTIVATED)} to "
                 f"{quoted(state)}. Have `{NEXT_STATE}` return it, or delete it."
             )
-            yield finding_at(module, item, Fault.UNREACHABLE_STATE, message)
+            yield finding_at(module, item, Flaw.UNREACHABLE_STATE, message)

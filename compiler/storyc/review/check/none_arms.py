@@ -23,7 +23,7 @@ from storyc.clauses import (
 )
 from storyc.guards import Question
 from storyc.learn.llm.wording import SOMETIMES
-from storyc.module.findings import Fault, Finding, Fix, quoted
+from storyc.module.findings import Finding, Fix, Flaw, quoted
 from storyc.module.literals import string_literal
 from storyc.module.parsed import ParsedArm, ParsedNode
 from storyc.module.read import ModuleFile
@@ -203,7 +203,7 @@ class _NoneArms:
         stop = "" if what.endswith(('."', '?"', '!"')) else "."
         message = f"the None arm {what}{stop} {way_out}"
         line, column = self.module.place(node)
-        code = Fault.STALE_NONE_ARM
+        code = Flaw.STALE_NONE_ARM
         return Finding(self.module.path, line, column, code, message, fix)
 
     def _halves(

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 import libcst as cst
 
 from storyc.guards import Answer, Guard, Question
-from storyc.module.findings import Fault, Finding, Fix, finding_at, quoted
+from storyc.module.findings import Finding, Fix, Flaw, finding_at, quoted
 from storyc.module.read import ModuleFile
 from storyc.module.routes import Answers, Chain, Comparison, Routes, statements_in
 from storyc.module.syntax import text_of, walk
@@ -50,7 +50,7 @@ def lumped_answers(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
                     f"{quoted(guard.text)}. Test `is {one}` and `is {other}`, each in "
                     "an arm of its own."
                 )
-                yield finding_at(module, last.clause, Fault.LUMPED_ANSWERS, message)
+                yield finding_at(module, last.clause, Flaw.LUMPED_ANSWERS, message)
 
 
 def _lump(test: Comparison, possible: Answers) -> Answers:
@@ -91,7 +91,7 @@ def _in_condition(
         fix = Fix(end, end, " is True", "added `is True`.")
         way_out = "Write `is True`, and add an `is None` arm if it needs one."
     message = f"{what}. {way_out}"
-    return finding_at(module, test.node, Fault.LUMPED_ANSWERS, message, fix)
+    return finding_at(module, test.node, Flaw.LUMPED_ANSWERS, message, fix)
 
 
 def is_idle(clause: cst.If | cst.Else) -> bool:

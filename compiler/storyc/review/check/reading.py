@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.module.findings import Fault, Finding
+from storyc.module.findings import Finding, Flaw
 from storyc.module.limits import MAX_MODULE_BYTES, MAX_SIDECAR_BYTES
 from storyc.module.read import ModuleFile, module_from
 from storyc.module.sidecar import read_sidecar
@@ -20,10 +20,10 @@ _MARKER_WAY_OUT = {
 }
 # The words by which the parser's refusals differ.
 _REFUSALS = {
-    "not valid Python": Fault.SYNTAX_ERROR,
-    "format is newer": Fault.NEWER_FORMAT,
-    "not a character module": Fault.NOT_A_MODULE,
-    "broken sidecar": Fault.BROKEN_SIDECAR,
+    "not valid Python": Flaw.SYNTAX_ERROR,
+    "format is newer": Flaw.NEWER_FORMAT,
+    "not a character module": Flaw.NOT_A_MODULE,
+    "broken sidecar": Flaw.BROKEN_SIDECAR,
 }
 
 
@@ -72,7 +72,7 @@ def _conflicts(path: Path, data: bytes, broken: bool) -> Iterator[Finding]:
         if not inside or marker[1].startswith(b"<"):
             way_out = _MARKER_WAY_OUT.get(path.suffix, _MARKER_WAY_OUT[".py"])
             message = f"a git merge was left unfinished here. {way_out}"
-            yield Finding(path, number, 1, Fault.CONFLICT_MARKER, message)
+            yield Finding(path, number, 1, Flaw.CONFLICT_MARKER, message)
         inside = not marker[1].startswith(b">")
 
 
@@ -83,9 +83,9 @@ def _refusal(path: Path, error: StorycError) -> Finding:
     cause = error.__cause__
     column = getattr(cause, "offset", None) or getattr(cause, "colno", None) or 1
     line = int(place[:-1]) if place[:-1].isdigit() else 1
-    return Finding(path, line, max(column, 1), next(codes, Fault.UNREADABLE), message)
+    return Finding(path, line, max(column, 1), next(codes, Flaw.UNREADABLE), message)
 
 
 def _unreadable(path: Path, error: OSError) -> Finding:
     message = f"cannot be read ({error.strerror}). Check the path and its permissions."
-    return Finding(path, 1, 1, Fault.UNREADABLE, message)
+    return Finding(path, 1, 1, Flaw.UNREADABLE, message)

@@ -15,7 +15,7 @@ from storyc.guards import Chance, Question, outcome
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.origins import Origin, part_of
 from storyc.module.faults import gives_statements
-from storyc.module.findings import Fault, Finding, finding_at, quoted
+from storyc.module.findings import Finding, Flaw, finding_at, quoted
 from storyc.module.names import ENTRY
 from storyc.module.read import ModuleFile
 from storyc.module.routes import Route, Routes, Said, list_change, routes_of, terms
@@ -73,7 +73,7 @@ class Scorer:
         try:
             name = find_character(self._story, own_name)
         except StorycError as error:
-            return None, [Finding(path, 1, 1, Fault.NOT_IN_STORY, str(error))]
+            return None, [Finding(path, 1, 1, Flaw.NOT_IN_STORY, str(error))]
         # No checker can answer for a story's first line, which has no scene.
         pairs = [pair for pair in self._story.pairs_for(name) if pair.scene]
         rules = list(_rules(routes_of(module)))
@@ -141,7 +141,7 @@ class Scorer:
         fired: set[int],
         learned: Mapping[str, Behaviour],
         modelled: set[str],
-    ) -> tuple[Tally | None, tuple[Fault, str] | None]:
+    ) -> tuple[Tally | None, tuple[Flaw, str] | None]:
         text, route = said.text, said.route
         gated = bool(_questions(route) and pairs)
         if not fired:
@@ -152,7 +152,7 @@ class Scorer:
             # Many questions never leave the checker unsure, and that is no fault.
             by_luck = any(isinstance(guard, Chance) for guard in route.known)
             faulty = gated and not by_luck and not _needs_doubt(route)
-            return None, (Fault.NEVER_FIRES, never) if faulty else None
+            return None, (Flaw.NEVER_FIRES, never) if faulty else None
 
         here = [pair.action for row, pair in enumerate(pairs) if row in fired]
         elsewhere = [pair.action for row, pair in enumerate(pairs) if row not in fired]
@@ -172,13 +172,13 @@ class Scorer:
         shown = weighed.shown if weighed else None
         if weighed and weighed.objection:
             return shown, (
-                Fault.CONTRADICTED,
+                Flaw.CONTRADICTED,
                 f"the story speaks against {quoted(text)}: {weighed.objection}. "
                 "Reword it, or delete it.",
             )
         if always:
             return shown, (
-                Fault.ALWAYS_FIRES,
+                Flaw.ALWAYS_FIRES,
                 f"all {len(pairs)} scenes of {name} lead to {quoted(text)}. Sharpen "
                 "its question, or take the statement out of the `if`.",
             )

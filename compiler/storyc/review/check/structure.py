@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 import libcst as cst
 
 from storyc.module.faults import gives_statements, joined_calls
-from storyc.module.findings import Fault, Finding, finding_at
+from storyc.module.findings import Finding, Flaw, finding_at
 from storyc.module.names import ENTRY, NEXT_STATE
 from storyc.module.read import ModuleFile
 from storyc.module.routes import Routes
@@ -26,7 +26,7 @@ def structure_faults(
                 f"`{ENTRY}` never calls `{name}`, so its rules never apply. Add "
                 f"`*{name}(scene)` to the list there, or delete the section."
             )
-            yield finding_at(module, routes.function, Fault.UNUSED_SECTION, message)
+            yield finding_at(module, routes.function, Flaw.UNUSED_SECTION, message)
     first: dict[str, cst.Call] = {}
     for call in joined_calls(functions[ENTRY]):
         name = name_of(call.func) or ""
@@ -35,7 +35,7 @@ def structure_faults(
                 f"`{name}` is already in this list, so its statements come out twice. "
                 "Delete one of them."
             )
-            yield finding_at(module, call, Fault.REPEATED, message)
+            yield finding_at(module, call, Flaw.REPEATED, message)
     for node in module.parsed.syntax.body:
         if isinstance(node, cst.FunctionDef) and not node.decorators:
             last = functions[name_of(node.name) or ""]
@@ -44,7 +44,7 @@ def structure_faults(
                     f"line {module.place(last.function)[0]} defines `{last.name}` "
                     "again, so this one is ignored. Join the two, or rename one."
                 )
-                yield finding_at(module, node, Fault.REPEATED, message)
+                yield finding_at(module, node, Flaw.REPEATED, message)
 
 
 def _used(module: ModuleFile, functions: Mapping[str, Routes]) -> set[str]:
