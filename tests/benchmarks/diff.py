@@ -9,12 +9,14 @@ import tempfile
 import time
 import warnings
 from collections import Counter
+from inspect import signature
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.module.emit import emit
+from storyc.module.read import module_from
 from storyc.review.diff.modules import compare_versions
-from storyc.review.diff.version import read_version
+from storyc.review.diff.version import version_of
 from storyc.tree import ANSWERS, Branch, Character, Question, Quote, Section, Statement
 from storyc_runtime import FixedAnswers, use
 from tests.review.diff_mutations import MUTATIONS, RESPELLINGS, add_code
@@ -58,7 +60,7 @@ def verdicts(count, mutations=MUTATIONS + RESPELLINGS):
         for _ in range(rng.choice([0, 0, 1, 2, 3])):
             add_code(python, rng)
         old = _source(python)
-        before, ran = read_version(old, "old"), {}
+        before, ran = version_of(module_from(old, "old")), {}
         for _ in range(EDITS_A_MODULE):
             python = ast.parse(old)
             applied = rng.choices(mutations, k=rng.choice([1, 1, 2]))
@@ -66,14 +68,14 @@ def verdicts(count, mutations=MUTATIONS + RESPELLINGS):
                 mutate(python, rng)
             new = _source(python)
             try:
-                after = read_version(new, "new")
+                after = version_of(module_from(new, "new"))
                 said = compare_versions(before, after).status
             except StorycError:
                 after, said = before, "refused"
             yield {
                 "diff": said,
                 "oracle": "same" if run_alike(old, new, ran) else "changed",
-                "code": any(v.setting is not None for v in (before, after)),
+                "code": any(v.syntax is not None for v in (before, after)),
                 "edits": [mutate.__name__ for mutate in applied],
                 "old": old,
                 "new": new,
@@ -117,7 +119,10 @@ def _outcome(code):
     module = {}
     try:
         exec(code, module)
-        return module["CHARACTER"], module["parse_by_scene"]("Finn: Hello.")
+        parse = module["parse_by_scene"]
+        # A game may pass the scene by name.
+        first = next(iter(signature(parse).parameters), None)
+        return module["CHARACTER"], first, parse("Finn: Hello.")
     except Exception as error:
         return type(error)
 

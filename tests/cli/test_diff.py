@@ -4,7 +4,8 @@ import sys
 
 import pytest
 
-from storyc_runtime import use
+from storyc.module.names import ENTRY
+from storyc_runtime import TurnError, use
 from tests.review.diff_module import MODULE, TEASED, edited
 
 DENIES = 'statements.append("Mara denies it.")'
@@ -127,13 +128,13 @@ def test_a_change_of_rule_is_told_in_a_sentence_and_exits_1(diff, new, said):
             with_code("X.reverse()")
             .replace("statements", "said")
             .replace("X.", "statements."),
-            "now stands for something else",
+            "hand-written code could notice",
         ),
         (
             MODULE + "print(voice(''))\n",
             edited(("voice", "X"), ("personality", "voice"), ("X(", "personality("))
             + "print(voice(''))\n",
-            "now stands for something else",
+            "hand-written code could notice",
         ),
         (
             with_code("statements.append(voice.__doc__)"),
@@ -148,11 +149,83 @@ def test_a_change_for_hand_written_code_is_always_reported(diff, old, new, said)
     assert said in run.stdout
 
 
+TURNS = edited(
+    ("import check_scene", "import check_scene, takes_turn"),
+    ("FORMAT = 1", "FORMAT = 2\nCHAPTERS = 12"),
+    ("def parse_by", "@takes_turn\ndef parse_by"),
+)
+IMPORT = "from storyc_runtime import check_scene, takes_turn\n"
+STAYS = "def next_state(state, scene, action):\n    return state\n"
+BY_NAME = {"scene": "", "chapter": 12}
+
+
+def called(source, function, arguments):
+    module = {}
+    exec(source, module)
+    with use(lambda scene, question: None):
+        return module[function](**arguments)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "function", "arguments", "said"),
+    [
+        (TURNS, TURNS.replace("= 12", "= 11"), ENTRY, BY_NAME, "+CHAPTERS = 11"),
+        (TURNS, TURNS.replace("= 12", "= '12'"), ENTRY, BY_NAME, "+CHAPTERS = '12'"),
+        (
+            TURNS.replace("CHAPTERS = 12", ""),
+            TURNS,
+            ENTRY,
+            {**BY_NAME, "chapter": 13},
+            "+CHAPTERS = 12",
+        ),
+        (TURNS, TURNS.replace("@takes_turn\n", ""), ENTRY, BY_NAME, "-@takes_turn"),
+        (TURNS, TURNS.replace(IMPORT, "") + IMPORT, ENTRY, BY_NAME, "could notice"),
+        (
+            MODULE,
+            edited(("(scene", "(text")),
+            ENTRY,
+            {"scene": ""},
+            "+def parse_by_scene(text):",
+        ),
+        (
+            TURNS + STAYS,
+            TURNS + STAYS.replace("action", "line"),
+            "next_state",
+            {"state": "other", "scene": "", "action": ""},
+            "+def next_state(state, scene, line):",
+        ),
+    ],
+    ids=range(7),
+)
+def test_a_call_that_would_now_fail_is_a_change(
+    diff, old, new, function, arguments, said
+):
+    assert called(old, function, arguments)
+    with pytest.raises((NameError, TypeError, TurnError)):
+        called(new, function, arguments)
+    run = diff(new, old=old)
+    assert run.exit_code == 1 and said in run.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (MODULE, TURNS),
+        (TURNS, TURNS.replace("= 12", "= 13")),
+        (TURNS, TURNS.replace("(scene", "(text")),
+    ],
+    ids=range(3),
+)
+def test_taking_more_calls_than_before_is_no_change(diff, old, new):
+    assert called(new, ENTRY, BY_NAME) == called(old, ENTRY, {"scene": ""})
+    assert diff(new, old=old).exit_code == 0
+
+
 def test_the_layout_of_hand_written_code_is_no_change(diff):
     old = with_code("statements.sort(key=own)") + "def own(a):\n    return 'b'+a\n"
     new = with_code("statements.sort(\n        key = own,  # Why\n    )")
-    new += 'def own(a):\n    """Mine."""\n    return ("b" + a)\n'
-    assert diff(new.replace("voice", "speech"), old=old).exit_code == 0
+    new += 'def own(a):\n    # Mine.\n    return ("b" + a)\n'
+    assert diff(new, old=old).exit_code == 0
 
 
 def test_the_import_that_comes_with_a_first_question_is_not_hand_written(diff):

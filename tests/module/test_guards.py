@@ -9,9 +9,10 @@ from storyc.module.emit import emit
 from storyc.module.frame import frame_of
 from storyc.module.merge.merging import merge_module
 from storyc.module.parse import parse
+from storyc.module.read import module_from
 from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar
 from storyc.review.diff.modules import compare_versions
-from storyc.review.diff.version import read_version
+from storyc.review.diff.version import version_of
 from storyc.review.turns import holding
 from storyc.tree import (
     ANSWERS,
@@ -144,7 +145,7 @@ def test_an_edited_transition_and_chance_survive_a_recompile():
 def test_diff_sees_a_change_to_a_guard_a_transition_or_the_frame(old, new):
     source = emit(MARA)
     before, after = (
-        read_version(text.encode(), "m.py")
+        version_of(module_from(text.encode(), "m.py"))
         for text in (source, source.replace(old, new))
     )
     assert not before.pieces

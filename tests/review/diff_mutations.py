@@ -200,7 +200,10 @@ def extend_in_place(python, rng):
 def rename_well(python, rng):
     names = [f.name for f in _sections(python)] + _variables(python) + ["scene"]
     name = rng.choice([name for name in names if name not in ("FORMAT", "CHARACTER")])
-    _rename(python, name, f"renamed_{rng.randrange(10**6)}", 1, rng)
+    new = f"renamed_{rng.randrange(10**6)}"
+    # A game may pass the scene to `parse_by_scene` by name.
+    for scope in _sections(python) if name == "scene" else [python]:
+        _rename(scope, name, new, 1, rng)
 
 
 def swap_arms(python, rng):

@@ -1,4 +1,4 @@
-"""Compare the hand-written code of two versions."""
+"""Compare the hand-written code of two versions, and how a game may call them."""
 
 from __future__ import annotations
 
@@ -7,12 +7,14 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from storyc.module.frame import import_source
+from storyc.module.frame import frame_of, import_source
+from storyc.module.names import TAKES_TURN
 from storyc.review.diff.clauses import Condition
-from storyc.review.diff.version import Piece, Version
+from storyc.review.diff.pieces import Piece
+from storyc.review.diff.version import ModuleVersion
 from storyc.tree import rules_in
 
-_Kind = Literal["added", "removed", "edited", "moved", "rebound", "surroundings"]
+_Kind = Literal["added", "removed", "edited", "moved", "surroundings"]
 
 
 @dataclass(frozen=True)
@@ -26,28 +28,17 @@ class CodeChange:
     when: Condition = ()
 
 
-def compare_code(old: Version, new: Version) -> list[CodeChange]:
-    """Return each piece that changed, moved, or refers to something else."""
-    rules = [
-        {
-            (
-                frozenset((q.text, answer) for q, answer in rule.path),
-                rule.statement.text,
-            )
-            for section in version.character.sections
-            for rule in rules_in(section)
-        }
-        for version in (old, new)
-    ]
-    shared = rules[0] & rules[1]
+def compare_code(old: ModuleVersion, new: ModuleVersion) -> list[CodeChange]:
+    """Return each piece that came, went, changed or moved."""
+    before, after = (
+        {rule.statement.text for s in v.character.sections for rule in rules_in(s)}
+        for v in (old, new)
+    )
 
     def place(piece: Piece) -> Hashable:
-        return piece.topic is None, piece.when, piece.above & shared
+        return piece.topic is None, piece.when, piece.above & before & after
 
-    def meaning(piece: Piece) -> Hashable:
-        return piece.refers, frozenset(c for c in piece.calls if c[1] in shared)
-
-    keys = [[(p.syntax, place(p), meaning(p)) for p in v.pieces] for v in (old, new)]
+    keys = [[(p.key, place(p)) for p in v.pieces] for v in (old, new)]
     gone: list[Piece] = []
     come: list[Piece] = []
     for tag, a, b, c, d in SequenceMatcher(None, keys[0], keys[1]).get_opcodes():
@@ -55,17 +46,16 @@ def compare_code(old: Version, new: Version) -> list[CodeChange]:
             gone += old.pieces[a:b]
             come += new.pieces[c:d]
 
-    changes = list(_import_changes(old, new))
-    for was, now in _take_pairs(gone, come, lambda piece: piece.syntax):
-        moved = place(was) != place(now) or meaning(was) == meaning(now)
-        changes.append(_change("moved" if moved else "rebound", was, now))
+    changes = [*_import_changes(old, new), *_calls_that_may_fail(old, new)]
+    for was, now in _take_pairs(gone, come, lambda piece: piece.key):
+        changes.append(_change("moved", was, now))
     for was, now in _take_pairs(gone, come, lambda p: (place(p), p.source.split()[:2])):
         changes.append(_change("edited", was, now))
     changes += [_change("removed", was, None) for was in gone]
     return changes + [_change("added", None, now) for now in come]
 
 
-def _import_changes(old: Version, new: Version) -> Iterator[CodeChange]:
+def _import_changes(old: ModuleVersion, new: ModuleVersion) -> Iterator[CodeChange]:
     """storyc itself adds an import with its first use, and drops it after the last."""
     for name in sorted(old.imports ^ new.imports):
         if (name in old.imports) == (name in old.needs) != (name in new.needs):
@@ -74,6 +64,22 @@ def _import_changes(old: Version, new: Version) -> Iterator[CodeChange]:
             yield CodeChange("added", new=import_source([name]))
         else:
             yield CodeChange("removed", old=import_source([name]))
+
+
+def _calls_that_may_fail(
+    old: ModuleVersion, new: ModuleVersion
+) -> Iterator[CodeChange]:
+    """storyc itself adds the decorator with a first guard, and raises CHAPTERS."""
+    for name, was in old.calls.items():
+        now = new.calls.get(name, was)
+        widened = now == f"@{TAKES_TURN}\n{was}"
+        if now != was and (not widened or frame_of(old.character).takes_turn):
+            yield CodeChange("edited", was, now)
+    before, after = old.character.chapters, new.character.chapters
+    if 0 < after < before:
+        yield CodeChange("edited", f"CHAPTERS = {before}", f"CHAPTERS = {after}")
+    elif after and not before and TAKES_TURN in old.needs:
+        yield CodeChange("added", new=f"CHAPTERS = {after}")
 
 
 def _take_pairs(

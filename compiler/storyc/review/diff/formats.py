@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from storyc.review.diff.modules import Diff
-from storyc.review.diff.sentences import Wording
+from storyc.review.diff.sentences import DiffWording
 from storyc.story.readers.tidy import HIDDEN
 
 JSON_FORMAT = 1
@@ -21,7 +21,7 @@ _REFERENCE = re.compile(r"(?i)\bgh-\d|[0-9a-f]{7}")
 
 def as_text(diff: Diff) -> str:
     """Return the diff for a terminal."""
-    wording = Wording(_visible)
+    wording = DiffWording(_visible)
     lines = []
     for module in diff.modules:
         lines.append(wording.title(module))
@@ -37,7 +37,7 @@ def as_text(diff: Diff) -> str:
 
 def as_markdown(diff: Diff) -> str:
     """Return the diff for a pull request."""
-    wording = Wording(_inert_markdown)
+    wording = DiffWording(_inert_markdown)
     blocks = [f"**{wording.verdict(diff)}**"]
     for module in diff.modules:
         blocks.append(f"### {wording.title(module)}")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from storyc.errors import StorycError
+from storyc.module.read import module_from
 from storyc.progress import Progress, silent
 from storyc.project import Project, find_project
 from storyc.review.diff.code import CodeChange, compare_code
@@ -20,8 +21,8 @@ from storyc.review.diff.rules import (
     RuleChange,
     compare_rules,
 )
-from storyc.review.diff.sources import Sides, Source, in_git, on_disk
-from storyc.review.diff.version import Version, read_version
+from storyc.review.diff.sources import ModuleCopy, Sides, in_git, on_disk
+from storyc.review.diff.version import ModuleVersion, version_of
 from storyc.review.replay import story_checker
 from storyc.story import find_character, read_story
 from storyc.tree import Character
@@ -63,7 +64,7 @@ class Diff:
 @dataclass(frozen=True)
 class _File:
     path: str
-    version: Version
+    version: ModuleVersion
     lines: bytes
 
 
@@ -88,12 +89,13 @@ def diff_modules(
     return Diff(shown, len(sides) - len(files) + len(modules) - changed)
 
 
-def compare_versions(old: Version, new: Version) -> ModuleDiff:
+def compare_versions(old: ModuleVersion, new: ModuleVersion) -> ModuleDiff:
     """Compare two versions. It is "same" only if no scene can tell them apart."""
     rules, order = compare_rules(old.character, new.character)
     code = compare_code(old, new)
     name, old_name = new.character.name, old.character.name
-    if old.setting != new.setting and not (rules or order or code or name != old_name):
+    noticed = old.syntax != new.syntax or old.calls.keys() - new.calls.keys()
+    if noticed and not (rules or order or code or name != old_name):
         code = [CodeChange("surroundings")]
     in_code = _in_code(new) - _in_code(old)
     rules = [
@@ -115,7 +117,7 @@ def compare_versions(old: Version, new: Version) -> ModuleDiff:
     )
 
 
-def _in_code(version: Version) -> set[str]:
+def _in_code(version: ModuleVersion) -> set[str]:
     return {text for p in version.pieces if p.topic is not None for text in p.texts}
 
 
@@ -139,10 +141,10 @@ def _read(
     """Read both sides of each module, and report all the problems together."""
     problems = []
 
-    def read(source: Source | None) -> _File | None:
+    def read(source: ModuleCopy | None) -> _File | None:
         try:
             if source:
-                version = read_version(source.data, source.label)
+                version = version_of(module_from(source.data, source.label))
                 return _File(source.path, version, source.lines)
         except StorycError as error:
             problems.append(str(error))
@@ -180,9 +182,11 @@ def _follow_renames(
     yield from ((old, None, False) for old in removed)
 
 
-def _versions(old: _File | None, new: _File | None) -> tuple[Version, Version]:
+def _versions(
+    old: _File | None, new: _File | None
+) -> tuple[ModuleVersion, ModuleVersion]:
     present = [file.version for file in (old, new) if file]
-    nothing = Version(Character(present[0].character.name))
+    nothing = ModuleVersion(Character(present[0].character.name))
     return old.version if old else nothing, new.version if new else nothing
 
 

@@ -9,7 +9,8 @@ from difflib import SequenceMatcher
 from functools import cache, partial
 
 from storyc.errors import StorycError
-from storyc.review.diff.version import Version, bare
+from storyc.review.diff.version import ModuleVersion
+from storyc.review.exchanges import as_given
 from storyc.story.storyline import Pair
 from storyc.tree import (
     ANSWERS,
@@ -20,6 +21,7 @@ from storyc.tree import (
     Node,
     Question,
     Section,
+    Statement,
     reach,
 )
 from storyc_runtime import NoCheckerError, check_scene
@@ -54,11 +56,14 @@ class Replay:
 
 
 def replay(
-    old: Version, new: Version, pairs: Sequence[Pair], in_code: Container[str]
+    old: ModuleVersion,
+    new: ModuleVersion,
+    pairs: Sequence[Pair],
+    in_code: Container[str],
 ) -> Replay:
     """Count the scenes that change. A statement now `in_code` is not counted lost."""
     before, after = (
-        tuple(node for each in version.character.guidance for node in bare(each.body))
+        tuple(node for each in version.character.guidance for node in _bare(each.body))
         for version in (old, new)
     )
     edits = SequenceMatcher(None, before, after).get_opcodes()
@@ -79,8 +84,20 @@ def replay(
                     action.file, action.line, last, action.in_scene, *differences
                 )
             )
-    has_code = any(version.setting is not None for version in (old, new))
+    has_code = any(version.syntax is not None for version in (old, new))
     return Replay(len(pairs), len(changes), has_code, _examples(changes))
+
+
+def _bare(block: Block) -> Block:
+    """Return a block's rules alone: no examples, code or idle questions."""
+    nodes: list[Statement | Branch] = []
+    for node in block:
+        if isinstance(node, Statement):
+            nodes.append(Statement(as_given(node)))
+        elif isinstance(node, Branch):
+            arms = [_bare(node.arm(answer)) for answer in ANSWERS]
+            nodes += [Branch(node.guard, *arms)] if any(arms) else []
+    return tuple(nodes)
 
 
 def _ask(scene: str, question: str) -> Answer:

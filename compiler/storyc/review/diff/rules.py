@@ -27,8 +27,6 @@ _SIMILAR = 0.8
 # Each removed statement is compared with each added one, up to this many at a spot.
 _MOST_COMPARED = 30
 
-RuleKey = tuple[frozenset[tuple[str, Answer]], str]
-
 
 @dataclass(frozen=True)
 class RuleChange:

@@ -24,7 +24,6 @@ _CODE_VERBS = {
     "removed": "Removed",
     "edited": "Edited",
     "moved": "Moved, and now",
-    "rebound": "Unedited, but a name in it now stands for something else,",
 }
 _EXAMPLE_VERBS = {
     "added": "added",
@@ -40,7 +39,7 @@ _SURROUNDINGS = (
 
 
 @dataclass(frozen=True)
-class Item:
+class Bullet:
     """A sentence, with the sentences or the lines of code that go under it."""
 
     text: str
@@ -49,7 +48,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Wording:
+class DiffWording:
     """Words a diff, passing all that is not our own through `inert`."""
 
     inert: Inert
@@ -69,7 +68,7 @@ class Wording:
         note = {"added": "new module, ", "removed": "module deleted, "}
         return f"{self.inert(module.character)} ({note.get(module.status, '')}{path})"
 
-    def groups(self, module: ModuleDiff) -> Iterator[tuple[str, list[Item]]]:
+    def groups(self, module: ModuleDiff) -> Iterator[tuple[str, list[Bullet]]]:
         """Yield each heading of a module, with what goes under it."""
         if renames := list(self._renames(module)):
             yield "Renamed:", renames
@@ -78,7 +77,7 @@ class Wording:
             count = len(module.rules)
             yield f"All guidance is gone ({count} rule{'s' * (count != 1)}).", []
             return
-        rules: dict[Condition, list[Item]] = defaultdict(list)
+        rules: dict[Condition, list[Bullet]] = defaultdict(list)
         for change in sorted(module.rules, key=lambda change: bool(change.when)):
             rules[change.when].append(self._rule(change))
         for when, items in rules.items():
@@ -112,14 +111,16 @@ class Wording:
                 steps.append(f"the answer to {self._quote(question)} is {word}")
         return f"when {', and '.join(steps)}" if steps else "in every scene"
 
-    def _renames(self, module: ModuleDiff) -> Iterator[Item]:
+    def _renames(self, module: ModuleDiff) -> Iterator[Bullet]:
         if module.old_character is not None:
-            yield Item(f"The character was called {self._quote(module.old_character)}.")
+            yield Bullet(
+                f"The character was called {self._quote(module.old_character)}."
+            )
         if module.renamed:
             same = " Behaviour is the same." if module.status == "same" else ""
-            yield Item(f"The file was {self.inert(module.old_path or '')}.{same}")
+            yield Bullet(f"The file was {self.inert(module.old_path or '')}.{same}")
 
-    def _rule(self, change: RuleChange) -> Item:
+    def _rule(self, change: RuleChange) -> Bullet:
         lead = {"removed": "no longer", "into_code": "hand-written code now decides"}
         details = []
         if change.old_statement is not None:
@@ -131,9 +132,9 @@ class Wording:
                 "but the old rule is still offered when the answer is unclear"
             )
         text = f"{lead.get(change.kind, 'now')} {self._quote(change.statement)}"
-        return Item(text, tuple(details))
+        return Bullet(text, tuple(details))
 
-    def _exchange(self, change: RuleChange) -> Item:
+    def _exchange(self, change: RuleChange) -> Bullet:
         def lines(text: str) -> str:
             return " ".join(map(self._quote, text.split("\n")))
 
@@ -145,18 +146,18 @@ class Wording:
         if change.old_when is not None:
             details.append(f"which used to be shown {self._when(change.old_when)}")
         text = f"example {_EXAMPLE_VERBS[change.kind]}: {lines(change.statement)}"
-        return Item(text, tuple(details))
+        return Bullet(text, tuple(details))
 
-    def _order(self, move: Reordering) -> Item:
+    def _order(self, move: Reordering) -> Bullet:
         first, *more = move.statements
         comes = f"and {len(more)} more now come" if more else "now comes"
-        return Item(
+        return Bullet(
             f"{self._quote(first)} {comes} {move.now} {self._quote(move.other)}"
         )
 
-    def _code(self, change: CodeChange) -> Item:
+    def _code(self, change: CodeChange) -> Bullet:
         if change.kind == "surroundings":
-            return Item(_SURROUNDINGS)
+            return Bullet(_SURROUNDINGS)
         place = "outside the sections"
         if change.section is not None:
             place = f"in the section {self._quote(change.section)}"
@@ -166,12 +167,12 @@ class Wording:
             [] if s is None else s.split("\n") for s in (change.old, change.new)
         )
         lines = [f" {line}" for line in new]
-        if change.kind not in ("moved", "rebound"):
+        if change.kind != "moved":
             hunks = list(unified_diff(old, new, lineterm=""))[3:]
             lines = [
                 " ..." if line.startswith("@@") else line for line in hunks
             ] or lines
-        return Item(f"{_CODE_VERBS[change.kind]} {place}:", code=tuple(lines))
+        return Bullet(f"{_CODE_VERBS[change.kind]} {place}:", code=tuple(lines))
 
     def _replay(self, replay: Replay) -> str:
         if not replay.scenes:
@@ -184,7 +185,7 @@ class Wording:
             count = f"at least {count} (hand-written code was not run)"
         return f"In the story: {count}.{' For example:' * bool(replay.examples)}"
 
-    def _examples(self, replay: Replay) -> Iterator[Item]:
+    def _examples(self, replay: Replay) -> Iterator[Bullet]:
         for scene in replay.examples:
             details = [f"now {self._quote(text)}" for text in scene.gained]
             details += [f"no longer {self._quote(text)}" for text in scene.lost]
@@ -192,7 +193,7 @@ class Wording:
                 f"After {self._quote(scene.after)}" if scene.after else "At the start"
             )
             where = self.inert(f"{scene.file}:{scene.line}")
-            yield Item(
+            yield Bullet(
                 f"{after} ({where})",
                 tuple(details or ["the same statements in another order"]),
             )
@@ -207,7 +208,7 @@ def _counted(change: RecallChange) -> str:
     return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count)
 
 
-def _joined(items: Iterable[Item]) -> Iterator[Item]:
+def _joined(items: Iterable[Bullet]) -> Iterator[Bullet]:
     """Put neighbouring code under one sentence where it has the same one."""
     for text, alike in groupby(items, key=lambda item: item.text):
-        yield Item(text, code=tuple(line for item in alike for line in item.code))
+        yield Bullet(text, code=tuple(line for item in alike for line in item.code))

@@ -22,7 +22,7 @@ _GIT_LINK = b"120000"
 
 
 @dataclass(frozen=True)
-class Source:
+class ModuleCopy:
     """One version of one file."""
 
     path: str
@@ -36,7 +36,7 @@ class Source:
         return f"{self.revision}:{self.path}" if self.revision else self.path
 
 
-Sides = tuple[Source | None, Source | None]
+Sides = tuple[ModuleCopy | None, ModuleCopy | None]
 
 
 def on_disk(old: Path, new: Path) -> list[Sides]:
@@ -99,7 +99,7 @@ def in_git(revision: str, path: Path) -> list[Sides]:
         if int(size) > MAX_MODULE_BYTES:
             raise StorycError(_too_large(where))
         data = _git(folder, "cat-file", "blob", blob.decode())
-        before[name] = Source(str(folder / name), data, revision, lines_at(name))
+        before[name] = ModuleCopy(str(folder / name), data, revision, lines_at(name))
 
     if path.is_file() or inside in before:
         return [(before.get(inside), _read(path) if path.is_file() else None)]
@@ -123,14 +123,14 @@ def _search(root: Path) -> Iterator[Path]:
         yield from filter(Path.is_file, paths)
 
 
-def _read(path: Path) -> Source:
+def _read(path: Path) -> ModuleCopy:
     if path.stat().st_size > MAX_MODULE_BYTES:
         raise StorycError(_too_large(str(path)))
     beside = lines_path(path)
     # The runtime passes over a larger file too.
     readable = beside.is_file() and beside.stat().st_size <= MAX_FILE_BYTES
     lines = beside.read_bytes() if readable else b""
-    return Source(str(path), path.read_bytes(), lines=lines)
+    return ModuleCopy(str(path), path.read_bytes(), lines=lines)
 
 
 def _lines_of(name: str) -> str:
@@ -145,7 +145,7 @@ def _too_large(where: str) -> str:
 
 
 def _paired(
-    before: dict[str, Source], after: dict[str, Source], where: str
+    before: dict[str, ModuleCopy], after: dict[str, ModuleCopy], where: str
 ) -> list[Sides]:
     pairs = [(before.get(name), after.get(name)) for name in sorted(before | after)]
     modules = [p for p in pairs if any(side and _MARK.search(side.data) for side in p)]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from storyc.review.diff.clauses import Condition
 from storyc.review.diff.rules import RuleChange, compare_rules
-from storyc.review.diff.version import Version
+from storyc.review.diff.version import ModuleVersion
 from storyc.tree import Character, Evidence, Rule, rules_in
 
 
@@ -24,7 +24,7 @@ class Provenance:
 class HandEdits:
     """A module against its last compile. With none, no edit can be known."""
 
-    def __init__(self, version: Version, compiled: Character | None) -> None:
+    def __init__(self, version: ModuleVersion, compiled: Character | None) -> None:
         changes, self.reorderings = compare_rules(
             compiled or version.character, version.character
         )

@@ -11,11 +11,11 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.module.pair import last_compiled
-from storyc.module.read import modules_in
+from storyc.module.read import modules_in, read_module
 from storyc.module.sidecar import Sidecar
 from storyc.progress import Progress, silent
 from storyc.project import Project
-from storyc.review.diff.version import Version, read_version
+from storyc.review.diff.version import ModuleVersion, version_of
 from storyc.review.replay import story_checker
 from storyc.review.report.edits import HandEdits
 from storyc.review.report.machine import diagram_of
@@ -42,7 +42,7 @@ class WrittenReport:
 @dataclass(frozen=True)
 class _Reported:
     path: Path
-    version: Version
+    version: ModuleVersion
     sidecar: Sidecar | None
 
 
@@ -90,7 +90,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _read(path: Path) -> _Reported:
-    version = read_version(path.read_bytes(), str(path))
+    version = version_of(read_module(path))
     return _Reported(path, version, last_compiled(path))
 
 
