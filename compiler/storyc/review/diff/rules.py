@@ -9,6 +9,7 @@ from difflib import SequenceMatcher, get_close_matches
 from itertools import groupby, product
 from typing import Literal
 
+from storyc.clauses import clause_before
 from storyc.review.diff.clauses import Condition
 from storyc.review.exchanges import as_given
 from storyc.tree import (
@@ -139,7 +140,9 @@ def _rules(character: Character) -> list[_Rule]:
             elif isinstance(node, Exchange):
                 rules.append(_Rule(node.text, when, None, is_exchange=True))
             elif isinstance(node, Statement):
-                lead = next((x for x in leads if _clause(node.text, x.text)), None)
+                lead = next(
+                    (x for x in leads if clause_before(x.text, node.text)), None
+                )
                 leads = [each for each in leads if each is not lead]
                 rules.append(_Rule(node.text, when, lead))
             elif isinstance(node, Branch):
@@ -154,12 +157,6 @@ def _rules(character: Character) -> list[_Rule]:
         return rules
 
     return [rule for each in character.sections for rule in within(each.body, (), [])]
-
-
-def _clause(text: str, statement: str) -> str:
-    """Return the "If ..." by which a text restates a statement, if it does."""
-    fits = text.startswith("If ") and text.endswith(f", {statement}")
-    return text.removesuffix(f", {statement}") if fits else ""
 
 
 def _pair(
@@ -232,7 +229,9 @@ def _told(
     else:
         change = record("condition", now.text, now.when, old_when=was.when)
 
-    clauses = [[_clause(x.text, side.text) for x in echoes[side]] for side in sides]
+    clauses = [
+        [clause_before(side.text, x.text) for x in echoes[side]] for side in sides
+    ]
     # A new statement under a new clause is two changes.
     if all(clauses) and (change.kind != "reworded" or clauses[0] == clauses[1]):
         yield replace(change, unsure_arm="stale" if was in restated else "follows")
