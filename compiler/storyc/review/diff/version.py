@@ -58,7 +58,9 @@ def _version_of(module: ModuleFile) -> ModuleVersion:
     compiled = _compiled_functions(module)
     functions = {name_of(each.function.name) or "": each for each in parsed.sections}
     functions.setdefault(ENTRY, ParsedSection(ENTRY, parsed.entry, ()))
-    states = [x for x in parsed.rest if {*(states_set_by(x) or [""])} == {*frame.states}]
+    states = [
+        x for x in parsed.rest if {*(states_set_by(x) or [""])} == {*frame.states}
+    ]
     pieces = [
         piece_of(module, line)
         for line in parsed.rest
@@ -88,7 +90,9 @@ def _version_of(module: ModuleFile) -> ModuleVersion:
     seen = (
         line
         for line in top
-        if "FORMAT" in named or assignment(line)[0] != "FORMAT" or not _is_constant(line)
+        if "FORMAT" in named
+        or assignment(line)[0] != "FORMAT"
+        or not _is_constant(line)
     )
     calls = {
         name: _first_line(name, each.function)
