@@ -20,8 +20,7 @@ class RecallChange:
 
 def compare_recall(old: bytes, new: bytes) -> RecallChange | None:
     """Count the changes between two files of lines. Order and layout are none."""
-    before, after = _rows(old), _rows(new)
-    if before == after:
+    if old == new or (before := _rows(old)) == (after := _rows(new)):
         return None
     was, now = (
         Counter((x.kind, x.text) for x in rows.elements()) for rows in (before, after)
