@@ -60,8 +60,8 @@ def growth(work):
 def true_rules(work):
     """Put the labelled candidates through the test, as if a reading had given them."""
     story = storyline(STORY)
-    material = Inputs(NAME, story, story.pairs_for(NAME)[:PAIRS])
-    script = CharacterScript(replace(material, settings=Settings(learn_fraction=0.5)))
+    inputs = Inputs(NAME, story, story.pairs_for(NAME)[:PAIRS])
+    script = CharacterScript(replace(inputs, settings=Settings(learn_fraction=0.5)))
     rules = [
         Candidate(
             kind=Kind.RULE,

@@ -39,8 +39,8 @@ def compiled(storyc, tmp_path):
 def rules(tmp_path, text, **settings):
     (tmp_path / "mara.md").write_text(text, encoding="utf-8")
     profile = read_profile(tmp_path / "mara.md", ReadOptions())
-    material = Inputs("Mara", profile=profile, settings=Settings(**settings))
-    return [rule for s in learn_profile(material).sections for rule in rules_in(s)]
+    inputs = Inputs("Mara", profile=profile, settings=Settings(**settings))
+    return [rule for s in learn_profile(inputs).sections for rule in rules_in(s)]
 
 
 def test_a_conditional_has_three_arms_and_its_source(compiled, storyc):

@@ -114,20 +114,20 @@ def evaluate_story(
         tagged = any(is_narrated(learning[name]) for name in circle)
         encoder = encoder_in_use() if tagged else None
         learner = keyless_learner(story, learning, progress, encoder)
-        materials = {
+        everyone = {
             name: Inputs(name, story, learning[name], learner, settings=settings)
             for name in circle
         }
         modelled = [x for x in trees if part_of(trees[x], Origin.MODEL).sections]
         missing = [x for x in circle if x in modelled or x not in trees]
-        learned = learn_cast({x: Task(materials[x]) for x in missing}, progress)
-        keyless = {x: run_passes(learned[x].tree, materials[x]) for x in missing}
+        learned = learn_cast({x: Task(everyone[x]) for x in missing}, progress)
+        keyless = {x: run_passes(learned[x].tree, everyone[x]) for x in missing}
         trees = keyless | trees
         entrants = [
             EvaluatedCharacter(
                 splits[name],
                 trees[name],
-                _memory(materials[name], given[name][0] if name in given else None),
+                _memory(everyone[name], given[name][0] if name in given else None),
                 trees[circle[at - 1]] if len(circle) > 1 else None,
                 written.get(name),
                 theirs[name],
@@ -171,7 +171,7 @@ def _tests(names: Sequence[str], server: Server | None) -> list[Test]:
     return [test for test in Test if test in names or not names]
 
 
-def _memory(material: Inputs, module: Path | None) -> Memory:
+def _memory(inputs: Inputs, module: Path | None) -> Memory:
     if module:
         return memory_beside(str(module), expected=False)
-    return Memory(lines_to_recall(material))
+    return Memory(lines_to_recall(inputs))

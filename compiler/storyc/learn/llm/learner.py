@@ -34,16 +34,16 @@ RULE_DECOYS = 4
 TRIAL_WINDOWS = 2
 
 
-def learn_with_model(material: Inputs) -> Learned:
+def learn_with_model(inputs: Inputs) -> Learned:
     """Read what has not been read, and return all that stands the test."""
-    assert material.chat
-    if material.settings.preset == "paper":
+    assert inputs.chat
+    if inputs.settings.preset == "paper":
         from storyc.learn.llm.paper.learner import PaperLearner
 
-        return PaperLearner(material, material.chat).learn()
-    script, chat = CharacterScript(material), material.chat
-    ledger, unread, windows = _plan(material, script)
-    judge = local_judge(material) or ModelJudge(chat, script.room)
+        return PaperLearner(inputs, inputs.chat).learn()
+    script, chat = CharacterScript(inputs), inputs.chat
+    ledger, unread, windows = _plan(inputs, script)
+    judge = local_judge(inputs) or ModelJudge(chat, script.room)
     notes, warnings = list[str](), list[str]()
     holdout = Holdout()
     decide(script, ledger)
@@ -68,9 +68,9 @@ def learn_with_model(material: Inputs) -> Learned:
         warnings.append(summary.unread(script.name, left))
     if not ledger.readings:
         # What an earlier release learned has not been tested yet.
-        return Learned(material.standing, tuple(notes), warnings=tuple(warnings))
+        return Learned(inputs.standing, tuple(notes), warnings=tuple(warnings))
     return Learned(
-        sections_of(script, ledger, material.standing),
+        sections_of(script, ledger, inputs.standing),
         (*summary.account(script, ledger), *notes),
         memory=ledger.model_dump(mode="json", exclude_defaults=True),
         holdout=holdout,
@@ -78,40 +78,40 @@ def learn_with_model(material: Inputs) -> Learned:
     )
 
 
-def estimate_with_model(material: Inputs) -> Estimate:
+def estimate_with_model(inputs: Inputs) -> Estimate:
     """Return what `learn_with_model` would cost, if nothing is in the cache."""
-    assert material.chat
-    if material.settings.preset == "paper":
+    assert inputs.chat
+    if inputs.settings.preset == "paper":
         from storyc.learn.llm.paper.estimate import estimate_paper
 
-        return estimate_paper(material, material.chat)
-    script = CharacterScript(material)
-    ledger, _, windows = _plan(material, script)
+        return estimate_paper(inputs, inputs.chat)
+    script = CharacterScript(inputs)
+    ledger, _, windows = _plan(inputs, script)
     trial = _trial_windows(script)
-    return estimate(script, windows, ledger, trial, material.settings.judged_by)
+    return estimate(script, windows, ledger, trial, inputs.settings.judged_by)
 
 
 def _plan(
-    material: Inputs, script: CharacterScript
+    inputs: Inputs, script: CharacterScript
 ) -> tuple[Ledger, Window, list[Window]]:
     """Return what is known, the lines that are new, and the windows to read now."""
     try:
-        ledger = Ledger.model_validate(material.memory)
+        ledger = Ledger.model_validate(inputs.memory)
     except ValidationError as error:
         raise StorycError(
             f'The sidecar of {script.name} has a broken "memory" '
             f"({error.errors()[0]['msg']}). Restore it, or compile with --fresh."
         ) from None
-    if not material.memory:
-        ledger.candidates = _inherited(material, script)
-    goals = list(dict.fromkeys(material.settings.goals))
+    if not inputs.memory:
+        ledger.candidates = _inherited(inputs, script)
+    goals = list(dict.fromkeys(inputs.settings.goals))
     done = ledger.read_since(0) if set(goals) <= set(ledger.goals) else set()
     ledger.goals = list(dict.fromkeys([*ledger.goals, *goals]))
     unread = [at for at in script.learning if script.keys[at] not in done]
-    return ledger, unread, affordable(script, unread, ledger, material.budget)
+    return ledger, unread, affordable(script, unread, ledger, inputs.budget)
 
 
-def _inherited(material: Inputs, script: CharacterScript) -> list[Candidate]:
+def _inherited(inputs: Inputs, script: CharacterScript) -> list[Candidate]:
     """Return the rules of format 1 or of the paper's preset, to be tested afresh."""
     return [
         Candidate(
@@ -127,7 +127,7 @@ def _inherited(material: Inputs, script: CharacterScript) -> list[Candidate]:
                 if isinstance(g, Question) and yes is not None
             ],
         )
-        for section in material.standing
+        for section in inputs.standing
         for rule in rules_in(section)
         if rule.gated or not rule.path
     ]

@@ -55,17 +55,17 @@ class LocalJudge:
         return [self.verdict(*case) for case in cases]
 
 
-def local_judge(material: Inputs) -> LocalJudge | None:
+def local_judge(inputs: Inputs) -> LocalJudge | None:
     """Return the judge that the settings name, or None if the model judges."""
-    settings = material.settings
+    settings = inputs.settings
     if settings.judged_by == "model":
         return None
     which = settings.judged_by, settings.judge, settings.encoder
-    return once_a_story(material.story, which, partial(_built, material))
+    return once_a_story(inputs.story, which, partial(_built, inputs))
 
 
-def _built(material: Inputs) -> LocalJudge:
-    story, progress, settings = material.story, material.progress, material.settings
+def _built(inputs: Inputs) -> LocalJudge:
+    story, progress, settings = inputs.story, inputs.progress, inputs.settings
     if settings.judged_by == "local":
         from storyc.nlp.checker import LocalChecker
         from storyc.nlp.statements import StatementJudge

@@ -30,9 +30,9 @@ def evenly(windows: Sequence[Window], most: int) -> list[Window]:
 class CharacterScript:
     """The lines that bear on a character, each known again wherever it moves."""
 
-    def __init__(self, material: Inputs) -> None:
-        story = material.story
-        self.name, self.narrates = material.name, material.narrates
+    def __init__(self, inputs: Inputs) -> None:
+        story = inputs.story
+        self.name, self.narrates = inputs.name, inputs.narrates
         self.actions, self.cast = story.actions, list(story.cast())
         self.pairs = {pair.index: pair for pair in story.pairs_for(self.name)}
         self.keys: dict[int, str] = {}
@@ -43,9 +43,9 @@ class CharacterScript:
             seen[text] += 1
             counted = f"{seen[text]}\n{text}".encode(errors="replace")
             self.keys[at] = hashlib.sha256(counted).hexdigest()[:8]
-        self.learning = [at for at in self.keys if at < material.until]
-        self.unseen = [at for at in self.keys if at >= material.until]
-        context = material.chat.server.context if material.chat else None
+        self.learning = [at for at in self.keys if at < inputs.until]
+        self.unseen = [at for at in self.keys if at >= inputs.until]
+        context = inputs.chat.server.context if inputs.chat else None
         self.room = min(WINDOW_BYTES, int((context or 1e9) * _BYTES_A_CONTEXT_TOKEN))
         """How many bytes of story one request may hold."""
 

@@ -17,25 +17,25 @@ from storyc.tree import Block, Section, SourceLine
 TOPIC = "Profile"
 
 
-def learn_profile(material: Inputs) -> Learned:
+def learn_profile(inputs: Inputs) -> Learned:
     """Turn every sentence into rules, and test them on the story if there is one."""
-    profile, name = material.profile, material.name
+    profile, name = inputs.profile, inputs.name
     if profile is None:
         return Learned()
     paragraphs = [
         each
         for each in profile.paragraphs
-        if not (material.settings.states and describes_machine(each))
+        if not (inputs.settings.states and describes_machine(each))
     ]
-    groups = sentences_of(paragraphs, name, [*material.story.cast()])
+    groups = sentences_of(paragraphs, name, [*inputs.story.cast()])
     rules = {
         sentence: drafts
         for group in groups
         for sentence, drafts in zip(group, drafts_of(group), strict=True)
     }
     notes = []
-    if material.chat and rules:
-        proposed = codified(material.chat, groups, name, material.progress)
+    if inputs.chat and rules:
+        proposed = codified(inputs.chat, groups, name, inputs.progress)
         for sentence, drafts in proposed.items():
             if drafts is not None:
                 rules[sentence] = drafts or [as_trait(sentence)]
@@ -56,10 +56,10 @@ def learn_profile(material: Inputs) -> Learned:
             elsewhere=tuple(node for block in blocks.values() for node in block),
         )
     notes.insert(0, _account(file, list(rules.values())))
-    if material.keyless and material.pairs:
+    if inputs.keyless and inputs.pairs:
         from storyc.learn.profile.story_evidence import tested_on_story
 
-        notes += tested_on_story(material.keyless, material, rules, file)
+        notes += tested_on_story(inputs.keyless, inputs, rules, file)
     sections = tuple(Section(topic, block) for topic, block in blocks.items())
     return Learned(sections, tuple(notes))
 

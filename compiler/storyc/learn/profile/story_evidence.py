@@ -101,17 +101,17 @@ class ClaimJudge:
 
 def tested_on_story(
     keyless: KeylessLearner,
-    material: Inputs,
+    inputs: Inputs,
     rules: Mapping[ProfileSentence, Sequence[Draft]],
     file: str,
 ) -> list[str]:
     """Return the summary's lines on what the story makes of each sentence."""
-    judge = ClaimJudge(keyless.record(material.name, material.pairs))
+    judge = ClaimJudge(keyless.record(inputs.name, inputs.pairs))
     tested = list(rules)[:MOST_CLAIMS]
     found: dict[Verdict, list[str]] = {verdict: [] for verdict in Verdict}
     counts = dict.fromkeys(Verdict, 0)
     for done, sentence in enumerate(tested):
-        material.progress("Testing the profile", done, len(tested))
+        inputs.progress("Testing the profile", done, len(tested))
         findings = [
             judge.lines_on(statement, draft.when)
             for draft in rules[sentence]
@@ -120,7 +120,7 @@ def tested_on_story(
         finding = min(findings, key=lambda each: _GRAVEST.index(each.verdict))
         counts[finding.verdict] += 1
         found[finding.verdict] += _told(file, sentence, finding)
-    material.progress("Testing the profile", len(tested), len(tested))
+    inputs.progress("Testing the profile", len(tested), len(tested))
     untested = len(rules) - len(tested)
     return [
         f"The story contradicts {counts[Verdict.CONTRADICTS]} and supports "

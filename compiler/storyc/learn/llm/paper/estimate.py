@@ -16,10 +16,10 @@ _USUAL = Proposal(
 )
 
 
-def estimate_paper(material: Inputs, chat: Chat) -> Estimate:
+def estimate_paper(inputs: Inputs, chat: Chat) -> Estimate:
     """Return the cost of the first level of one character's trees."""
-    name, pairs, learner = material.name, material.pairs, PaperLearner(material, chat)
-    model_judges = material.settings.judged_by == "model"
+    name, pairs, learner = inputs.name, inputs.pairs, PaperLearner(inputs, chat)
+    model_judges = inputs.settings.judged_by == "model"
     trees = learner.trees(name, pairs)
     proposer = learner.proposer(name, trees)
     sent: list[tuple[Prompt, int]] = []

@@ -49,19 +49,19 @@ class Tree:
 class PaperLearner:
     """Learns one character."""
 
-    def __init__(self, material: Inputs, chat: Chat) -> None:
-        self._material, self._chat = material, chat
-        self._story, self._settings = material.story, material.settings
-        self._progress = material.progress
+    def __init__(self, inputs: Inputs, chat: Chat) -> None:
+        self._inputs, self._chat = inputs, chat
+        self._story, self._settings = inputs.story, inputs.settings
+        self._progress = inputs.progress
 
     def learn(self) -> Learned:
         """Grow each tree, keeping the standing rules that hold."""
         name, pairs, cast = (
-            self._material.name,
-            self._material.pairs,
+            self._inputs.name,
+            self._inputs.pairs,
             self._story.cast(),
         )
-        oracle: Oracle = local_judge(self._material) or Teacher(self._chat)
+        oracle: Oracle = local_judge(self._inputs) or Teacher(self._chat)
         checks = Checks(name, pairs, cast, oracle, self._settings.seed, self._progress)
         trees = self.trees(name, pairs)
         grower = Grower(self.proposer(name, trees), PaperJudge(checks))
@@ -74,7 +74,7 @@ class PaperLearner:
             sections += [Section(tree.topic, body)] if body else []
 
         fresh = Character(name, tuple(sections))
-        standing = Character(name, self._material.standing)
+        standing = Character(name, self._inputs.standing)
         if standing.sections and _rules(standing) != _rules(fresh):
             reviewer = ModelReviewer(checks, range(len(pairs)), CANDIDATES)
             fresh = carry_over(standing, fresh, reviewer)
@@ -106,7 +106,7 @@ class PaperLearner:
         """Return the proposer for these trees of a character."""
         return ModelProposer(
             name,
-            self._material.pairs,
+            self._inputs.pairs,
             once_a_story(self._story, self._settings.encoder, self._vectors),
             {tree.topic: tree.subject for tree in trees},
             self._chat,
