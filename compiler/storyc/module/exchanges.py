@@ -2,45 +2,48 @@
 
 from __future__ import annotations
 
-import ast
-from collections.abc import Container, Iterator
+from collections.abc import Container
 
 import libcst as cst
 
 from storyc.module.names import EXCHANGE, EXCHANGE_ALIAS, EXCHANGE_NAMES
-from storyc.module.syntax import name_of, text_of
+from storyc.module.scopes import own_nodes, set_by
+from storyc.module.syntax import name_of, text_of, walk
 
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
-
-def exchange_names(python: ast.Module) -> frozenset[str]:
+def exchange_names(module: cst.Module) -> frozenset[str]:
     """Return the names that mean the runtime's `exchange`, at a module's top level."""
-    imports = runtime_imports(python)
+    imports = [node for alias in runtime_imports(module) for node in walk(alias)]
     names = set(EXCHANGE_NAMES)
-    if any(_brings_unknown_names(node) for node in python.body):
-        names &= {EXCHANGE_ALIAS, *(each.asname or each.name for each in imports)}
-    for node in ast.walk(python):
-        if isinstance(node, ast.Global):
-            names -= set(node.names)
-    return unshadowed(frozenset(names), python, imports)
+    if any(_brings_unknown_names(node) for node in own_nodes(module)):
+        names &= {EXCHANGE_ALIAS, *set_by(imports)}
+    for node in walk(module):
+        if isinstance(node, cst.Global):
+            names -= set(set_by(node.names))
+    return unshadowed(frozenset(names), module, imports)
 
 
-def runtime_imports(python: ast.Module) -> list[ast.alias]:
+def runtime_imports(module: cst.Module) -> list[cst.ImportAlias]:
     """Return each import of the runtime's `exchange`."""
     return [
         alias
-        for node in python.body
-        if isinstance(node, ast.ImportFrom) and node.module == "storyc_runtime"
+        for line in module.body
+        if isinstance(line, cst.SimpleStatementLine)
+        for node in line.body
+        if isinstance(node, cst.ImportFrom) and name_of(node.module) == "storyc_runtime"
+        if not isinstance(node.names, cst.ImportStar)
         for alias in node.names
-        if alias.name == EXCHANGE
+        if name_of(alias.name) == EXCHANGE
     ]
 
 
 def unshadowed(
-    names: frozenset[str], scope: ast.AST, but_for: Container[ast.AST] = ()
+    names: frozenset[str],
+    scope: cst.Module | cst.FunctionDef,
+    but_for: Container[cst.CSTNode] = (),
 ) -> frozenset[str]:
     """Return those of the names that a module or a function does not set."""
-    return names - {_set_by(node) for node in _within(scope) if node not in but_for}
+    return names - set(set_by(x for x in own_nodes(scope) if x not in but_for))
 
 
 def exchange_lines(call: cst.CSTNode, names: Container[str | None]) -> list[str]:
@@ -53,24 +56,8 @@ def exchange_lines(call: cst.CSTNode, names: Container[str | None]) -> list[str]
     return lines if len(lines) == len(call.args) else []
 
 
-def _brings_unknown_names(node: ast.stmt) -> bool:
+def _brings_unknown_names(node: cst.CSTNode) -> bool:
     match node:
-        case ast.ImportFrom(module=module, names=[ast.alias(name="*")]):
-            return module != "storyc_runtime"
+        case cst.ImportFrom(module=module, names=cst.ImportStar()):
+            return name_of(module) != "storyc_runtime"
     return False
-
-
-def _within(scope: ast.AST) -> Iterator[ast.AST]:
-    for node in ast.iter_child_nodes(scope):
-        yield node
-        if not isinstance(node, (*_FUNCTIONS, ast.ClassDef)):
-            yield from _within(node)
-
-
-def _set_by(node: ast.AST) -> object:
-    match node:
-        case ast.Name(id=name, ctx=ast.Store() | ast.Del()) | ast.arg(arg=name):
-            return name
-        case ast.alias(name=name, asname=asname):
-            return asname or name.partition(".")[0]
-    return getattr(node, "name", None) or getattr(node, "rest", None)

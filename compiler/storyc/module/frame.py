@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterable
 from dataclasses import dataclass
+
+import libcst as cst
 
 from storyc.module.literals import string_literal
 from storyc.module.names import (
@@ -15,6 +16,8 @@ from storyc.module.names import (
     RUNTIME_NAMES,
     TAKES_TURN,
 )
+from storyc.module.parsed import Line
+from storyc.module.syntax import assignment, sole, text_of
 from storyc.tree import (
     Branch,
     Character,
@@ -71,31 +74,24 @@ def states_source(states: Iterable[str]) -> str:
     return f"STATES = (\n{lines})"
 
 
-def imported_by(node: ast.AST) -> frozenset[str]:
-    """Return the names, if this is an import such as storyc writes."""
-    match node:
-        case ast.ImportFrom(module="storyc_runtime", level=0, names=aliases) if all(
-            (alias.name in RUNTIME_NAMES and not alias.asname)
-            or (alias.name, alias.asname) == (EXCHANGE, EXCHANGE_ALIAS)
-            for alias in aliases
+def imported_by(line: Line) -> frozenset[str]:
+    """Return the names, if this line is an import such as storyc writes."""
+    match sole(line):
+        case cst.ImportFrom(
+            module=cst.Name(value="storyc_runtime"), relative=(), names=[*aliases]
         ):
-            return frozenset(alias.asname or alias.name for alias in aliases)
+            pairs = [(each.evaluated_name, each.evaluated_alias) for each in aliases]
+            ours = [(EXCHANGE, EXCHANGE_ALIAS), *((x, None) for x in RUNTIME_NAMES)]
+            if all(pair in ours for pair in pairs):
+                return frozenset(alias or name for name, alias in pairs)
     return frozenset()
 
 
-def states_set_by(node: ast.AST) -> tuple[str, ...] | None:
+def states_set_by(line: Line) -> tuple[str, ...] | None:
     """Return the states, if this line sets STATES to constant strings."""
-    match node:
-        case ast.Assign(
-            targets=[ast.Name(id="STATES")],
-            value=ast.Tuple(elts=items) | ast.List(elts=items),
-        ):
-            values = (item.value for item in items if isinstance(item, ast.Constant))
-            states = tuple(value for value in values if isinstance(value, str))
+    match assignment(line):
+        case "STATES", cst.Tuple(elements=items) | cst.List(elements=items):
+            texts = [text_of(item.value) for item in items]
+            states = tuple(text for text in texts if text is not None)
             return states if len(states) == len(items) else None
     return None
-
-
-def is_turn_decorator(node: ast.AST) -> bool:
-    """Whether this is the decorator that storyc puts on `parse_by_scene`."""
-    return isinstance(node, ast.Name) and node.id == TAKES_TURN

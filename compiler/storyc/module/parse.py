@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import ast
 import warnings
 from collections.abc import Container, Sequence
 
 import libcst as cst
+from libcst.metadata import MetadataWrapper, PositionProvider
 
 from storyc.errors import StorycError
 from storyc.module.exchanges import exchange_names
@@ -16,17 +16,18 @@ from storyc.module.names import ENTRY, NEXT_STATE, as_python_reads
 from storyc.module.parsed import ParsedModule, ParsedNode, ParsedSection
 from storyc.module.sections import as_code, read_section
 from storyc.module.syntax import (
+    assignment,
+    constant_of,
     name_of,
-    read_python,
+    names_in,
     read_syntax,
     scene_parameter,
+    setting,
     sole,
     split_docstring,
     too_deep,
 )
 from storyc.tree import Character
-
-_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 def parse(source: bytes, filename: str = "<module>") -> Character:
@@ -38,11 +39,9 @@ def parse_module(source: bytes, filename: str = "<module>") -> ParsedModule:
     """Return the tree of a module, tied to its source."""
     # Python warns of odd escapes in the user's strings each time it reads one.
     with warnings.catch_warnings(action="ignore"):
-        python = read_python(source, filename)
-        name = _character_name(python, filename)
         try:
-            syntax = read_syntax(source, python, filename)
-            module = _read_module(name, syntax, python, filename)
+            syntax = read_syntax(source, filename)
+            module = _read_module(syntax, filename)
         except RecursionError as error:
             raise too_deep(filename) from error
 
@@ -52,33 +51,24 @@ def parse_module(source: bytes, filename: str = "<module>") -> ParsedModule:
     return module
 
 
-def constants_of(python: ast.Module) -> dict[str, ast.Constant]:
-    """Return the last constant that each top-level name is set to."""
-    constants: dict[str, ast.Constant] = {}
-    for statement in python.body:
-        match statement:
-            case ast.Assign(
-                targets=[ast.Name(id=name)], value=ast.Constant() as constant
-            ) | ast.AnnAssign(
-                target=ast.Name(id=name), value=ast.Constant() as constant
-            ):
-                constants[name] = constant
-    return constants
-
-
-def _character_name(python: ast.Module, filename: str) -> str:
+def _character_name(syntax: cst.Module, filename: str) -> str:
     """Return whose module this is, if it is of a format that we know."""
-    constants = constants_of(python)
-    match constants.get("FORMAT"), constants.get("CHARACTER"):
-        case ast.Constant(value=int(number), lineno=line), _ if number > FORMAT:
+    match _constant(syntax, "FORMAT"), _constant(syntax, "CHARACTER"):
+        case int(number), _ if number > FORMAT:
+            positions = MetadataWrapper(syntax, True).resolve(PositionProvider)
+            line = positions[setting(syntax, "FORMAT") or syntax].start.line
             raise StorycError(
                 f"{filename}:{line}: the module's format is newer than format "
                 f"{FORMAT}, which this storyc reads. Upgrade storyc."
             )
-        case ast.Constant(value=int(number)), ast.Constant(value=str(character)):
-            if number > 0:
-                return character
+        case int(number), str(character) if number > 0:
+            return character
     raise _no_module(filename, f'`FORMAT = {FORMAT}` and `CHARACTER = "Name"`')
+
+
+def _constant(syntax: cst.Module, name: str) -> object:
+    line = setting(syntax, name)
+    return constant_of(assignment(line)[1]) if line else None
 
 
 def _no_module(filename: str, missing: str) -> StorycError:
@@ -88,16 +78,14 @@ def _no_module(filename: str, missing: str) -> StorycError:
     )
 
 
-def _read_module(
-    name: str, syntax: cst.Module, python: ast.Module, filename: str
-) -> ParsedModule:
+def _read_module(syntax: cst.Module, filename: str) -> ParsedModule:
+    name = _character_name(syntax, filename)
     # As in Python, the last definition of a name is the one that counts.
     functions = {
         as_python_reads(node.name.value): node
         for node in syntax.body
         if isinstance(node, cst.FunctionDef)
     }
-    twins = {node.name: node for node in python.body if isinstance(node, _FUNCTIONS)}
     entry = functions.pop(ENTRY, None)
     if entry is None:
         raise _no_module(filename, f"a function `{ENTRY}`")
@@ -106,21 +94,17 @@ def _read_module(
     called = _joined_sections(entry, functions)
     own_code = []
     if called is None:
-        called = _mentioned_sections(twins[ENTRY], functions)
+        called = [x for x in dict.fromkeys(names_in(entry)) if x in functions]
         own_code = [ParsedSection(ENTRY, entry, (as_code(entry),))]
-    exchanges = exchange_names(python)
-    read = {
-        each: read_section(functions[each], twins[each], exchanges)
-        for each in set(called)
-    }
+    exchanges = exchange_names(syntax)
+    read = {each: read_section(functions[each], exchanges) for each in set(called)}
 
-    chapters = getattr(constants_of(python).get("CHAPTERS"), "value", 0)
+    chapters = _constant(syntax, "CHAPTERS")
     machines = [read_machine(machine)] if machine else []
     understood = {entry, machine, *(section.function for section in read.values())}
     return ParsedModule(
         name=name,
         syntax=syntax,
-        python=python,
         sections=(*(read[each] for each in called), *own_code, *machines),
         entry=entry,
         rest=tuple(node for node in syntax.body if node not in understood),
@@ -160,16 +144,6 @@ def _joined_sections(
         case [cst.Return(value=result)] if scene:
             return joined(result)
     return None
-
-
-def _mentioned_sections(entry: ast.AST, functions: Container[str]) -> list[str]:
-    """Return the module's functions that a hand-written entry names, in order."""
-    mentions = sorted(
-        (node.lineno, node.col_offset, node.id)
-        for node in ast.walk(entry)
-        if isinstance(node, ast.Name) and node.id in functions
-    )
-    return list(dict.fromkeys(name for _, _, name in mentions))
 
 
 def _at_depth(nodes: Sequence[ParsedNode], depth: int) -> list[ParsedNode]:

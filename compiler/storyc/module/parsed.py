@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -61,7 +60,6 @@ class ParsedModule:
 
     name: str
     syntax: cst.Module
-    python: ast.Module
     sections: tuple[ParsedSection, ...]
     entry: cst.FunctionDef
     rest: tuple[cst.BaseStatement, ...]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -43,10 +44,11 @@ class ModuleFile:
         syntax = self.parsed.syntax
         return ModuleText(self.data.decode(syntax.encoding), syntax.default_newline)
 
-    @property
+    @cached_property
     def python(self) -> ast.Module:
         """Python's own reading, for a library that needs it."""
-        return self.parsed.python
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(self.data)
 
     def place(self, node: cst.CSTNode) -> tuple[int, int]:
         """Return a node's line and column, both from 1."""
@@ -60,6 +62,16 @@ class ModuleFile:
             self.text.offset(where.start.line, where.start.column),
             self.text.offset(where.end.line, where.end.column),
         )
+
+    def lines(self, node: cst.CSTNode) -> tuple[int, int]:
+        """Return a node's first and last line, with its decorators."""
+        first = next(iter(getattr(node, "decorators", ())), node)
+        return self.place(first)[0], self.parsed.positions[node].end.line
+
+    def rows(self, node: cst.CSTNode) -> Span:
+        """Return the span of the whole lines on which a node stands."""
+        first, last = self.lines(node)
+        return self.text.offset(first), self.text.offset(last + 1)
 
     def spliced(self, splices: Iterable[Splice]) -> bytes:
         """Return the file's bytes with these changes."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +17,7 @@ from storyc.module.syntax import (
     assignment,
     lines_of,
     name_of,
+    names_in,
     scene_parameter,
     sole,
     source_of,
@@ -39,15 +39,14 @@ from storyc.tree import (
 _ANSWER_NAMED: dict[str | None, Answer] = {str(answer): answer for answer in ANSWERS}
 
 
-def read_section(
-    function: cst.FunctionDef, python: ast.AST, exchanges: frozenset[str]
-) -> ParsedSection:
-    """Read a function, given as libcst has it and as Python's parser has it."""
+def read_section(function: cst.FunctionDef, exchanges: frozenset[str]) -> ParsedSection:
+    """Read a function. `exchanges` are the names of the runtime's `exchange`."""
     topic, lines = topic_of(function), split_docstring(function)[1]
     scene = scene_parameter(function)
     if scene is None:
         return ParsedSection(topic, function, (as_code(function),))
-    body = _read_body(lines, scene, _mentions(python), unshadowed(exchanges, python))
+    mentions = Counter(names_in(function.body))
+    body = _read_body(lines, scene, mentions, unshadowed(exchanges, function))
     if body is None:
         body = tuple(as_code(line) for line in lines)
     return ParsedSection(topic, function, body)
@@ -63,17 +62,6 @@ def topic_of(function: cst.FunctionDef) -> str:
 def as_code(line: Line) -> ParsedNode:
     """Keep a line without understanding it."""
     return ParsedNode(Code(source_of(line)), (line,))
-
-
-def _mentions(python: ast.AST) -> Counter[str]:
-    """Count each use of each variable. A libcst visitor would be far slower."""
-    mentions: Counter[str] = Counter()
-    for node in ast.walk(python):
-        if isinstance(node, ast.Name):
-            mentions[node.id] += 1
-        elif isinstance(node, ast.Global | ast.Nonlocal):
-            mentions.update(node.names)
-    return mentions
 
 
 def _read_body(

@@ -18,7 +18,7 @@ from storyc.module.names import ENTRY, TAKES_TURN, as_python_reads
 from storyc.module.parsed import Line
 
 
-def read_python(source: bytes, filename: str) -> ast.Module:
+def _read_python(source: bytes, filename: str) -> ast.Module:
     """Parse with Python's own parser, which is quick and safe on any input."""
     if len(source) > MAX_MODULE_BYTES:
         raise StorycError(
@@ -35,9 +35,9 @@ def read_python(source: bytes, filename: str) -> ast.Module:
         raise too_deep(filename) from error
 
 
-def read_syntax(source: bytes, python: ast.Module, filename: str) -> cst.Module:
+def read_syntax(source: bytes, filename: str) -> cst.Module:
     """Parse with libcst, once the source is known to be shallow enough for it."""
-    level: list[ast.AST] = [python]
+    level: list[ast.AST] = [_read_python(source, filename)]
     for _ in range(MAX_SYNTAX_DEPTH):
         level = [child for node in level for child in ast.iter_child_nodes(node)]
     if level:
@@ -151,14 +151,26 @@ def source_of(line: Line) -> str:
     return code.replace("\r\n", "\n").removesuffix("\n")
 
 
-def walk(node: cst.CSTNode) -> Iterator[cst.CSTNode]:
+def constant_of(expression: cst.CSTNode | None) -> object:
+    """Return the number or the string that this is, if it is one."""
+    if isinstance(expression, cst.Integer | cst.Float):
+        return expression.evaluated_value
+    return text_of(expression)
+
+
+def setting(module: cst.Module, name: str) -> cst.BaseStatement | None:
+    """Return the last line that sets a name at the module's top level."""
+    return next((x for x in reversed(module.body) if assignment(x)[0] == name), None)
+
+
+def walk(node: cst.CSTNode, stop: tuple[type, ...] = ()) -> Iterator[cst.CSTNode]:
     """Yield a node and those inside it, but for spacing. A visitor is far slower."""
     yield node
-    for name in _parts_of(type(node)):
+    for name in () if isinstance(node, stop) else _parts_of(type(node)):
         value = getattr(node, name)
         for child in value if isinstance(value, tuple | list) else (value,):
             if isinstance(child, cst.CSTNode):
-                yield from walk(child)
+                yield from walk(child, stop)
 
 
 @cache

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Iterator, Sequence
+
+import libcst as cst
 
 from storyc.module.literals import string_literal
 from storyc.module.merge.changes import Merge, Place
@@ -179,7 +180,7 @@ def _position(
 
 def _can_leave(merge: Merge, item: Item) -> bool:
     return any(
-        isinstance(node, ast.Return | ast.Raise)
+        isinstance(node, cst.Return | cst.Raise)
         for code in item.rules()
         if code.is_code
         for node in merge.layout.code_in(code)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 from collections.abc import Sequence
 
 from storyc.module.literals import string_literal
@@ -10,6 +9,7 @@ from storyc.module.merge.arrivals import bring_in
 from storyc.module.merge.changes import Merge, Place
 from storyc.module.merge.conflicts import described
 from storyc.module.merge.items import Item
+from storyc.module.scopes import read_in, set_by
 
 
 def decide(merge: Merge, mine: Item) -> None:
@@ -172,14 +172,12 @@ def _drop_code(merge: Merge, pieces: Sequence[Item]) -> None:
     layout, dropped = merge.layout, merge.changes.dropped
     section = next(s for s in layout.functions if pieces[0] in s.rules())
 
-    def names(item: Item, use: type[ast.expr_context]) -> set[str]:
-        nodes = layout.code_in(item)
-        return {n.id for n in nodes if isinstance(n, ast.Name) and type(n.ctx) is use}
-
     for piece in reversed(pieces):
-        sets = names(piece, ast.Store) - {layout.functions[section].result}
-        others = (x for x in section.rules() if x.is_code and x is not piece)
-        if not any(sets & names(x, ast.Load) for x in others if x not in dropped):
+        sets = set(set_by(layout.code_in(piece))) - {layout.functions[section].result}
+        others = (
+            x for x in section.rules() if x.is_code and x not in (piece, *dropped)
+        )
+        if not any(sets & {*read_in(line)} for x in others for line in layout.lines[x]):
             dropped.add(piece)
 
 

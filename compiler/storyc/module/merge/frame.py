@@ -2,140 +2,151 @@
 
 from __future__ import annotations
 
-import ast
-import io
-import tokenize
-import warnings
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import libcst as cst
 
 from storyc.errors import StorycError
 from storyc.module.exchanges import exchange_names, runtime_imports
 from storyc.module.frame import (
     Frame,
+    frame_of,
     import_source,
     imported_by,
-    is_turn_decorator,
     states_set_by,
     states_source,
 )
 from storyc.module.limits import FORMAT
-from storyc.module.merge.source import Source, Span, Splice, identifiers
 from storyc.module.names import (
-    ENTRY,
     EXCHANGE,
     EXCHANGE_ALIAS,
     EXCHANGE_NAMES,
     RUNTIME_NAMES,
     TAKES_TURN,
 )
-from storyc.module.parse import constants_of
-from storyc.module.syntax import read_python
+from storyc.module.read import ModuleFile, module_from
+from storyc.module.scopes import read_in, set_by
+from storyc.module.syntax import (
+    assignment,
+    constant_of,
+    name_of,
+    names_in,
+    setting,
+    sole,
+    source_of,
+    text_of,
+    walk,
+)
+from storyc.module.text import Splice
 
 
-def with_frame_mended(before: Source, after: Source, old: Frame, new: Frame) -> str:
-    """Return the patched text, with those changes to its frame that the patch needs."""
+def with_frame_mended(before: ModuleFile, after: ModuleFile, chapters: int) -> bytes:
+    """Return the patched module, with the changes to its frame that the patch needs."""
+    old, new = _frame(before, before.character.chapters), _frame(after, chapters)
     splices = [
         *_states(after, old.states, new.states),
         *_chapters(after, old.chapters, new.chapters),
         *_decorator(after, old.takes_turn, new.takes_turn),
     ]
-    framed = Source(after.spliced(splices), after.newline)
+    framed = module_from(after.spliced(splices), after.path) if splices else after
     return framed.spliced(_imports(before, framed))
 
 
-def in_current_format(module: bytes, file: str) -> bytes:
+def in_current_format(module: ModuleFile) -> ModuleFile:
     """Raise an older module's FORMAT. The number is all that has to change."""
-    # Python warns of odd escapes in the user's strings each time it reads one.
-    with warnings.catch_warnings(action="ignore"):
-        number = constants_of(read_python(module, file)).get("FORMAT")
-    if number is None or number.value not in range(1, FORMAT):
+    line = setting(module.parsed.syntax, "FORMAT")
+    number = assignment(line)[1] if line else None
+    if number is None or constant_of(number) not in range(1, FORMAT):
         return module
-    encoding = tokenize.detect_encoding(io.BytesIO(module).readline)[0]
-    source = Source(module.decode(encoding, "surrogateescape") + "\n", "\n")
-    text = source.spliced([Splice(*source.span_of(number), str(FORMAT))])
-    return text[:-1].encode(encoding, "surrogateescape")
+    raised = module.spliced([Splice(*module.span(number), str(FORMAT))])
+    return module_from(raised, module.path)
 
 
-def name_for_exchange(source: Source, file: str) -> str:
+def name_for_exchange(module: ModuleFile) -> str:
     """Return what new exchanges call: the usual name, unless the writer has it."""
-    mentions, uses = identifiers(source.python), _uses(source)
-    imports = [n for each in runtime_imports(source.python) for n in identifiers(each)]
-    free = exchange_names(source.python)
+    syntax = module.parsed.syntax
+    ours = [name for alias in runtime_imports(syntax) for name in names_in(alias)]
+    mentions, ours = names_in(syntax), ours + read_in(syntax)
     for name in EXCHANGE_NAMES:
-        if name in free and mentions.count(name) == (uses + imports).count(name):
+        if name in exchange_names(syntax) and mentions.count(name) == ours.count(name):
             return name
     raise StorycError(
-        f"{file}:1: your code uses the names `{EXCHANGE}` and `{EXCHANGE_ALIAS}`, and "
-        "storyc needs one of them for its examples. Rename either."
+        f"{module.path}:1: your code uses the names `{EXCHANGE}` and "
+        f"`{EXCHANGE_ALIAS}`, and storyc needs one of them for its examples. "
+        "Rename either."
     )
 
 
+def _frame(module: ModuleFile, chapters: int) -> Frame:
+    """Return what the module needs, for its rules and for the writer's code."""
+    nodes = list(walk(module.parsed.syntax))
+    called = {name_of(x.func) or "" for x in nodes if isinstance(x, cst.Call)}
+    own = set_by(x for x in nodes if isinstance(x, cst.FunctionDef))
+    return frame_of(replace(module.character, chapters=chapters), called - set(own))
+
+
 def _states(
-    source: Source, old: tuple[str, ...], new: tuple[str, ...]
+    module: ModuleFile, old: tuple[str, ...], new: tuple[str, ...]
 ) -> Iterator[Splice]:
-    node = _setting(source, "STATES")
-    listed = states_set_by(node) if node else ()
+    source, syntax = module.text, module.parsed.syntax
+    line = setting(syntax, "STATES")
+    listed = states_set_by(line) if line else ()
     if listed is None or set(old) == set(new):
         return
     elsewhere = {
-        inner.value
-        for each in source.python.body
-        if each is not node
-        for inner in ast.walk(each)
-        if isinstance(inner, ast.Constant)
+        text_of(x) for top in syntax.body if top is not line for x in walk(top)
     }
     states = [s for s in listed if s in new or s not in old or s in elsewhere]
     for at, state in enumerate(new):
         if state not in states and state not in old:
             states.insert(at, state)
-    if node is None or not source.comments(*_lines(source, node)):
-        yield _constant(source, node, states_source(states) if states else "")
-    elif isinstance(node.value, ast.Tuple | ast.List) and node.value.elts:
+    if line is None or not source.comments(*module.rows(line)):
+        yield _constant(module, line, states_source(states) if states else "")
+    elif isinstance(items := assignment(line)[1], cst.Tuple | cst.List) and listed:
         # The writer's comments stay, and so do the states that they may be about.
-        at = source.span_of(node.value.elts[0])[0]
+        at = module.span(items.elements[0].value)[0]
         gap = source.newline + source.indent(source.line_of(at))
         added = states_source(s for s in states if s not in listed).split("\n")[1:-1]
-        yield Splice(at, at, "".join(line.strip() + gap for line in added))
+        yield Splice(at, at, "".join(each.strip() + gap for each in added))
 
 
-def _chapters(source: Source, old: int, new: int) -> Iterator[Splice]:
-    node = _setting(source, "CHAPTERS")
+def _chapters(module: ModuleFile, old: int, new: int) -> Iterator[Splice]:
+    line = setting(module.parsed.syntax, "CHAPTERS")
     if old == new:
         return
-    if node and node.value and new:
-        yield Splice(*source.span_of(node.value), str(new))
+    if line and new and (number := assignment(line)[1]):
+        yield Splice(*module.span(number), str(new))
     else:
-        yield _constant(source, node, f"CHAPTERS = {new}" if new else "")
+        yield _constant(module, line, f"CHAPTERS = {new}" if new else "")
 
 
-def _decorator(source: Source, needed: bool, needs: bool) -> Iterator[Splice]:
-    functions = (n for n in source.python.body if isinstance(n, ast.FunctionDef))
-    entry = [function for function in functions if function.name == ENTRY][-1]
-    ours = list(filter(is_turn_decorator, entry.decorator_list))
+def _decorator(module: ModuleFile, needed: bool, needs: bool) -> Iterator[Splice]:
+    entry = module.parsed.entry
+    ours = [x.decorator for x in entry.decorators if name_of(x.decorator) == TAKES_TURN]
     if needs and not ours:
-        at = source.offset(entry.lineno)
-        yield Splice(at, at, f"@{TAKES_TURN}{source.newline}")
+        at = module.rows(entry.name)[0]
+        yield Splice(at, at, f"@{TAKES_TURN}{module.text.newline}")
     elif needed and ours and not needs:
-        yield Splice(*_lines(source, ours[0]))
+        yield Splice(*module.rows(ours[0]))
 
 
-def _imports(before: Source, after: Source) -> Iterator[Splice]:
-    mentions = identifiers(after.python)
-    uses, used = _uses(after), _uses(before)
+def _imports(before: ModuleFile, after: ModuleFile) -> Iterator[Splice]:
+    source, syntax = after.text, after.parsed.syntax
+    mentions, uses = names_in(syntax), _uses(after)
     missing = {n for n in uses if uses.count(n) == mentions.count(n)}
-    missing -= {*EXCHANGE_NAMES} - exchange_names(after.python)
-    idle = set(used) - set(uses)
-    for node in after.python.body:
-        names = imported_by(node)
-        if not names:
+    missing -= {*EXCHANGE_NAMES} - exchange_names(syntax)
+    idle = set(_uses(before)) - set(uses)
+    for line in syntax.body:
+        names = imported_by(line)
+        written = source_of(line) if names else ""
+        is_ours = "\n" not in written or written == import_source(names)
+        if not names or not is_ours or "#" in written:
             continue
-        start, end = _lines(after, node)
-        written = after.text[start:end].rstrip().replace(after.newline, "\n")
-        if written not in (ast.unparse(node), import_source(names)):
-            continue
+        start, end = after.rows(line)
         wanted = (names - idle) | missing
-        if not wanted and not after.line(after.line_of(end)).strip():
-            start = after.with_blanks_above(start)
+        if not wanted and not source.line(source.line_of(end)).strip():
+            start = source.with_blanks_above(start)
         if wanted != names:
             yield Splice(start, end, _import(after, wanted) if wanted else "")
         return
@@ -143,54 +154,35 @@ def _imports(before: Source, after: Source) -> Iterator[Splice]:
         yield _added(after, _import(after, missing))
 
 
-def _import(source: Source, names: Iterable[str]) -> str:
-    return f"{import_source(names)}\n".replace("\n", source.newline)
+def _import(module: ModuleFile, names: Iterable[str]) -> str:
+    return f"{import_source(names)}\n".replace("\n", module.text.newline)
 
 
-def _uses(source: Source) -> list[str]:
-    return [
-        node.id
-        for node in ast.walk(source.python)
-        if isinstance(node, ast.Name) and type(node.ctx) is ast.Load
-        if node.id in RUNTIME_NAMES
-    ]
+def _uses(module: ModuleFile) -> list[str]:
+    return [name for name in read_in(module.parsed.syntax) if name in RUNTIME_NAMES]
 
 
-def _added(source: Source, line: str) -> Splice:
+def _added(module: ModuleFile, line: str) -> Splice:
     """Put the import below the module's first ones, or else above its first code."""
-    body = source.python.body[ast.get_docstring(source.python) is not None :]
+    source, syntax = module.text, module.parsed.syntax
+    body = syntax.body[syntax.get_docstring() is not None :]
     imports = 0
-    while isinstance(body[imports], ast.Import | ast.ImportFrom):
+    while isinstance(sole(body[imports]), cst.Import | cst.ImportFrom):
         imports += 1
     if imports:
-        at = source.offset((body[imports - 1].end_lineno or 0) + 1)
+        at = module.rows(body[imports - 1])[1]
         return Splice(at, at, source.newline + line)
-    first = min(n.lineno for n in (body[0], *getattr(body[0], "decorator_list", ())))
+    first = source.line_of(module.rows(body[0])[0])
     # The first two lines may name the interpreter and the encoding.
     at = source.with_comments_above(first, floor=source.offset(3))
     return Splice(at, at, line + source.newline)
 
 
-def _setting(source: Source, name: str) -> ast.Assign | ast.AnnAssign | None:
-    for node in reversed(source.python.body):
-        match node:
-            case ast.Assign(targets=[ast.Name(id=target)]) | ast.AnnAssign(
-                target=ast.Name(id=target)
-            ) if (target == name):
-                return node
-    return None
-
-
-def _constant(source: Source, node: ast.stmt | None, text: str) -> Splice:
+def _constant(module: ModuleFile, line: cst.CSTNode | None, text: str) -> Splice:
     """Rewrite or drop a constant, or add it below CHARACTER."""
-    lines = f"{text}\n".replace("\n", source.newline) if text else ""
-    if node:
-        return Splice(*_lines(source, node), lines)
-    above = _setting(source, "CHARACTER")
-    at = _lines(source, above)[1] if above else 0
+    lines = f"{text}\n".replace("\n", module.text.newline) if text else ""
+    if line:
+        return Splice(*module.rows(line), lines)
+    above = setting(module.parsed.syntax, "CHARACTER")
+    at = module.rows(above)[1] if above else 0
     return Splice(at, at, lines)
-
-
-def _lines(source: Source, node: ast.stmt | ast.expr) -> Span:
-    last = node.end_lineno or node.lineno
-    return source.offset(node.lineno), source.offset(last + 1)

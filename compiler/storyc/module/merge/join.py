@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from storyc.module.merge.source import Source, Span, Splice
-from storyc.module.names import ENTRY
+import libcst as cst
+
+from storyc.module.read import ModuleFile
+from storyc.module.syntax import name_of, sole, split_docstring
+from storyc.module.text import ModuleText, Span, Splice
 
 _OWN_LINE = re.compile(r"[ \t]*,?(?P<rest>[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n))")
 # A section added inside one of these would run only some of the time.
-_CONDITIONAL = (ast.IfExp, ast.BoolOp, ast.Lambda, ast.ListComp, ast.GeneratorExp)
+_CONDITIONAL = (cst.IfExp, cst.BooleanOperation, cst.Lambda, cst.BaseComp)
 
 
 @dataclass(frozen=True)
 class Join:
     """A list of `*section(scene)`, or a sum of `section(scene)`."""
 
-    source: Source
+    source: ModuleText
     span: Span
     scene: str
     is_list: bool
@@ -99,55 +101,50 @@ class Join:
         return f"[{''.join(f'{line}{unit}{text},' for text in texts)}{line}]"
 
 
-def find_join(source: Source, sections: Container[str]) -> Join | None:
+def find_join(module: ModuleFile, sections: Container[str]) -> Join | None:
     """Return the one place where sections are joined, if it can safely be changed."""
-    entry = [
-        node
-        for node in source.python.body
-        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef)
-        and node.name == ENTRY
-    ][-1]
-    parameters = [*entry.args.posonlyargs, *entry.args.args]
+    entry, source = module.parsed.entry, module.text
+    parameters = [*entry.params.posonly_params, *entry.params.params]
     if not parameters:
         return None
-    scene = parameters[0].arg
-    body = entry.body[ast.get_docstring(entry) is not None :]
+    scene, body = parameters[0].name.value, split_docstring(entry)[1]
 
-    def called(node: ast.expr) -> str:
+    def called(node: cst.CSTNode) -> str:
         match node:
-            case ast.Call(func=ast.Name(id=name), args=[ast.Name(id=arg)], keywords=[]):
-                return name if name in sections and arg == scene else ""
+            case cst.Call(func=function, args=[cst.Arg(keyword=None, star="") as arg]):
+                name = name_of(function) or ""
+                return name if name in sections and name_of(arg.value) == scene else ""
         return ""
 
-    def terms(node: ast.expr) -> list[ast.expr]:
-        if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+    def terms(node: cst.CSTNode) -> list[cst.CSTNode]:
+        if isinstance(node, cst.BinaryOperation) and isinstance(node.operator, cst.Add):
             return [*terms(node.left), *terms(node.right)]
         return [node]
 
-    def joins(node: ast.expr, sole: bool) -> Iterator[Join]:
-        is_list = isinstance(node, ast.List)
-        if isinstance(node, ast.List):
-            nodes = node.elts
+    def joins(node: cst.CSTNode, alone: bool) -> Iterator[Join]:
+        if isinstance(node, cst.List):
+            nodes: Sequence[cst.CSTNode] = node.elements
             names = [
-                called(n.value) if isinstance(n, ast.Starred) else "" for n in nodes
+                called(each.value) if isinstance(each, cst.StarredElement) else ""
+                for each in nodes
             ]
-            found = any(names) or sole
+            found = any(names) or alone
         else:
             nodes = terms(node)
             names = [called(term) for term in nodes]
-            found = all(names) and (sole or len(names) > 1)
+            found = all(names) and (alone or len(names) > 1)
         if found:
-            parts = list(zip(names, map(source.span_of, nodes), strict=True))
-            yield Join(source, source.span_of(node), scene, is_list, parts)
+            parts = list(zip(names, map(module.span, nodes), strict=True))
+            is_list = isinstance(node, cst.List)
+            yield Join(source, module.span(node), scene, is_list, parts)
         elif not isinstance(node, _CONDITIONAL):
-            for child in ast.iter_child_nodes(node):
-                if isinstance(child, ast.expr):
-                    yield from joins(child, False)
+            for child in node.children:
+                yield from joins(child, False)
 
     match [
         join
-        for line in body
-        if isinstance(line, ast.Return | ast.Assign | ast.AnnAssign) and line.value
+        for line in map(sole, body)
+        if isinstance(line, cst.Return | cst.Assign | cst.AnnAssign) and line.value
         for join in joins(line.value, len(body) == 1)
     ]:
         case [join] if join.one_a_line() or not source.comments(*join.span):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -11,9 +10,15 @@ import libcst as cst
 
 from storyc.module.machine import machine_parameters
 from storyc.module.merge.items import BODY, Item
-from storyc.module.merge.source import Source, Span
 from storyc.module.names import as_python_reads
-from storyc.module.parsed import ParsedArm, ParsedModule, ParsedNode, ParsedSection
+from storyc.module.parsed import (
+    Line,
+    ParsedArm,
+    ParsedModule,
+    ParsedNode,
+    ParsedSection,
+)
+from storyc.module.read import ModuleFile
 from storyc.module.sections import affirmed
 from storyc.module.sidecar import Conditions
 from storyc.module.syntax import (
@@ -23,7 +28,9 @@ from storyc.module.syntax import (
     scene_parameter,
     sole,
     split_docstring,
+    walk,
 )
+from storyc.module.text import ModuleText, Span
 from storyc.tree import Answer, Branch, Statement
 
 _COMMA = re.compile(r"(?:(?:\s|#[^\r\n]*[\r\n])*,)?[ \t]*")
@@ -80,8 +87,8 @@ class Function:
 class Layout:
     """The items of a parsed module, and their places."""
 
-    module: ParsedModule
-    source: Source
+    file: ModuleFile
+    lines: dict[Item, Sequence[Line]] = field(default_factory=dict)
     spots: dict[Item, Spot] = field(default_factory=dict)
     rooms: dict[tuple[Item, Answer], Room] = field(default_factory=dict)
     functions: dict[Item, Function] = field(default_factory=dict)
@@ -98,29 +105,20 @@ class Layout:
         self.root = Item(module.character, arms={BODY: body})
         self.spots[self.root] = self._function_spot(module.entry)
 
-    def code_in(self, item: Item) -> list[ast.AST]:
-        """Return the Python of an item that has whole lines."""
-        first, last = map(self.source.line_of, self.spots[item].span)
-        return [
-            node
-            for top in self.source.python.body
-            if top.lineno < last and first <= (top.end_lineno or 0)
-            for node in ast.walk(top)
-            if first <= getattr(node, "lineno", 0) < last
-        ]
+    @property
+    def source(self) -> ModuleText:
+        return self.file.text
 
-    def _span(self, node: cst.CSTNode) -> Span:
-        place = self.module.positions[node]
-        start = self.source.offset(place.start.line, place.start.column)
-        return start, self.source.offset(place.end.line, place.end.column)
+    @property
+    def module(self) -> ParsedModule:
+        return self.file.parsed
 
-    def _lines(self, node: cst.CSTNode) -> tuple[int, int]:
-        first = next(iter(getattr(node, "decorators", ())), node)
-        positions = self.module.positions
-        return positions[first].start.line, positions[node].end.line
+    def code_in(self, item: Item) -> list[cst.CSTNode]:
+        """Return every node of an item's lines."""
+        return [node for line in self.lines[item] for node in walk(line)]
 
     def _function_spot(self, function: cst.FunctionDef) -> Spot:
-        first, last = self._lines(function)
+        first, last = self.file.lines(function)
         end = self.source.with_comments_below(last, "")
         start = self.source.offset(first)
         while self.source.is_comment(first - 1) and not self.source.indent(first - 1):
@@ -132,13 +130,13 @@ class Layout:
         function = section.function
         body = self._block(section.body, section.topic, ())
         item = Item(section.section, section.topic, (), {BODY: body})
-        self.spots[item] = self._function_spot(function)
+        self.spots[item], self.lines[item] = self._function_spot(function), [function]
         state, action = machine_parameters(function) or ("", "")
         top, lines = lines_of(function.body)[0], split_docstring(function)[1]
-        documented = top not in lines and len(set(self._lines(top))) > 1
+        documented = top not in lines and len(set(self.file.lines(top))) > 1
         self.functions[item] = Function(action, state, documented)
         if state:
-            first = self._lines(lines[0])[0]
+            first = self.file.lines(lines[0])[0]
             start = self.source.with_comments_above(first)
             self.rooms[item, BODY] = Room(start, self.source.indent(first), padded=True)
         return item
@@ -156,13 +154,13 @@ class Layout:
 
         body = self._block(section.body, section.topic, ())
         item = Item(section.section, section.topic, (), {BODY: body})
-        self.spots[item] = self._function_spot(function)
+        self.spots[item], self.lines[item] = self._function_spot(function), [function]
         top = lines_of(function.body)[0]
-        documented = top not in lines and len(set(self._lines(top))) > 1
+        documented = top not in lines and len(set(self.file.lines(top))) > 1
         plain = len(function.params.params) == 1 and not function.params.kwonly_params
         self.functions[item] = Function(scene or "", result, documented or not plain)
         if result:
-            first, end = self._lines(starts[0])
+            first, end = self.file.lines(starts[0])
             start, indent = self.source.offset(end + 1), self.source.indent(first)
             self.rooms[item, BODY] = Room(start, indent, padded=True)
         return item
@@ -179,7 +177,7 @@ class Layout:
                     inside = (*when, (parsed.node.guard.text, arm.answer))
                     arms[arm.answer] = self._block(arm.body, topic, inside)
             item = Item(parsed.node, topic, when, arms)
-            self.spots[item] = self._spot(parsed, floor)
+            self.spots[item], self.lines[item] = self._spot(parsed, floor), parsed.lines
             self.rooms |= {(item, arm.answer): self._room(arm) for arm in parsed.arms}
             floor = self.spots[item].span[1]
             items.append(item)
@@ -187,7 +185,7 @@ class Layout:
 
     def _spot(self, parsed: ParsedNode, floor: int) -> Spot:
         source, line = self.source, parsed.lines[0]
-        first, last = self._lines(line)[0], self._lines(parsed.lines[-1])[1]
+        first, last = self.file.lines(line)[0], self.file.lines(parsed.lines[-1])[1]
         end = source.offset(last + 1)
         if isinstance(parsed.lines[-1], cst.BaseCompoundStatement):
             end = source.with_comments_below(last, source.indent(first))
@@ -199,23 +197,25 @@ class Layout:
         if is_statement and parsed.literal and not _is_appended(parsed):
             return self._listed_spot(parsed.literal, end)
         if isinstance(line, cst.SimpleStatementSuite):
-            return Spot(first, (self._span(line)[0], end), end, False, False, literals)
+            return Spot(
+                first, (self.file.span(line)[0], end), end, False, False, literals
+            )
         return Spot(first, span, end, literals=literals)
 
     def _literals(self, literal: cst.BaseExpression) -> tuple[Span, ...]:
         if isinstance(literal, cst.Call):
-            return tuple(self._span(line.value) for line in literal.args)
-        return (self._span(literal),)
+            return tuple(self.file.span(line.value) for line in literal.args)
+        return (self.file.span(literal),)
 
     def _gate_spot(self, parsed: ParsedNode, line: int, span: Span) -> Spot:
         tests = [a.clause.test for a in parsed.arms if isinstance(a.clause, cst.If)]
         if parsed.literal is None:
-            return Spot(line, span, span[1], test=self._span(affirmed(tests[0])))
+            return Spot(line, span, span[1], test=self.file.span(affirmed(tests[0])))
         subjects = [t.left if isinstance(t, cst.Comparison) else t for t in tests]
         name = assignment(parsed.lines[0])[0]
         if name is None:
             calls = (cst.ensure_type(subject, cst.Call) for subject in subjects)
-            literals = tuple(self._span(call.args[1].value) for call in calls)
+            literals = tuple(self.file.span(call.args[1].value) for call in calls)
             return Spot(line, span, span[1], literals=literals)
         match sole(parsed.lines[0]):
             case cst.Assign(targets=[cst.AssignTarget(target=target)]) | cst.AnnAssign(
@@ -226,15 +226,15 @@ class Layout:
             line,
             span,
             span[1],
-            literals=(self._span(parsed.literal),),
+            literals=(self.file.span(parsed.literal),),
             name=name,
-            mentions=tuple(map(self._span, subjects)),
+            mentions=tuple(map(self.file.span, subjects)),
         )
 
     def _listed_spot(self, literal: cst.BaseExpression, after: int) -> Spot:
         source = self.source
-        start = self._span(literal.lpar[0] if literal.lpar else literal)[0]
-        end = self._span(literal.rpar[-1] if literal.rpar else literal)[1]
+        start = self.file.span(literal.lpar[0] if literal.lpar else literal)[0]
+        end = self.file.span(literal.rpar[-1] if literal.rpar else literal)[1]
         if comma := _COMMA.match(source.text, end):
             end = comma.end()
         line = source.line_of(start)
@@ -246,14 +246,14 @@ class Layout:
     def _room(self, arm: ParsedArm) -> Room:
         source, suite = self.source, arm.clause.body
         lines = lines_of(suite)
-        first, last = self._lines(lines[0])
-        start, end = self._span(lines[0])[0], source.offset(last + 1)
+        first, last = self.file.lines(lines[0])
+        start, end = self.file.span(lines[0])[0], source.offset(last + 1)
         used = {line for node in arm.body for line in node.lines}
         padded = not used.issuperset(lines)
         idle = len(lines) == 1 and padded and not source.comments(start, end)
         if isinstance(suite, cst.SimpleStatementSuite):
             gap = start - len(suite.leading_whitespace.value), start
-            indent = source.indent(self._lines(arm.clause)[0])
+            indent = source.indent(self.file.lines(arm.clause)[0])
             indent += self.module.syntax.default_indent
             return Room(end, indent, gap, (start, end) if idle else None, padded)
         filler = (source.offset(first), end) if idle else None

@@ -7,7 +7,6 @@ both of those are left alone: nothing depends on guessing what became what.
 
 from __future__ import annotations
 
-import ast
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
@@ -16,6 +15,7 @@ from itertools import pairwise
 from storyc.module.merge.items import Item
 from storyc.module.merge.layout import Layout
 from storyc.module.names import CHECK, function_name, variable_name
+from storyc.module.syntax import text_of
 from storyc.tree import Answer, Branch, Chance, Guard, InChapters, InState, Question
 
 # A section or a question under a wholly new name is known by half of what it holds.
@@ -98,9 +98,8 @@ class Matching:
             name = function_name(old.text, ())
         return bool(re.fullmatch(rf"{name}(_\d+)?", self.layout.spots[mine].name))
 
-    def strings_in(self, code: Item) -> set[object]:
-        nodes = self.layout.code_in(code)
-        return {node.value for node in nodes if isinstance(node, ast.Constant)}
+    def strings_in(self, code: Item) -> set[str | None]:
+        return set(map(text_of, self.layout.code_in(code))) - {None}
 
     def _kept(self, old: Item, mine: Item) -> float:
         if not old.is_section:

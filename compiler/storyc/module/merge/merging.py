@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 import codecs
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from storyc.errors import StorycError
 from storyc.module.emit import emit
-from storyc.module.frame import Frame, frame_of
 from storyc.module.merge.arrivals import note_deleted_sections
 from storyc.module.merge.changes import Changes, Merge
 from storyc.module.merge.claims import Claims
@@ -26,8 +24,8 @@ from storyc.module.merge.join import find_join
 from storyc.module.merge.layout import Layout
 from storyc.module.merge.match import Matching
 from storyc.module.merge.patch import patched
-from storyc.module.merge.source import Source
-from storyc.module.parse import parse, parse_module
+from storyc.module.parse import parse
+from storyc.module.read import ModuleFile, module_from
 from storyc.module.sidecar import Edits, Sidecar
 from storyc.tree import Character
 
@@ -50,7 +48,8 @@ def merge_module(
     prefer: Mapping[str, Side],
 ) -> Merged:
     """Bring a module from the tree last compiled, if that is known, to a new one."""
-    module = in_current_format(module, file)
+    read = in_current_format(module_from(module, file))
+    module = read.data
     plain = module.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n")
     edits = last.edits if last else Edits()
     emitted = emit(last.character if last else learned).encode()
@@ -65,14 +64,14 @@ def merge_module(
     choices = Choices(file, prefer)
     # Python warns of odd escapes in the user's strings each time it reads one.
     with warnings.catch_warnings(action="ignore"):
-        layout, new = _layout(module, file), outline(learned)
+        layout, new = Layout(_ended(read)), outline(learned)
         base = outline(last.character) if last else _guessed(layout, new, choices)
         merge = _decided(Matching(base, layout, new), edits, choices, known=bool(last))
         # A number of chapters that the writer has set is theirs.
         chapters = layout.module.chapters
         if not chapters or (last and chapters == last.character.chapters):
             chapters = learned.chapters
-        source = _written(merge, module, file, chapters)
+        source = _written(merge, module, chapters)
     if untouched and parse(source, file) == learned:
         source = _styled_as(module, emit(learned).encode())
     remembered = merge.claims.edits() if last else Edits()
@@ -85,11 +84,11 @@ def _styled_as(module: bytes, emitted: bytes) -> bytes:
     return mark + (emitted.replace(b"\n", b"\r\n") if b"\r\n" in module else emitted)
 
 
-def _layout(module: bytes, file: str) -> Layout:
-    parsed = parse_module(module, file)
-    text, newline = module.decode(parsed.syntax.encoding), parsed.syntax.default_newline
-    ending = "" if text.endswith(("\n", "\r")) else newline
-    return Layout(parsed, Source(text + ending, newline))
+def _ended(module: ModuleFile) -> ModuleFile:
+    """Give the last line a line end, so that lines can be added below it."""
+    if module.data.endswith((b"\n", b"\r")):
+        return module
+    return module_from(module.data + module.text.newline.encode(), module.path)
 
 
 def _guessed(layout: Layout, new: Item, choices: Choices) -> Item:
@@ -117,7 +116,7 @@ def _guessed(layout: Layout, new: Item, choices: Choices) -> Item:
 def _decided(matching: Matching, edits: Edits, choices: Choices, known: bool) -> Merge:
     layout = matching.layout
     sections = {layout.spots[section].name for section in layout.root.arms[BODY]}
-    join = find_join(layout.source, sections)
+    join = find_join(layout.file, sections)
     merge = Merge(matching, join, Claims(edits, matching), choices)
     if known:
         note_deleted_sections(merge)
@@ -125,38 +124,21 @@ def _decided(matching: Matching, edits: Edits, choices: Choices, known: bool) ->
     return merge
 
 
-def _written(merge: Merge, module: bytes, file: str, chapters: int) -> bytes:
-    before, parsed = merge.layout.source, merge.layout.module
-    if merge.changes == Changes() and chapters == parsed.chapters:
+def _written(merge: Merge, module: bytes, chapters: int) -> bytes:
+    before = merge.layout.file
+    if merge.changes == Changes() and chapters == before.character.chapters:
         return module
-
-    def encoded(text: str) -> bytes:
-        # An escape stands for the same text in a string and in an example.
-        return text.encode(parsed.syntax.encoding, "backslashreplace")
-
-    exchange = name_for_exchange(before, file)
+    exchange = name_for_exchange(before)
     try:
-        after = Source(patched(merge, exchange), before.newline)
-        tree = replace(parse(encoded(after.text), file), chapters=chapters)
-        text = with_frame_mended(
-            before, after, _frame(parsed.character, before), _frame(tree, after)
-        )
-        if not module.endswith((b"\n", b"\r")):
-            text = text.removesuffix(before.newline)
-        source = encoded(text)
-        parse(source, file)
-    except (SyntaxError, StorycError) as error:
+        after = module_from(patched(merge, exchange), before.path)
+        source = with_frame_mended(before, after, chapters)
+        if module != before.data:
+            source = source.removesuffix(before.text.newline.encode())
+        parse(source, str(before.path))
+    except StorycError as error:
         raise StorycError(
-            f"{file}:1: the story's changes would leave the module unreadable "
+            f"{before.path}:1: the story's changes would leave the module unreadable "
             f"({error}). Format it with black and save it as UTF-8, or move it away "
             "to compile afresh."
         ) from error
     return source
-
-
-def _frame(character: Character, source: Source) -> Frame:
-    """Return what the module needs, for its rules and for the writer's code."""
-    nodes = list(ast.walk(source.python))
-    calls = (node.func for node in nodes if isinstance(node, ast.Call))
-    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
-    return frame_of(character, {f.id for f in calls if isinstance(f, ast.Name)} - own)

@@ -2,35 +2,37 @@
 
 from __future__ import annotations
 
-import ast
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import libcst as cst
+
 from storyc.module.emit import INDENT, Scope, emit_entry, emit_function, emit_node
 from storyc.module.literals import example_comment, read_example, string_literal
 from storyc.module.merge.changes import Merge, Place
 from storyc.module.merge.items import BODY, Item
-from storyc.module.merge.source import Source, Splice, identifiers
 from storyc.module.names import CHECK, NEXT_STATE, function_name, variable_name
+from storyc.module.syntax import names_in
+from storyc.module.text import ModuleText, Splice
 from storyc.tree import Answer, Branch, Character, Exchange, Question, Section
 
 _INDENTS = re.compile(rf"^(?:{INDENT})+", re.MULTILINE)
 
 
-def patched(merge: Merge, exchange: str) -> str:
-    """Return the module's text with the merge's changes."""
-    source = merge.layout.source
-    return source.spliced(_Module(merge, source, exchange).splices())
+def patched(merge: Merge, exchange: str) -> bytes:
+    """Return the module with the merge's changes."""
+    file = merge.layout.file
+    return file.spliced(_Functions(merge, file.text, exchange).splices())
 
 
 @dataclass(frozen=True)
-class _Text:
+class _Styled:
     """Writes new lines the way that the module is written."""
 
     merge: Merge
-    source: Source
+    source: ModuleText
 
     @property
     def unit(self) -> str:
@@ -46,7 +48,7 @@ class _Text:
 
 
 @dataclass(frozen=True)
-class _Module(_Text):
+class _Functions(_Styled):
     """Adds, drops and rewrites whole functions."""
 
     exchange: str
@@ -54,7 +56,7 @@ class _Module(_Text):
 
     def splices(self) -> Iterator[Splice]:
         layout, changes, source = self.merge.layout, self.merge.changes, self.source
-        mentions = Counter(identifiers(source.python))
+        mentions = Counter(names_in(layout.module.syntax))
         sections = layout.root.arms[BODY]
         taken = set(mentions)
         added: dict[str | None, list[str]] = {}
@@ -139,29 +141,22 @@ class _Module(_Text):
         return [Splice(*layout.spots[layout.root].span, text)]
 
     def _outer_names(self) -> set[str]:
-        return {
-            name
-            for node in self.source.python.body
-            for name in (
-                [node.name] if isinstance(node, ast.FunctionDef) else identifiers(node)
-            )
-        }
+        lines = self.merge.layout.module.syntax.body
+        tops = (x.name if isinstance(x, cst.FunctionDef) else x for x in lines)
+        return {name for top in tops for name in names_in(top)}
 
     def _inner_names(self, section: Item) -> set[str]:
         """Return the names in a function, but for those on lines that are dropped."""
-        spots, source = self.merge.layout.spots, self.source
-        leaving = (spots[x] for x in self.merge.changes.dropped if spots[x].alone)
-        gone = {at for spot in leaving for at in range(*map(source.line_of, spot.span))}
-        return {
-            name
-            for node in source.python.body
-            if isinstance(node, ast.FunctionDef) and node.name == spots[section].name
-            for name in identifiers(node, gone)
-        }
+        layout = self.merge.layout
+        names = Counter(names_in(layout.lines[section][0]))
+        for item in self.merge.changes.dropped.intersection(section.walk()):
+            for line in layout.lines[item] if layout.spots[item].alone else ():
+                names -= Counter(names_in(line))
+        return set(names)
 
 
 @dataclass(frozen=True)
-class _Body(_Text):
+class _Body(_Styled):
     """Changes the lines of one function."""
 
     scope: Scope
