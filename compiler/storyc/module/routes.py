@@ -106,7 +106,7 @@ class Said:
 
 def routes_of(module: ModuleFile) -> dict[str, Routes]:
     """Follow each function. As in Python, the last definition of a name counts."""
-    exchanges = exchange_names(module.python)
+    exchanges = exchange_names(module.parsed.syntax)
     found = (
         Routes(node, exchanges)
         for node in module.parsed.syntax.body
