@@ -96,6 +96,7 @@ class LocalChecker:
                     tags = self._tagged(lines) if condition.entry else plain
                     result = from_tags(condition, tags, self._lexicon)
                 else:
+                    # Also reading the last or the nearest lines alone gains nothing.
                     chance = self._entailment.chance(as_prose(rows), as_claim(question))
                     result = from_entailment(chance)
             results.append(result)

@@ -107,6 +107,8 @@ class Encoder:
             model = SentenceTransformer(
                 folder,
                 device=device,
+                # bfloat16 changes a few tags, and only on some CPUs, so a team would
+                # disagree about a module. ONNX is slower, and 8 bits lose many tags.
                 model_kwargs={"dtype": "float32"},
                 config_kwargs={"num_hidden_layers": self._pretrained.layers},
             )

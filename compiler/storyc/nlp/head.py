@@ -1,4 +1,7 @@
-"""The classifier on top of the encoder: a line's vector and cue words to its moves."""
+"""The classifier on top of the encoder: a line's vector and cue words to its moves.
+
+It is one multinomial layer: one against the rest, or two layers, do no better.
+"""
 
 from __future__ import annotations
 

@@ -10,6 +10,7 @@ from storyc.errors import StorycError
 
 # One download serves twice: its middle layers tag lines, and the whole of it is the
 # NLI model. The revision is pinned because the shipped tagger was fitted on it.
+# It tags dialogue better than MiniLM, flan-t5, mpnet and RoBERTa.
 MODEL = "MoritzLaurer/deberta-v3-base-zeroshot-v2.0"
 REVISION = "8e7e5af5983a0ddb1a5b45a38b129ab69e2258e8"
 _FILES = (

@@ -1,4 +1,8 @@
-"""`diff_modules`: from two versions of some modules to what changed in each."""
+"""`diff_modules`: from two versions of some modules to what changed in each.
+
+"No change" assumes that a checker gives one answer to one question, that other files
+are as they were, and that no code reads the module's source text.
+"""
 
 from __future__ import annotations
 

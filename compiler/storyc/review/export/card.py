@@ -1,4 +1,7 @@
-"""The Character Card form, V2 or V3: the JSON that role-play chat apps import."""
+"""The Character Card form, V2 or V3: the JSON that role-play chat apps import.
+
+Rules go in `description`. A lorebook matches words, and not what a line does.
+"""
 
 from __future__ import annotations
 
