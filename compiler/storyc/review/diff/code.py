@@ -9,7 +9,7 @@ from typing import Literal
 
 from storyc.module.frame import frame_of, import_source
 from storyc.module.names import TAKES_TURN
-from storyc.review.diff.clauses import Condition
+from storyc.module.sidecar import Conditions
 from storyc.review.diff.pieces import Piece
 from storyc.review.diff.version import ModuleVersion
 from storyc.tree import rules_in
@@ -25,7 +25,7 @@ class CodeChange:
     old: str | None = None
     new: str | None = None
     section: str | None = None
-    when: Condition = ()
+    when: Conditions = ()
 
 
 def compare_code(old: ModuleVersion, new: ModuleVersion) -> list[CodeChange]:

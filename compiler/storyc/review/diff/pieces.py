@@ -9,8 +9,8 @@ import libcst as cst
 
 from storyc.module.parsed import Line, ParsedNode, ParsedSection
 from storyc.module.read import ModuleFile
+from storyc.module.sidecar import Conditions
 from storyc.module.syntax import names_in, source_of, text_of, walk
-from storyc.review.diff.clauses import Condition
 from storyc.tree import Branch, Statement
 
 # Annotations on a function are run. These can neither fail nor do anything.
@@ -28,7 +28,7 @@ class Piece:
     texts: frozenset[str]
     topic: str | None = None
     """Its section, if it is in one."""
-    when: Condition = ()
+    when: Conditions = ()
     above: frozenset[str] = frozenset()
     """The statements above it in its section."""
 
@@ -48,7 +48,7 @@ def pieces_in(
     """Yield the code in a section, each piece with its place among the rules."""
     above: set[str] = set()
 
-    def within(nodes: Sequence[ParsedNode], when: Condition) -> Iterator[Piece]:
+    def within(nodes: Sequence[ParsedNode], when: Conditions) -> Iterator[Piece]:
         for each in nodes:
             if isinstance(each.node, Statement):
                 above.add(each.node.text)

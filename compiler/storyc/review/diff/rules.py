@@ -10,7 +10,7 @@ from itertools import groupby, product
 from typing import Literal
 
 from storyc.clauses import clause_before
-from storyc.review.diff.clauses import Condition
+from storyc.module.sidecar import Conditions
 from storyc.review.exchanges import as_given
 from storyc.tree import (
     ANSWERS,
@@ -35,9 +35,9 @@ class RuleChange:
 
     kind: Literal["added", "removed", "reworded", "condition", "into_code"]
     statement: str
-    when: Condition
+    when: Conditions
     old_statement: str | None = None
-    old_when: Condition | None = None
+    old_when: Conditions | None = None
     unsure_arm: Literal["follows", "stale"] | None = None
     """Whether the None arm that restates the rule changed with it, or was left."""
 
@@ -68,7 +68,7 @@ class _Rule:
     """One statement of one version. Two that read alike are still two."""
 
     text: str
-    when: Condition
+    when: Conditions
     restates: _Rule | None
     is_exchange: bool = False
 
@@ -132,7 +132,7 @@ def possible(when: Iterable[tuple[str, Answer]]) -> bool:
 def _rules(character: Character) -> list[_Rule]:
     """Return the statements that some scene can reach, in order."""
 
-    def within(block: Block, when: Condition, leads: list[_Rule]) -> list[_Rule]:
+    def within(block: Block, when: Conditions, leads: list[_Rule]) -> list[_Rule]:
         rules: list[_Rule] = []
         for node in block:
             if isinstance(node, Transition):

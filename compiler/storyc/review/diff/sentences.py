@@ -9,7 +9,7 @@ from difflib import unified_diff
 from itertools import groupby
 
 from storyc.clauses import clause_of
-from storyc.review.diff.clauses import Condition
+from storyc.module.sidecar import Conditions
 from storyc.review.diff.code import CodeChange
 from storyc.review.diff.modules import Diff, ModuleDiff
 from storyc.review.diff.recall import RecallChange
@@ -77,7 +77,7 @@ class DiffWording:
             count = len(module.rules)
             yield f"All guidance is gone ({count} rule{'s' * (count != 1)}).", []
             return
-        rules: dict[Condition, list[Bullet]] = defaultdict(list)
+        rules: dict[Conditions, list[Bullet]] = defaultdict(list)
         for change in sorted(module.rules, key=lambda change: bool(change.when)):
             rules[change.when].append(self._rule(change))
         for when, items in rules.items():
@@ -98,7 +98,7 @@ class DiffWording:
     def _quote(self, text: str) -> str:
         return f'"{self.inert(text)}"'
 
-    def _when(self, when: Condition) -> str:
+    def _when(self, when: Conditions) -> str:
         steps = []
         for question, answer in when:
             clause = clause_of(question)

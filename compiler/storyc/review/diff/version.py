@@ -11,15 +11,13 @@ from types import CodeType
 import libcst as cst
 
 from storyc.errors import StorycError
-from storyc.module.frame import frame_of
+from storyc.module.frame import frame_of, imported_by, states_set_by
 from storyc.module.names import (
     ENTRY,
-    EXCHANGE,
-    EXCHANGE_ALIAS,
     RUNTIME_NAMES,
     TAKES_TURN,
 )
-from storyc.module.parsed import Line, ParsedSection
+from storyc.module.parsed import ParsedSection
 from storyc.module.read import ModuleFile
 from storyc.module.syntax import assignment, name_of, sole, text_of
 from storyc.review.diff.pieces import (
@@ -138,26 +136,3 @@ def _first_line(name: str, function: cst.FunctionDef) -> str:
         return f"@{TAKES_TURN}\ndef {name}(scene):"
     given = ", ".join(name_of(each.name) or "" for each in function.params.params)
     return f"def {name}({given}):"
-
-
-def imported_by(line: Line) -> frozenset[str]:
-    """Return the names, if this line is an import such as storyc writes."""
-    match sole(line):
-        case cst.ImportFrom(
-            module=cst.Name(value="storyc_runtime"), relative=(), names=[*aliases]
-        ):
-            pairs = [(each.evaluated_name, each.evaluated_alias) for each in aliases]
-            ours = [(EXCHANGE, EXCHANGE_ALIAS), *((x, None) for x in RUNTIME_NAMES)]
-            if all(pair in ours for pair in pairs):
-                return frozenset(alias or name for name, alias in pairs)
-    return frozenset()
-
-
-def states_set_by(line: Line) -> tuple[str, ...] | None:
-    """Return the states, if this line sets STATES to constant strings."""
-    match assignment(line):
-        case "STATES", cst.Tuple(elements=items) | cst.List(elements=items):
-            texts = [text_of(item.value) for item in items]
-            states = tuple(text for text in texts if text is not None)
-            return states if len(states) == len(items) else None
-    return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from storyc.review.diff.clauses import Condition
+from storyc.module.sidecar import Conditions
 from storyc.review.diff.rules import RuleChange, compare_rules
 from storyc.review.diff.version import ModuleVersion
 from storyc.tree import Character, Evidence, Rule, rules_in
@@ -54,5 +54,5 @@ class HandEdits:
         return Provenance(edited or bool(edit), edit, self._evidence.get((when, text)))
 
 
-def _condition(rule: Rule) -> Condition:
+def _condition(rule: Rule) -> Conditions:
     return tuple(dict.fromkeys((guard.text, answer) for guard, answer in rule.path))
