@@ -13,9 +13,10 @@ import libcst as cst
 
 from storyc.errors import StorycError
 from storyc.module.limits import MAX_MODULE_BYTES
+from storyc.module.pair import last_compiled
 from storyc.module.parse import parse_module
 from storyc.module.parsed import ParsedModule
-from storyc.module.sidecar import Sidecar, read_sidecar, sidecar_path
+from storyc.module.sidecar import Sidecar
 from storyc.module.text import ModuleText, Span, Splice
 from storyc.tree import Character
 
@@ -36,8 +37,7 @@ class ModuleFile:
     @cached_property
     def sidecar(self) -> Sidecar | None:
         """What the last compile recorded beside the file, if anything."""
-        path = sidecar_path(self.path)
-        return read_sidecar(path) if path.exists() else None
+        return last_compiled(self.path)
 
     @cached_property
     def text(self) -> ModuleText:

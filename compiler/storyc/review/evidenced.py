@@ -6,10 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from storyc.errors import StorycError
 from storyc.learn.origins import Origin
-from storyc.module.parse import parse
-from storyc.module.sidecar import read_sidecar, sidecar_path
+from storyc.module.read import read_module
 from storyc.tree import (
     Character,
     Code,
@@ -93,11 +91,5 @@ def is_fact(evidence: Evidence | None) -> bool:
 
 def read_evidenced(module: str | Path) -> Evidenced:
     """Parse a module, never running it, and read its sidecar if it has one."""
-    path = Path(module)
-    if not path.is_file():
-        raise StorycError(f"{path}: no such file. Name a character_<name>.py module.")
-    character = parse(path.read_bytes(), str(path))
-    sidecar = sidecar_path(path)
-    return Evidenced(
-        character, read_sidecar(sidecar).character if sidecar.exists() else None
-    )
+    read = read_module(module)
+    return Evidenced(read.character, read.sidecar.character if read.sidecar else None)
