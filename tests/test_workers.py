@@ -24,7 +24,7 @@ TAGGED = Settings(states=True)
 @pytest.fixture
 def story(tmp_path, monkeypatch):
     """The example's first short lines, in many small batches."""
-    monkeypatch.setattr("storyc.nlp.encoder._LINES_BETWEEN_SAVES", 16)
+    monkeypatch.setattr("storyc.nlp.encoder.LINES_BETWEEN_SAVES", 16)
     rows = [row for row in SCRIPT.read_text("utf-8").splitlines() if len(row) < 40]
     path = tmp_path / "story.txt"
     path.write_text("\n".join(rows[:150]), "utf-8")
@@ -142,7 +142,7 @@ def test_a_cluster_that_cannot_be_reached_is_reported(
 ):
     pytest.importorskip("distributed")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("storyc.workers._CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("storyc.workers.CONNECT_SECONDS", 0.2)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
@@ -152,7 +152,7 @@ def test_a_cluster_that_cannot_be_reached_is_reported(
 
 
 def test_a_cluster_with_no_workers_is_reported(storyc, story, tmp_path, monkeypatch):
-    monkeypatch.setattr("storyc.workers._FIRST_WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("storyc.workers.FIRST_WORKER_SECONDS", 0.2)
     with cluster_of(0, tmp_path) as (cluster, _):
         run = storyc("eval", story, "--cluster", cluster.scheduler_address)
     assert run.exit_code == 2 and "the cluster has no workers" in run.stderr

@@ -22,8 +22,8 @@ _Result = TypeVar("_Result")
 _Runner = Callable[[Callable[[Any], Any], Sequence[Any], bool], Iterator[Any]]
 
 # A scheduler that is up answers at once. Its workers may be a moment behind it.
-_CONNECT_SECONDS = 3
-_FIRST_WORKER_SECONDS = 10
+CONNECT_SECONDS = 3
+FIRST_WORKER_SECONDS = 10
 _RESUME = "The lines read so far are kept, so run the command again"
 
 _runner: ContextVar[_Runner] = ContextVar("runner")
@@ -135,7 +135,7 @@ def _connected(address: str) -> Iterator[Any]:
             "--cluster: needs Dask. Install storyc with its extra, storyc[cluster]."
         ) from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, TypeError) as error:
         raise StorycError(
             f"--cluster {address}: no Dask scheduler answers there. Start one with "
@@ -151,7 +151,7 @@ def _check_workers(address: str, client: Any) -> None:
     from importlib.metadata import PackageNotFoundError, version
 
     try:
-        client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
+        client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
     except TimeoutError:
         raise StorycError(
             f"--cluster {address}: the cluster has no workers. Start some with "

@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 
 from storyc import LocalChecker
 from storyc.nlp.conditions import Condition, Form, Recogniser
-from storyc.nlp.encoder import Encoder
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.scene import read_line
 
@@ -87,10 +85,3 @@ def test_a_reworded_question_is_not_taken_for_the_lexicons(ending):
 )
 def test_a_line_splits_into_who_acts_and_what_is_done(row, subject, text):
     assert (read_line(row).subject, read_line(row).text) == (subject, text)
-
-
-def test_the_speed_ups_leave_vectors_as_they_were(monkeypatch):
-    texts = ["No.", "Well, " * 60 + "who would have thought it?"]
-    fast = Encoder(on_disk=False).encode(texts)
-    monkeypatch.setattr("storyc.nlp.speedups.speed_up", lambda model: None)
-    assert np.allclose(fast, Encoder(on_disk=False).encode(texts), atol=1e-3, rtol=2e-3)

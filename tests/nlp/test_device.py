@@ -6,7 +6,6 @@ from storyc.nlp.checker import LocalChecker
 from storyc.nlp.device import found_device, on_device
 from storyc.nlp.encoder import Encoder
 from storyc.nlp.similarity import Similarity
-from storyc.nlp.speedups import speed_up
 from tests.example import SCRIPT
 
 
@@ -70,11 +69,3 @@ def test_the_option_wins_over_the_environment(monkeypatch, kind):
         assert kind()._model
     assert kind()._model
     assert devices == ["cuda:1", "cpu"]
-
-
-def test_the_speed_ups_are_for_a_cpu_only():
-    for device in "cpu", "meta":
-        layer = torch.nn.Linear(2, 2, device=device)
-        speed_up(layer)
-        expected = device == "cpu" and torch.backends.mkldnn.is_available()
-        assert ("forward" in vars(layer)) == expected

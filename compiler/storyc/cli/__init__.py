@@ -12,6 +12,10 @@ from storyc.errors import StorycError, Waiting
 _BAD_INPUT = 2
 _WAITING = 3
 _INTERRUPTED = 130
+_NOT_INSTALLED = (
+    "storyc: this needs {}, which is not installed. Install storyc in full: run "
+    "`pip install .` in its folder, without --no-deps."
+)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -31,6 +35,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.exit(_WAITING)
     except (StorycError, OSError) as error:
         print(printable(_message(error)), file=sys.stderr)
+        sys.exit(_BAD_INPUT)
+    except ModuleNotFoundError as error:
+        print(_NOT_INSTALLED.format(error.name), file=sys.stderr)
         sys.exit(_BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)

@@ -23,7 +23,7 @@ MOST_TOKENS = 96
 # The first tokens of narration are its verb phrase, and are pooled apart.
 OPENING_TOKENS = 3
 _BATCH = 32
-_LINES_BETWEEN_SAVES = 128
+LINES_BETWEEN_SAVES = 128
 
 Vectors = NDArray[np.float16]
 
@@ -73,7 +73,7 @@ class Encoder:
     def encode(self, texts: Sequence[str], progress: Progress = silent) -> Vectors:
         """Return one row for each text: its mean vector, then its opening's."""
         packed = packed_rows(
-            texts, self._run, _LINES_BETWEEN_SAVES, self._cache, progress
+            texts, self._run, LINES_BETWEEN_SAVES, self._cache, progress
         )
         return np.frombuffer(packed, dtype="<f2").reshape(
             -1, 2 * self._pretrained.width
@@ -102,8 +102,6 @@ class Encoder:
         with model_folder(self._pretrained.name, self._pretrained.revision) as folder:
             from sentence_transformers import SentenceTransformer
 
-            from storyc.nlp.speedups import speed_up
-
             model = SentenceTransformer(
                 folder,
                 device=device,
@@ -113,7 +111,6 @@ class Encoder:
                 config_kwargs={"num_hidden_layers": self._pretrained.layers},
             )
         model.max_seq_length = MOST_TOKENS
-        speed_up(model)
         return model
 
 

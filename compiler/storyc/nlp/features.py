@@ -81,11 +81,8 @@ class Features:
         with model_folder() as folder:
             from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
-            from storyc.nlp.speedups import speed_up
-
             tokenizer = AutoTokenizer.from_pretrained(folder, truncation_side="left")
             model = AutoModelForSequenceClassification.from_pretrained(
                 folder, dtype="float32"
             )
-        speed_up(model.requires_grad_(False))
-        return tokenizer, model
+        return tokenizer, model.requires_grad_(False)
