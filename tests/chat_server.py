@@ -61,7 +61,7 @@ def in_turn(*replies):
 def fresh_replies(monkeypatch, tmp_path_factory):
     """Empty the reply cache alone (encodings are slow), and unset the user's key."""
     path = tmp_path_factory.mktemp("replies") / "replies"
-    monkeypatch.setattr("storyc.llm.client._CACHE_NAME", str(path))
+    monkeypatch.setattr("storyc.llm.reply_cache.CACHE_NAME", str(path))
     for name in [name for name in os.environ if name.startswith("OPENAI_")]:
         monkeypatch.delenv(name)
     return path.with_suffix(".sqlite")
@@ -76,7 +76,7 @@ def scripted_server(reply):
     server.requests, server.headers, server.script_errors = [], [], []
     threading.Thread(target=server.serve_forever, args=[0.005], daemon=True).start()
     try:
-        with mock.patch("storyc.llm.connection._FIRST_WAIT_SECONDS", 0.001):
+        with mock.patch("storyc.llm.connection.FIRST_WAIT_SECONDS", 0.001):
             yield server
     finally:
         server.closing.set()

@@ -10,7 +10,9 @@ from contextlib import closing, contextmanager
 import pytest
 
 from storyc import Settings, compile_story
+from storyc.cache import Cache
 from storyc.errors import StorycError
+from storyc.nlp.batches import packed_rows
 from storyc.nlp.encoder import Encoder
 from storyc.nlp.similarity import Similarity
 from storyc.workers import spread, workers
@@ -105,23 +107,23 @@ def test_local_jobs_compile_and_evaluate_as_one_process_does(storyc, story, tmp_
 
 
 def test_an_interrupted_run_resumes_with_the_batches_that_are_left(
-    story, tmp_path, monkeypatch
+    tmp_path, monkeypatch
 ):
     monkeypatch.setenv("STORYC_CACHE", str(tmp_path))
     batches = []
 
-    def run(_, texts):
+    def run(texts):
         if len(batches) == 2:
             batches.append([])
             raise KeyboardInterrupt
         batches.append(texts)
-        return dict.fromkeys(texts, bytes(3072))
+        return dict.fromkeys(texts, b"x")
 
-    monkeypatch.setattr(Encoder, "_run", run)
+    cache = Cache("lines", "test")
     texts = [f"Line {number}" for number in range(70)]
     with pytest.raises(KeyboardInterrupt):
-        Encoder("english").encode(texts)
-    assert len(Encoder("english").encode(texts)) == 70
+        packed_rows(texts, run, 16, cache)
+    assert packed_rows(texts, run, 16, cache) == b"x" * 70
     assert [text for batch in batches for text in batch] == texts
 
 

@@ -10,7 +10,15 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    TypeAdapter,
+    ValidationError,
+)
 
 from storyc.errors import StorycError
 from storyc.settings import ENCODERS, JUDGES, Settings
@@ -18,19 +26,30 @@ from storyc.story.reading import in_reading_order
 from storyc.story.source import ReadOptions
 
 DEFAULT_OUT = "generated"
-_SHAPES = {
-    "stories": (list, 'a list of files, such as ["script.txt"]'),
-    "profiles": (list, 'a list of files, such as ["mara.md"]'),
-    "cast": (list, 'a list of names, such as ["Mara"]'),
-    "aliases": (dict, 'a table of names, such as { Skipper = "Mara" }'),
-    "out": (str, 'a folder, such as "generated"'),
-}
-_SETTING_SHAPES = {
-    float: ((int, float), "a number"),
+_Text = Annotated[str, Field(min_length=1)]
+_Texts = Annotated[
+    list[_Text],
+    BeforeValidator(lambda value: [value] if isinstance(value, str) else value),
+    AfterValidator(tuple),
+]
+_BY_DEFAULT = {
+    float: (int | float, "a number"),
     bool: (bool, "true or false"),
     int: (int, "a whole number"),
     str: (str, "text in quotes"),
-    tuple: (list, "a list of texts in quotes"),
+    tuple: (_Texts, "a list of texts in quotes"),
+}
+# Each key's type, and how a message words it.
+_KEYS: dict[str, tuple[Any, str]] = {
+    **{
+        each.name: _BY_DEFAULT[type(each.default)]
+        for each in (*fields(Settings), *fields(ReadOptions))
+    },
+    "stories": (_Texts, 'a list of files, such as ["script.txt"]'),
+    "profiles": (_Texts, 'a list of files, such as ["mara.md"]'),
+    "cast": (_Texts, 'a list of names, such as ["Mara"]'),
+    "aliases": (dict[str, _Text], 'a table of names, such as { Skipper = "Mara" }'),
+    "out": (str, 'a folder, such as "generated"'),
 }
 
 
@@ -126,11 +145,6 @@ def _filled(kind: Any, values: Mapping[str, Any]) -> Any:
 
 
 def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
-    shapes: dict[str, Any] = {
-        each.name: _SETTING_SHAPES[type(each.default)]
-        for each in (*fields(Settings), *fields(ReadOptions))
-    }
-    shapes |= _SHAPES
     name = key.lower().replace("-", "_")
     if name == "base_url":
         # A file that anyone can commit must not choose where the story is sent.
@@ -138,20 +152,14 @@ def _checked(key: str, value: Any, where: str) -> tuple[str, Any]:
             f"{where}: a project file cannot name a server. Pass --base-url, or set "
             "OPENAI_BASE_URL."
         )
-    if name not in shapes:
-        near = difflib.get_close_matches(name, shapes, 1) or sorted(shapes)
+    if name not in _KEYS:
+        near = difflib.get_close_matches(name, _KEYS, 1) or sorted(_KEYS)
         raise StorycError(f"{where}: unknown key {key}. Use {', '.join(near)}.")
-    kind, wanted = shapes[name]
-    if kind is list and isinstance(value, str):
-        value = [value]
-    items = value.values() if isinstance(value, dict) else value
-    if (
-        not isinstance(value, kind)
-        or isinstance(value, bool) != (kind is bool)
-        or (kind in (list, dict) and not all(isinstance(i, str) and i for i in items))
-    ):
-        raise StorycError(f"{where}: {key} must be {wanted}.")
-    return name, tuple(value) if kind is list else value
+    kind, wanted = _KEYS[name]
+    try:
+        return name, TypeAdapter(kind).validate_python(value, strict=True)
+    except ValidationError:
+        raise StorycError(f"{where}: {key} must be {wanted}.") from None
 
 
 def _matching(folder: Path, pattern: str, where: str) -> list[Path]:

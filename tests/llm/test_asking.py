@@ -131,10 +131,10 @@ def test_tokens_are_estimated_when_the_server_does_not_count_them():
 INTERRUPTED = """
 import signal, sys
 from storyc.llm import Chat, Prompt, Server
-from storyc.llm import client as asking
+from storyc.llm import reply_cache
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
-url, asking._CACHE_NAME, *lines = sys.argv[1:]
+url, reply_cache.CACHE_NAME, *lines = sys.argv[1:]
 prompts = [Prompt("Repeat it.", line, None, 20) for line in lines]
 try:
     Chat(Server("tiny", url, concurrency=2, timeout=30)).ask_all(prompts, str)

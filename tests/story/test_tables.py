@@ -1,5 +1,6 @@
 import io
 import random
+import re
 import zipfile
 from contextlib import suppress
 from datetime import time
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
+from openpyxl.xml.constants import ARC_CONTENT_TYPES, SHARED_STRINGS, SHEET_MAIN_NS
 
 from storyc.errors import StorycError
 from storyc.story import read_story
@@ -200,19 +202,39 @@ def with_shared_text(item, copies=1):
         SHEET,
         lambda xml: xml.replace(b"</sheetData>", rows.encode()),
     )
-    link = b'<Relationship Id="s" Type="x/sharedStrings" Target="s.xml"/></'
+    kind = f'<Override PartName="/xl/s.xml" ContentType="{SHARED_STRINGS}"/></'
     data = rezipped(
-        data, "xl/_rels/workbook.xml.rels", lambda x: x.replace(b"</", link)
+        data,
+        ARC_CONTENT_TYPES,
+        lambda xml: re.sub(b"<Override[^>]*sharedStrings[^>]*>", b"", xml).replace(
+            b"</", kind.encode()
+        ),
     )
+    texts = f'<sst xmlns="{SHEET_MAIN_NS}"><si>{item}</si></sst>'
     with zipfile.ZipFile(data := io.BytesIO(data), "a") as archive:
-        archive.writestr("xl/s.xml", f'<sst xmlns="x"><si>{item}</si></sst>')
+        archive.writestr("xl/s.xml", texts)
     return data.getvalue()
 
 
 def test_styled_text_is_joined_without_its_phonetic_guide(read):
     item = "<r><rPr><b/></rPr><t>Cast</t></r><r><t>_x000D_off.</t></r>"
-    data = with_shared_text(item + "<rPh><t>kasuto</t></rPh>")
+    data = with_shared_text(item + '<rPh sb="0" eb="4"><t>kasuto</t></rPh>')
     assert said(read(data, "a.xlsx")) == SAID[:1]
+
+
+def test_a_workbook_saved_as_strict_open_xml_is_read(read):
+    usual = rb"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+    data = workbook(One=ROWS)
+    for part in SHEET, "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "_rels/.rels":
+        data = rezipped(
+            data, part, lambda x: re.sub(usual, rb"purl.oclc.org/ooxml/\1", x)
+        )
+    assert said(read(data, "a.xlsx")) == SAID
+
+
+def test_a_sheet_that_understates_its_size_is_read_whole(read):
+    data = rezipped(workbook(One=ROWS), SHEET, lambda x: x.replace(b"A1:B3", b"A1:A1"))
+    assert said(read(data, "a.xlsx")) == SAID
 
 
 def test_a_text_counts_towards_the_limit_in_each_cell_that_repeats_it(refusal):

@@ -19,7 +19,7 @@ from storyc.llm.replies import Reply, reply_in
 from storyc.llm.server import Server, address_of
 from storyc.llm.workers import Stopped
 
-_FIRST_WAIT_SECONDS = 0.5
+FIRST_WAIT_SECONDS = 0.5
 # A server that asks for more has a limit by the hour or day: better to stop and resume.
 _LONGEST_WAIT_SECONDS = 120
 # The openai package does not start without a key.
@@ -78,7 +78,7 @@ class Connection:
             tries = failures[outcome.way_out]
             if tries >= outcome.tries or (outcome.wait or 0) > _LONGEST_WAIT_SECONDS:
                 raise self._error(outcome, tries)
-            wait = _FIRST_WAIT_SECONDS * 2 ** (tries - 1)
+            wait = FIRST_WAIT_SECONDS * 2 ** (tries - 1)
             if outcome.wait is not None:
                 # The limit is the account's, so every thread keeps to it.
                 until = time.monotonic() + outcome.wait

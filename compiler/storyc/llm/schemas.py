@@ -2,13 +2,28 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterable
-from typing import Any
+from functools import lru_cache, partial
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    TypeAdapter,
+    ValidationError,
+    conlist,
+    create_model,
+)
 
 from storyc.story.readers.tidy import one_line
 
 Shape = dict[str, Any]
-_TYPES = {"object": dict, "array": list, "string": str, "integer": int, "boolean": bool}
+_TYPES = {"string": StrictStr, "integer": StrictInt, "boolean": StrictBool}
 FLAG: Shape = {"type": "boolean"}
 NUMBER: Shape = {"type": "integer"}
 
@@ -39,20 +54,52 @@ def one_of(choices: Iterable[str] | Iterable[int]) -> Shape:
     return {"type": "string" if str in map(type, values) else "integer", "enum": values}
 
 
-def checked(shape: Shape, value: Any, name: str = "the reply") -> Any:
-    """Return the value with its texts tidied and cut to size, or raise ValueError."""
-    if type(value) is not _TYPES[shape["type"]]:
-        raise ValueError(f"{name} must be a JSON {shape['type']}")
-    if "enum" in shape:
-        if value not in shape["enum"]:
-            raise ValueError(f"{name} cannot be {value!r:.60}: it was not offered")
-        return value
-    if isinstance(value, dict):
-        return {
-            key: checked(part, value.get(key), f'"{key}"')
-            for key, part in shape["properties"].items()
+def checked(shape: Shape, reply: Any) -> Any:
+    """Return the reply with its texts tidied and cut to size, or raise ValueError."""
+    adapter = _adapter(json.dumps(shape))
+    try:
+        return adapter.dump_python(adapter.validate_python(reply), by_alias=True)
+    except ValidationError as error:
+        raise ValueError(_complaint(shape, error)) from None
+
+
+@lru_cache
+def _adapter(shape: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_type_of(json.loads(shape)))
+
+
+def _type_of(shape: Shape) -> Any:
+    if shape["type"] == "object":
+        # By alias, since a key may be any text.
+        parts: dict[str, Any] = {
+            f"field_{number}": (_type_of(part), Field(alias=key))
+            for number, (key, part) in enumerate(shape["properties"].items())
         }
-    if isinstance(value, list):
-        kept = value[: shape["maxItems"]]
-        return [checked(shape["items"], each, f"each of {name}") for each in kept]
-    return one_line(value)[: shape["maxLength"]] if isinstance(value, str) else value
+        return create_model("Fields", **parts)
+    if shape["type"] == "array":
+        cut = BeforeValidator(
+            lambda x: x[: shape["maxItems"]] if type(x) is list else x
+        )
+        return Annotated[conlist(_type_of(shape["items"])), cut]
+    return Annotated[_TYPES[shape["type"]], AfterValidator(partial(_tidied, shape))]
+
+
+def _tidied(shape: Shape, value: Any) -> Any:
+    if "enum" not in shape:
+        return one_line(value)[: shape["maxLength"]] if type(value) is str else value
+    if value not in shape["enum"]:
+        raise ValueError("not offered")
+    return value
+
+
+def _complaint(shape: Shape, error: ValidationError) -> str:
+    """Word the first fault. A request quotes it, so the words are our own."""
+    fault, name = error.errors()[0], "the reply"
+    for step in fault["loc"]:
+        if isinstance(step, int):
+            shape, name = shape["items"], f"each of {name}"
+        else:
+            shape, name = shape["properties"][step], f'"{step}"'
+    if fault["type"] == "value_error":
+        return f"{name} cannot be {fault['input']!r:.60}: it was not offered"
+    return f"{name} must be a JSON {shape['type']}"

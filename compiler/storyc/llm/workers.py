@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import logging
 import threading
-from collections import deque
 from collections.abc import Callable, Sequence
-from queue import SimpleQueue
+from multiprocessing.pool import ThreadPool
 
 Job = Callable[[threading.Event], None]
 """Called with an event that is set once no more requests should be sent."""
@@ -18,30 +17,24 @@ class Stopped(Exception):
 
 def run_all(jobs: Sequence[Job], threads: int, on_done: Callable[[], None]) -> None:
     """Run every job, calling `on_done` in this thread. Raise the first failure."""
-    waiting = deque(jobs)
     stop = threading.Event()
-    outcomes: SimpleQueue[BaseException | None] = SimpleQueue()
 
-    def work() -> None:
-        while not stop.is_set():
-            try:
-                job = waiting.popleft()
-            except IndexError:
-                return
-            try:
+    def failure_of(job: Job) -> BaseException | None:
+        try:
+            if not stop.is_set():
                 job(stop)
-                outcomes.put(None)
-            except BaseException as error:
-                outcomes.put(error)
-                stop.set()
+        except Stopped:
+            pass
+        except BaseException as error:
+            stop.set()
+            return error
+        return None
 
-    # An executor's threads would hold the process open after a second Ctrl-C.
-    workers = [threading.Thread(target=work, daemon=True) for _ in jobs[:threads]]
+    # Not concurrent.futures, whose threads hold the process open after a second Ctrl-C.
+    pool = ThreadPool(min(threads, len(jobs)))
     try:
-        for worker in workers:
-            worker.start()
-        for _ in jobs:
-            if (failure := outcomes.get()) is not None:
+        for failure in pool.imap_unordered(failure_of, jobs):
+            if failure is not None:
                 raise failure
             on_done()
     except KeyboardInterrupt:
@@ -52,6 +45,5 @@ def run_all(jobs: Sequence[Job], threads: int, on_done: Callable[[], None]) -> N
         raise
     finally:
         stop.set()
-        for worker in workers:
-            if worker.is_alive():
-                worker.join()
+        pool.close()
+        pool.join()

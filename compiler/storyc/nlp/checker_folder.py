@@ -15,11 +15,12 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import BaseModel, PositiveInt, ValidationError
 
 from storyc.errors import StorycError
 from storyc.nlp.features import BASE, WIDTH, Row
@@ -27,8 +28,21 @@ from storyc.nlp.lessons import ACTIONS, SCENES, WORDS
 
 FORMAT = 1
 _MANIFEST = "checker.json"
-_MARK = "storyc checker"
 _WEIGHTS = re.compile(r"heads-[0-9a-f]{16}\.npz")
+
+
+class _AnyManifest(BaseModel, extra="allow", strict=True):
+    """What marks `checker.json` as ours, whatever its format."""
+
+    kind: Literal["storyc checker"]
+    format: PositiveInt
+    weights: object = None
+
+
+class _Manifest(_AnyManifest):
+    base: str
+    weights: str
+    answers: dict[str, list[str]]
 
 
 @dataclass(frozen=True)
@@ -46,25 +60,29 @@ class AnswerHead:
 
 def read_heads(folder: Path) -> dict[str, AnswerHead]:
     """Return the head for scenes, for actions, or both."""
-    manifest = _manifest(folder, "Name a folder that storyc distill wrote.")
+    found = _manifest(folder, "Name a folder that storyc distill wrote.")
     try:
-        if manifest["base"] != BASE:
+        manifest = _Manifest.model_validate(found.model_dump())
+        if manifest.base != BASE:
             raise ValueError("it was trained over another model")
-        if not _WEIGHTS.fullmatch(manifest["weights"]):
+        if not _WEIGHTS.fullmatch(manifest.weights):
             raise ValueError("it names no file of weights")
-        data = (folder / manifest["weights"]).read_bytes()
-        if _weights_name(data) != manifest["weights"]:
+        data = (folder / manifest.weights).read_bytes()
+        if _weights_name(data) != manifest.weights:
             raise ValueError("its weights have been changed")
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
         heads = {
             kind: AnswerHead(tuple(words), arrays[kind].astype("<f4"))
-            for kind, words in dict(manifest["answers"]).items()
+            for kind, words in manifest.answers.items()
         }
         if not heads or not all(_fits(*each) for each in heads.items()):
             raise ValueError("its answers do not fit its weights")
     except (OSError, EOFError, KeyError, TypeError, ValueError, BadZipFile) as error:
+        reason = str(error)
+        if isinstance(error, ValidationError):
+            reason = f'"{error.errors()[0]["loc"][0]}" in {_MANIFEST} is damaged'
         raise StorycError(
-            f"{folder}: this checker is broken ({error}). Restore the folder, or run "
+            f"{folder}: this checker is broken ({reason}). Restore the folder, or run "
             "storyc distill again."
         ) from error
     return heads
@@ -75,7 +93,7 @@ def weights_to_replace(folder: Path) -> str | None:
     if not folder.exists() or (folder.is_dir() and not any(folder.iterdir())):
         return None
     manifest = _manifest(folder, "Nothing was written: give --out a new folder.")
-    return str(manifest.get("weights"))
+    return str(manifest.weights)
 
 
 def write_heads(
@@ -87,7 +105,7 @@ def write_heads(
     np.savez(buffer, allow_pickle=False, **arrays)
     name = _weights_name(buffer.getvalue())
     manifest = {
-        "kind": _MARK,
+        "kind": "storyc checker",
         "format": FORMAT,
         "base": BASE,
         "weights": name,
@@ -111,22 +129,21 @@ def write_heads(
         (folder / old).unlink(missing_ok=True)
 
 
-def _manifest(folder: Path, way_out: str) -> dict[str, Any]:
+def _manifest(folder: Path, way_out: str) -> _AnyManifest:
     try:
-        manifest = json.loads((folder / _MANIFEST).read_bytes())
-        if manifest["kind"] != _MARK or manifest["format"] < 1:
-            raise ValueError
-    except (OSError, KeyError, TypeError, ValueError, RecursionError) as error:
+        data = json.loads((folder / _MANIFEST).read_bytes())
+        manifest = _AnyManifest.model_validate(data)
+    except (OSError, ValueError, RecursionError) as error:
         raise StorycError(
             f"{folder}: not a distilled checker ({_MANIFEST} is missing, damaged or "
             f"another program's). {way_out}"
         ) from error
-    if manifest["format"] > FORMAT:
+    if manifest.format > FORMAT:
         raise StorycError(
-            f"{folder}: this checker has format {manifest['format']}, from a newer "
+            f"{folder}: this checker has format {manifest.format}, from a newer "
             "storyc. Upgrade storyc."
         )
-    return dict(manifest)
+    return manifest
 
 
 def _fits(kind: str, head: AnswerHead) -> bool:
