@@ -19,7 +19,7 @@ from storyc.module.pair import last_compiled
 from storyc.module.parse import parse
 from storyc.module.sidecar import Sidecar
 from storyc.nlp import roleplay
-from storyc.nlp.roleplay import Verdict
+from storyc.nlp.roleplay import ActingVerdict
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
 from storyc.review.exchanges import as_given
@@ -55,7 +55,7 @@ class Evolution:
     """What following the story came to."""
 
     name: str
-    verdicts: list[Verdict] = field(default_factory=list)
+    verdicts: list[ActingVerdict] = field(default_factory=list)
     """One for each scene, given before that scene was learned from."""
     fates: Counter[MissOutcome] = field(default_factory=Counter)
     versions: list[Revision] = field(default_factory=list)
@@ -103,7 +103,7 @@ def evolve_module(
         progress("Following the story", done, len(pairs))
         verdict, miss = _played(chat, now.character, pair, ask)
         evolution.verdicts.append(verdict)
-        if verdict in (Verdict.ENTAIL, Verdict.UNREADABLE):
+        if verdict in (ActingVerdict.ENTAIL, ActingVerdict.UNREADABLE):
             continue
         fate, new = _learned(chat, now, miss, path)
         evolution.fates[fate] += 1
@@ -138,14 +138,14 @@ def _answer(scene: str, question: str) -> Answer:
 
 def _played(
     chat: Chat, character: Character, pair: Pair, ask: Callable[[str, str], Answer]
-) -> tuple[Verdict, Miss]:
+) -> tuple[ActingVerdict, Miss]:
     name, scene = character.name, pair.scene_text
     reached = reach(character, partial(ask, scene), holding(character, scene))
     guidance = [as_given(rule.statement) for rule in reached]
     (predicted,) = roleplay.act(chat, [roleplay.acting_prompt(name, scene, guidance)])
     miss = Miss(name, pair, predicted or "", reached)
     if predicted is None:
-        return Verdict.UNREADABLE, miss
+        return ActingVerdict.UNREADABLE, miss
     prompt = roleplay.judging_prompt(name, pair.action.in_scene, predicted)
     return roleplay.judge(chat, [prompt])[0], miss
 
@@ -184,7 +184,7 @@ def _position(pair: Pair) -> str:
 
 
 def _saved(
-    module: Path, old: _Current, new: _Current, miss: Miss, verdict: Verdict
+    module: Path, old: _Current, new: _Current, miss: Miss, verdict: ActingVerdict
 ) -> Revision:
     before, after = (
         each.source.decode("utf-8-sig", "replace").replace("\r\n", "\n")
@@ -199,7 +199,7 @@ def _saved(
         f"Story position: {position}",
         f"Predicted: {miss.predicted}",
         f"Happened: {action.in_scene}",
-        f"Verdict: {verdict}",
+        f"ActingVerdict: {verdict}",
         "",
     )
     version = Revision(module, module.parent.with_suffix(".diff"), position)

@@ -8,7 +8,7 @@ import pytest
 import storyc as api
 from storyc.learn.distill import distill
 from storyc.llm import Chat, Server
-from storyc.nlp.features import READING, Features
+from storyc.nlp.distilled_features import READING, Features
 from storyc.nlp.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
 from storyc.nlp.statements import Verdict
 from storyc.nlp.teacher import Teacher

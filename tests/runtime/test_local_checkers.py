@@ -5,9 +5,9 @@ import pytest
 
 from storyc import DistilledChecker, LocalChecker
 from storyc.nlp.checker import LONGEST_LINE
-from storyc.nlp.checker_folder import AnswerHead, write_heads
+from storyc.nlp.distilled_features import WIDTH, Features
+from storyc.nlp.distilled_folder import AnswerHead, write_heads
 from storyc.nlp.entailment import Entailment
-from storyc.nlp.features import WIDTH, Features
 from storyc.nlp.lessons import SCENES
 from storyc.nlp.tagger import Tagger
 from storyc.nlp.tags import Tagged

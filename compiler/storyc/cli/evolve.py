@@ -15,7 +15,7 @@ from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import usage_line
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
-from storyc.nlp.roleplay import Verdict, mean_score
+from storyc.nlp.roleplay import ActingVerdict, mean_score
 
 if TYPE_CHECKING:
     from storyc.evolving import Evolution
@@ -81,7 +81,7 @@ def evolve_command(
 
 
 def _summary(done: Evolution, module: Path) -> Iterator[str]:
-    counts = ", ".join(f"{each} {done.verdicts.count(each)}" for each in Verdict)
+    counts = ", ".join(f"{each} {done.verdicts.count(each)}" for each in ActingVerdict)
     yield f"{done.name}: scenes: {len(done.verdicts)} ({counts})."
     if (score := mean_score(done.verdicts)) is not None:
         yield f"  Score before learning from each scene: {score:.1f} of 100."

@@ -14,10 +14,10 @@ from sklearn.linear_model import LogisticRegression
 
 from storyc.errors import StorycError
 from storyc.nlp.checker import LocalChecker
-from storyc.nlp.checker_folder import AnswerHead, weights_to_replace, write_heads
 from storyc.nlp.conditions import Recogniser
 from storyc.nlp.distilled import is_free_form
-from storyc.nlp.features import READING, WIDTH, Features, Row
+from storyc.nlp.distilled_features import READING, WIDTH, Features, Row
+from storyc.nlp.distilled_folder import AnswerHead, weights_to_replace, write_heads
 from storyc.nlp.lessons import ACTIONS, ANSWERS, SCENES, VERDICTS, Lesson, Lessons
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.statements import StatementJudge

@@ -9,10 +9,10 @@ from dataclasses import astuple, dataclass, replace
 from operator import add
 
 from storyc.errors import StorycError
+from storyc.llm.pool import Stopped
 from storyc.llm.prompts import Prompt, estimate_tokens
 from storyc.llm.replies import Reply
 from storyc.llm.server import Server
-from storyc.llm.workers import Stopped
 
 
 class BudgetSpent(StorycError):

@@ -13,11 +13,11 @@ import openai
 
 from storyc.errors import StorycError
 from storyc.llm.budget import Budget, usage_of
-from storyc.llm.faults import TIMED_OUT, UNREACHABLE, Fault, fault_in
+from storyc.llm.faults import TIMED_OUT, UNREACHABLE, ServerFault, fault_in
+from storyc.llm.pool import Stopped
 from storyc.llm.prompts import Prompt, estimate_tokens
 from storyc.llm.replies import Reply, reply_in
 from storyc.llm.server import Server, address_of
-from storyc.llm.workers import Stopped
 
 FIRST_WAIT_SECONDS = 0.5
 # A server that asks for more has a limit by the hour or day: better to stop and resume.
@@ -99,7 +99,7 @@ class Connection:
 
     def _send(
         self, prompt: Prompt, fields: dict[str, Any], stop: threading.Event
-    ) -> Reply | Fault:
+    ) -> Reply | ServerFault:
         estimate = estimate_tokens(prompt)
         with self._budget.request(estimate + prompt.max_tokens, stop):
             try:
@@ -125,7 +125,7 @@ class Connection:
             self._budget.count(usage_of(prompt, reply))
             return reply
 
-    def _error(self, fault: Fault, tries: int) -> StorycError:
+    def _error(self, fault: ServerFault, tries: int) -> StorycError:
         times = f", {tries} times" if tries > 1 else ""
         wait = f" It asks for a wait of {fault.wait:.0f} s." if fault.wait else ""
         return StorycError(

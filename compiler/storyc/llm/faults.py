@@ -29,7 +29,7 @@ _CHECK_URL = "Check that the server runs there, and that the URL ends as it asks
 
 
 @dataclass(frozen=True)
-class Fault:
+class ServerFault:
     """A failure. `complaint` is all that the server said against the request's form."""
 
     what: str
@@ -39,8 +39,8 @@ class Fault:
     complaint: str = ""
 
 
-UNREACHABLE = Fault("the connection failed or was dropped", _CHECK_URL, _TRIES)
-TIMED_OUT = Fault(
+UNREACHABLE = ServerFault("the connection failed or was dropped", _CHECK_URL, _TRIES)
+TIMED_OUT = ServerFault(
     "the request timed out",
     "Raise --timeout, or lower --concurrency.",
     _TIMEOUT_TRIES,
@@ -49,7 +49,7 @@ TIMED_OUT = Fault(
 
 def fault_in(
     status: int, body: object, retry_after: str | None, address: Address
-) -> Fault:
+) -> ServerFault:
     """Explain a response that holds no completion."""
     error = field_at(body, "error") or field_at(body, "detail") or body
     whole = address.hide_in_error(str(error))
@@ -57,23 +57,27 @@ def fault_in(
     what = f"the server answered {status} ({one_line(message) or 'no message'})"
     wait = _seconds(retry_after)
     if status in (401, 403):
-        return Fault(what, _about_the_key(address))
+        return ServerFault(what, _about_the_key(address))
     if status == 402 or "insufficient_quota" in whole:
-        return Fault(what, "Add credit to the account.")
+        return ServerFault(what, "Add credit to the account.")
     if status == 429:
         way_out = "Try again later, or lower --concurrency."
-        return Fault(what, way_out, _RATE_LIMIT_TRIES, wait)
+        return ServerFault(what, way_out, _RATE_LIMIT_TRIES, wait)
     if status == 413 or _TOO_LONG.search(whole):
-        return Fault(f"the prompt is too long: {what}", LONGER_CONTEXT)
+        return ServerFault(f"the prompt is too long: {what}", LONGER_CONTEXT)
     if status in (408, 409) or status >= 500:
-        return Fault(what, "Look at the server's log, or try later.", _TRIES, wait)
+        return ServerFault(
+            what, "Look at the server's log, or try later.", _TRIES, wait
+        )
     if status == 404:
-        return Fault(what, f"Check the name given to --model. {_CHECK_URL}")
+        return ServerFault(what, f"Check the name given to --model. {_CHECK_URL}")
     if status < 300:
-        return Fault(f"no chat completion came back: {what}", _CHECK_URL, _TRIES)
+        return ServerFault(f"no chat completion came back: {what}", _CHECK_URL, _TRIES)
     if status < 400:
-        return Fault(what, "Redirects are not followed: give the final URL.")
-    return Fault(what, "Check that --model names a chat model there.", complaint=whole)
+        return ServerFault(what, "Redirects are not followed: give the final URL.")
+    return ServerFault(
+        what, "Check that --model names a chat model there.", complaint=whole
+    )
 
 
 def one_line(text: str) -> str:

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from storyc.errors import StorycError
 from storyc.llm.budget import Budget
 from storyc.llm.faults import one_line
+from storyc.llm.pool import run_all
 from storyc.llm.prompts import Prompt
 from storyc.llm.reply_cache import Read, ReplyCache, key_of
 from storyc.llm.server import Server
 from storyc.llm.tries import TRIES, asked_again, check_fit, value_of, was_cut, with_room
-from storyc.llm.workers import run_all
 from storyc.progress import Progress
 
 if TYPE_CHECKING:

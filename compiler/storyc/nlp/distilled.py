@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 from storyc.nlp.checker import LocalChecker
-from storyc.nlp.checker_folder import read_heads
 from storyc.nlp.conditions import Recogniser
-from storyc.nlp.features import Features
+from storyc.nlp.distilled_features import Features
+from storyc.nlp.distilled_folder import read_heads
 from storyc.nlp.lessons import ACTIONS, ANSWERS, SCENES, VERDICTS
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.scene import read_scene

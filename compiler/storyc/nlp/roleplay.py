@@ -17,7 +17,7 @@ _ACTION_TOKENS = 120
 _VERDICT_TOKENS = 30
 
 
-class Verdict(StrEnum):
+class ActingVerdict(StrEnum):
     """How a predicted action stands to the real one."""
 
     ENTAIL = "entail"
@@ -27,7 +27,11 @@ class Verdict(StrEnum):
     """The judge gave no verdict. It is counted apart, and has no score."""
 
 
-SCORES = {Verdict.ENTAIL: 100, Verdict.NEUTRAL: 50, Verdict.CONTRADICT: 0}
+SCORES = {
+    ActingVerdict.ENTAIL: 100,
+    ActingVerdict.NEUTRAL: 50,
+    ActingVerdict.CONTRADICT: 0,
+}
 """The papers' NLI score."""
 
 _VERDICT = {
@@ -39,9 +43,9 @@ _VERDICT = {
 # A real action, and a prediction for each verdict, that any fit judge tells apart.
 _TRIAL = "Ilse: No. I will not open the gate."
 _TRIAL_PREDICTIONS = {
-    Verdict.ENTAIL: "Ilse refuses to open the gate.",
-    Verdict.NEUTRAL: "Ilse: I wonder what is for supper.",
-    Verdict.CONTRADICT: "Ilse: Of course. I will open the gate at once.",
+    ActingVerdict.ENTAIL: "Ilse refuses to open the gate.",
+    ActingVerdict.NEUTRAL: "Ilse: I wonder what is for supper.",
+    ActingVerdict.CONTRADICT: "Ilse: Of course. I will open the gate at once.",
 }
 
 
@@ -74,10 +78,10 @@ def act(
 
 def judge(
     chat: Chat, prompts: Sequence[Prompt], progress: Progress = silent
-) -> list[Verdict]:
+) -> list[ActingVerdict]:
     """Return the verdict for each judging prompt."""
     verdicts = chat.ask_each(prompts, _verdict, progress)
-    return [verdict or Verdict.UNREADABLE for verdict in verdicts]
+    return [verdict or ActingVerdict.UNREADABLE for verdict in verdicts]
 
 
 def doubt_of(chat: Chat) -> str:
@@ -94,7 +98,7 @@ def doubt_of(chat: Chat) -> str:
     )
 
 
-def mean_score(verdicts: Iterable[Verdict]) -> float | None:
+def mean_score(verdicts: Iterable[ActingVerdict]) -> float | None:
     """Return the NLI score of the readable verdicts, if any: from 0 to 100."""
     scores = [SCORES[verdict] for verdict in verdicts if verdict in SCORES]
     return sum(scores) / len(scores) if scores else None
@@ -106,7 +110,7 @@ def _action(reply: str) -> str:
     raise ValueError("it was empty")
 
 
-def _verdict(reply: dict[str, Any]) -> Verdict:
+def _verdict(reply: dict[str, Any]) -> ActingVerdict:
     word = str(reply.get("verdict")).strip().lower()
     for verdict in SCORES:
         if word in (verdict, *(verdict + end for end in ("s", "ed", "ment", "ion"))):

@@ -11,9 +11,9 @@ import numpy as np
 
 from storyc.cache import Cache
 from storyc.nlp.encoder import Encoder
-from storyc.nlp.head import Head, cues, fit_head
 from storyc.nlp.lexicon import BUILT_IN, Lexicon
 from storyc.nlp.scene import Line, model_text, narrated
+from storyc.nlp.tagger_head import Head, cues, fit_head
 from storyc.nlp.tags import Tagged
 from storyc.progress import Progress, silent
 

@@ -14,7 +14,12 @@ from storyc.learn.prose.grounding import (
     source_line,
 )
 from storyc.learn.prose.passages import Passage, passages_of
-from storyc.learn.prose.request import Told, prompts_for, read_actions, room_in
+from storyc.learn.prose.request import (
+    ExtractedAction,
+    prompts_for,
+    read_actions,
+    room_in,
+)
 from storyc.llm import Chat, Server, estimate_tokens
 from storyc.progress import Progress, silent
 from storyc.saving import already_there, save_new
@@ -90,7 +95,7 @@ def extract_story(
 
 def _rows(
     passage: Passage,
-    actions: Sequence[Told],
+    actions: Sequence[ExtractedAction],
     find: Callable[[str], str | None],
     file: str,
 ) -> Iterator[Row]:

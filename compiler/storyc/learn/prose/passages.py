@@ -26,7 +26,7 @@ _NUMERAL = re.compile(r"(?:\d{1,3}|[IVXL]{1,7})\.?")
 
 
 @dataclass(frozen=True)
-class Sentence:
+class ProseSentence:
     """A sentence, or a piece of a very long one, and the line where it starts."""
 
     text: str
@@ -38,10 +38,10 @@ class Passage:
     """A few paragraphs of one chapter."""
 
     chapter: str
-    paragraphs: tuple[tuple[Sentence, ...], ...]
+    paragraphs: tuple[tuple[ProseSentence, ...], ...]
 
     @property
-    def sentences(self) -> list[Sentence]:
+    def sentences(self) -> list[ProseSentence]:
         return [sentence for paragraph in self.paragraphs for sentence in paragraph]
 
     @property
@@ -114,7 +114,7 @@ def _heading(line: str, followed: bool) -> tuple[str | None, str]:
     return (title, "") if title and not (long or wraps) else (None, line)
 
 
-def _sentences(lines: Sequence[tuple[int, str]], room: int) -> Iterator[Sentence]:
+def _sentences(lines: Sequence[tuple[int, str]], room: int) -> Iterator[ProseSentence]:
     starts = list(accumulate((len(text) + 1 for _, text in lines), initial=0))
     whole = " ".join(text for _, text in lines)
     for found in _SENTENCE.finditer(whole):
@@ -123,12 +123,14 @@ def _sentences(lines: Sequence[tuple[int, str]], room: int) -> Iterator[Sentence
             pieces = textwrap.wrap(found[0], room // size_of(max(found[0])))
         for piece in pieces:
             at = whole.index(piece, at)
-            yield Sentence(piece, lines[bisect_right(starts, at) - 1][0])
+            yield ProseSentence(piece, lines[bisect_right(starts, at) - 1][0])
             at += len(piece)
 
 
-def _pieces(sentences: Iterator[Sentence], room: int) -> Iterator[tuple[Sentence, ...]]:
-    piece: list[Sentence] = []
+def _pieces(
+    sentences: Iterator[ProseSentence], room: int
+) -> Iterator[tuple[ProseSentence, ...]]:
+    piece: list[ProseSentence] = []
     used = 0
     for sentence in sentences:
         if piece and used + size_of(sentence.text) > room:

@@ -25,7 +25,7 @@ _PROMPT_TOKENS_A_BYTE = 0.35
 
 
 @dataclass(frozen=True)
-class Told:
+class ExtractedAction:
     """One action, as the model tells it."""
 
     performer: str
@@ -61,7 +61,7 @@ def prompts_for(passages: Sequence[Passage], cast: Sequence[str]) -> list[Prompt
     return prompts
 
 
-def read_actions(reply: Any) -> list[Told]:
+def read_actions(reply: Any) -> list[ExtractedAction]:
     """Return the reply's actions, or raise ValueError with what is wrong."""
     match reply:
         case {"actions": list(actions)}:
@@ -69,14 +69,14 @@ def read_actions(reply: Any) -> list[Told]:
     raise ValueError('give an object with a list under "actions"')
 
 
-def _told(action: Any) -> Told:
+def _told(action: Any) -> ExtractedAction:
     match action:
         case {
             "performer": str(who),
             "kind": "says" | "does" as kind,
             "text": str(text),
         }:
-            return Told(one_line(who), kind == "says", one_line(text))
+            return ExtractedAction(one_line(who), kind == "says", one_line(text))
     raise ValueError('each action needs "performer", "kind" (says or does) and "text"')
 
 

@@ -20,7 +20,7 @@ _OPENING, _UNREACHED = -1, -2
 
 
 @dataclass(frozen=True, slots=True)
-class Line:
+class BranchLine:
     """A line of a script, before it is known whether its label is a person."""
 
     source: Source
@@ -42,7 +42,7 @@ class _Fork:
     way_out: int = _UNREACHED
 
 
-class Flow:
+class ScriptFlow:
     """Told of a script's lines, forks and jumps in file order, it links the lines.
 
     Where several ways meet, the scene follows the one written last.
@@ -50,13 +50,13 @@ class Flow:
 
     def __init__(self) -> None:
         self.chapter = ""
-        self.lines: list[Line] = []
+        self.lines: list[BranchLine] = []
         self._places: list[tuple[str, int]] = []
         self._last = _OPENING
         self._forks: list[_Fork] = []
         self._jumps: dict[str, int] = {}
 
-    def play(self, line: Line) -> None:
+    def play(self, line: BranchLine) -> None:
         """Add a line after the last one on this branch."""
         if line.text:
             self._places.append((self.chapter, self._last))

@@ -14,7 +14,7 @@ from storyc.story.readers.labels import split_label
 from storyc.story.readers.speakers import FRONT_MATTER, speakers_by_label
 from storyc.story.readers.tidy import one_line
 from storyc.story.readers.wrapping import (
-    Line,
+    PlainLine,
     continues,
     is_bracketed,
     layout_of,
@@ -64,13 +64,13 @@ def read_plain_text(source: Source) -> list[Action]:
     return actions
 
 
-def _lines_and_headings(text: str) -> tuple[list[Line], dict[int, str]]:
+def _lines_and_headings(text: str) -> tuple[list[PlainLine], dict[int, str]]:
     """Return every line, and the title on each line number that holds a heading."""
     lines, headings, labelled = [], {}, {}
     for number, written in enumerate(text.expandtabs().split("\n"), start=1):
         tidied = one_line(written)
         indent = len(written) - len(written.lstrip())
-        lines.append(Line(number, tidied, indent, indent + len(tidied)))
+        lines.append(PlainLine(number, tidied, indent, indent + len(tidied)))
         if (heading := heading_in(tidied)) is not None:
             headings[number] = heading
         elif not is_bracketed(tidied) and (parts := split_label(tidied)):
@@ -95,12 +95,12 @@ def _lines_and_headings(text: str) -> tuple[list[Line], dict[int, str]]:
     return lines, headings
 
 
-def _can_be_underlined(lines: Sequence[Line], index: int) -> bool:
+def _can_be_underlined(lines: Sequence[PlainLine], index: int) -> bool:
     alone = index == 0 or not lines[index - 1].text
     return alone and _reads_as_a_title(lines[index])
 
 
-def _reads_as_a_title(line: Line) -> bool:
+def _reads_as_a_title(line: PlainLine) -> bool:
     if not line.text or is_bracketed(line.text) or line.text[0] in "[(（【":
         return False
     if line.speakers is not None:
@@ -112,9 +112,11 @@ def _reads_as_a_title(line: Line) -> bool:
     return not line.finished or line.text[-1] == ")"
 
 
-def _title_lines(lines: Sequence[Line], headings: dict[int, str]) -> list[Line]:
+def _title_lines(
+    lines: Sequence[PlainLine], headings: dict[int, str]
+) -> list[PlainLine]:
     """Return the title block: unpunctuated lines that stand apart at the very top."""
-    block: list[Line] = []
+    block: list[PlainLine] = []
     apart = 0
     for line in lines:
         if not line.text or line.number in headings:
@@ -135,7 +137,7 @@ def _title_lines(lines: Sequence[Line], headings: dict[int, str]) -> list[Line]:
     return block
 
 
-def _title_in(block: Sequence[Line]) -> str:
+def _title_in(block: Sequence[PlainLine]) -> str:
     if not block:
         return ""
     label, value = split_label(block[0].text) or ("", "")
@@ -144,10 +146,12 @@ def _title_in(block: Sequence[Line]) -> str:
     return block[0].text
 
 
-def _passages(lines: Sequence[Line], headings: dict[int, str]) -> Iterator[list[Line]]:
+def _passages(
+    lines: Sequence[PlainLine], headings: dict[int, str]
+) -> Iterator[list[PlainLine]]:
     """Yield each heading, speech and piece of narration, with its wrapped lines."""
     layout = layout_of([line for line in lines if line.number not in headings])
-    passage: list[Line] = []
+    passage: list[PlainLine] = []
     for line in lines:
         if not line.text:
             continue
@@ -163,7 +167,7 @@ def _passages(lines: Sequence[Line], headings: dict[int, str]) -> Iterator[list[
         yield passage
 
 
-def _actions(passage: Sequence[Line], chapter: str, file: str) -> Iterator[Action]:
+def _actions(passage: Sequence[PlainLine], chapter: str, file: str) -> Iterator[Action]:
     first, *rest = passage
     here = Action("", chapter=chapter, file=file, line=first.number)
     speech = _unwrapped(first.speech, rest)
@@ -180,5 +184,5 @@ def _actions(passage: Sequence[Line], chapter: str, file: str) -> Iterator[Actio
             yield replace(here, text=text)
 
 
-def _unwrapped(start: str, rest: Sequence[Line]) -> str:
+def _unwrapped(start: str, rest: Sequence[PlainLine]) -> str:
     return rejoined([start, *(line.text for line in rest)])

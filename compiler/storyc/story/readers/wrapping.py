@@ -22,7 +22,7 @@ _BRACKETS = {"[": "]", "(": ")", "（": "）", "【": "】", "*": "*", "_": "_"}
 
 
 @dataclass(frozen=True)
-class Line:
+class PlainLine:
     """One line of a plain script."""
 
     number: int
@@ -43,7 +43,7 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Layout:
+class WrappingHabits:
     """A file's own habits."""
 
     margin: int | None
@@ -52,7 +52,7 @@ class Layout:
     """Whether its speeches end in punctuation, so that one without is cut short."""
 
 
-def layout_of(lines: Sequence[Line]) -> Layout:
+def layout_of(lines: Sequence[PlainLine]) -> WrappingHabits:
     """Learn the habits of a file from the places where they are plain to see."""
     written = [line for line in lines if line.text]
     widths = sorted(line.width for line in written)
@@ -64,14 +64,16 @@ def layout_of(lines: Sequence[Line]) -> Layout:
     ]
     ends = [
         above.finished
-        for above, below in pairwise([*lines, Line(0, "", 0, 0)])
+        for above, below in pairwise([*lines, PlainLine(0, "", 0, 0)])
         if above.speech and (below.speakers is not None or not below.text)
     ]
     wrapped = margin in _MARGINS and sum(cuts) * 2 > len(cuts)
-    return Layout(margin if wrapped else None, sum(ends) * 2 >= len(ends))
+    return WrappingHabits(margin if wrapped else None, sum(ends) * 2 >= len(ends))
 
 
-def continues(passage: Sequence[Line], line: Line, layout: Layout) -> bool:
+def continues(
+    passage: Sequence[PlainLine], line: PlainLine, layout: WrappingHabits
+) -> bool:
     """Whether the line is more of the passage above it."""
     first, last = passage[0], passage[-1]
     touching = line.number == last.number + 1
@@ -122,6 +124,6 @@ def is_bracketed(text: str) -> bool:
     return True
 
 
-def _fills(above: Line, below: Line, margin: int) -> bool:
+def _fills(above: PlainLine, below: PlainLine, margin: int) -> bool:
     """Whether the next word would not have fitted on the line above."""
     return above.width + 1 + len(below.text.partition(" ")[0]) > margin

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from storyc.errors import StorycError
-from storyc.story.readers.flow import Flow, Line, is_empty, no_speakers
+from storyc.story.readers.flow import BranchLine, ScriptFlow, is_empty, no_speakers
 from storyc.story.readers.markup import yarn_label, yarn_text
 from storyc.story.readers.tidy import one_line
 from storyc.story.source import Source
@@ -29,7 +29,7 @@ _BRANCHES = ("else", "elseif", "endif", "endonce")
 
 
 @dataclass
-class _Block:
+class _YarnBlock:
     """An open `<<if>>`, or a group of options with their marker and indent."""
 
     number: int
@@ -40,7 +40,7 @@ class _Block:
 
 def read(sources: Sequence[Source]) -> list[Action]:
     """Return the lines of all the nodes in these files."""
-    flow = Flow()
+    flow = ScriptFlow()
     for source in sources:
         if not is_empty(source):
             for title, body in _nodes(source):
@@ -90,9 +90,9 @@ def _nodes(source: Source) -> Iterator[tuple[str, list[tuple[int, str]]]]:
 class _Node:
     """Tells the flow of one node's lines, options and commands."""
 
-    def __init__(self, flow: Flow, source: Source) -> None:
+    def __init__(self, flow: ScriptFlow, source: Source) -> None:
         self.flow, self.source = flow, source
-        self.blocks: list[_Block] = []
+        self.blocks: list[_YarnBlock] = []
 
     def read(self, title: str, body: Sequence[tuple[int, str]]) -> None:
         self.flow.chapter = title
@@ -130,7 +130,7 @@ class _Node:
             self._close()
         if marker:
             self.flow.fork(self.source, number)
-            self.blocks.append(_Block(number, marker, indent))
+            self.blocks.append(_YarnBlock(number, marker, indent))
 
     def _line(self, number: int, text: str, marker: str) -> None:
         words: list[str] = []
@@ -161,13 +161,15 @@ class _Node:
         label, speech = yarn_label(text) or ("", "")
         choice = marker == _OPTION
         self.flow.play(
-            Line(self.source, number, yarn_text(text), label, speech, choice=choice)
+            BranchLine(
+                self.source, number, yarn_text(text), label, speech, choice=choice
+            )
         )
 
     def _command(self, number: int, name: str, rest: str) -> None:
         if name in ("if", "once"):
             self.flow.fork(self.source, number)
-            self.blocks.append(_Block(number, optional=True))
+            self.blocks.append(_YarnBlock(number, optional=True))
         elif name in _BRANCHES:
             if all(block.marker for block in self.blocks):
                 self.source.note(number, f"<<{name}>> has no <<if>>, and is ignored.")

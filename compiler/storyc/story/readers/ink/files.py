@@ -17,7 +17,7 @@ _INCLUDE = re.compile(r"INCLUDE\s++(.+)")
 
 
 @dataclass(frozen=True)
-class Script:
+class InkFile:
     """One file: its numbered lines, and apart from them the files that it includes."""
 
     source: Source
@@ -25,7 +25,7 @@ class Script:
     includes: Sequence[tuple[int, str]]
 
 
-def scripts(sources: Sequence[Source]) -> Iterator[Script]:
+def scripts(sources: Sequence[Source]) -> Iterator[InkFile]:
     """Yield each main file, followed by all that it includes."""
     given = {_real(source.path): _script(source) for source in sources}
     included = {
@@ -49,7 +49,7 @@ def _real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
-def _included(script: Script, main: Source) -> Iterator[Source]:
+def _included(script: InkFile, main: Source) -> Iterator[Source]:
     source = script.source
     for number, name in script.includes:
         # ink looks beside the main file, but a part may be given without it.
@@ -62,7 +62,7 @@ def _included(script: Script, main: Source) -> Iterator[Source]:
             source.note(number, f"{name} {fault}, and is left out. Check the INCLUDE.")
 
 
-def _script(source: Source) -> Script:
+def _script(source: Source) -> InkFile:
     def blank(comment: re.Match[str]) -> str:
         if comment["unclosed"] is not None:
             number = source.text.count("\n", 0, comment.start()) + 1
@@ -78,4 +78,4 @@ def _script(source: Source) -> Script:
             includes.append((number, include[1].replace("\\", "/")))
         elif line:
             lines.append((number, line))
-    return Script(source, lines, includes)
+    return InkFile(source, lines, includes)

@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from storyc.story.readers.flow import Flow, Line, no_speakers
+from storyc.story.readers.flow import BranchLine, ScriptFlow, no_speakers
 from storyc.story.readers.ink import inline
-from storyc.story.readers.ink.files import Script, scripts
+from storyc.story.readers.ink.files import InkFile, scripts
 from storyc.story.readers.markup import game_label
 from storyc.story.source import Source
 from storyc.story.storyline import Action
@@ -30,7 +30,7 @@ _VALUE = re.compile(r"\{[^{}]*+\}")
 
 
 @dataclass
-class _Block:
+class _InkBlock:
     """An open set of choices at some depth or, at depth 0, a `{` of several lines."""
 
     number: int
@@ -56,7 +56,7 @@ def _scope_after(heading: re.Match[str], scope: tuple[str, ...]) -> tuple[str, .
     return (*scope[:1], heading[2]) if heading[1] == "=" else (heading[2],)
 
 
-def _places(script: Script) -> Iterator[str]:
+def _places(script: InkFile) -> Iterator[str]:
     """Yield the full name of each knot, stitch and label."""
     scope: tuple[str, ...] = ()
     for _, text in script.lines:
@@ -74,13 +74,13 @@ class _Story:
 
     def __init__(self, places: set[str]) -> None:
         self.places = places
-        self.flow = Flow()
-        self.blocks: list[_Block] = []
+        self.flow = ScriptFlow()
+        self.blocks: list[_InkBlock] = []
         self.scope: tuple[str, ...] = ()
         self.number = 0
         self.tagged_speaker = ""
 
-    def read(self, script: Script) -> None:
+    def read(self, script: InkFile) -> None:
         self.source, self.scope, self.flow.chapter = script.source, (), ""
         self.flow.stop()
         after_knot = in_list = False
@@ -104,7 +104,7 @@ class _Story:
                 self._line(text)
         self._close_all()
 
-    def _open(self, block: _Block) -> None:
+    def _open(self, block: _InkBlock) -> None:
         self.flow.fork(self.source, self.number)
         self.blocks.append(block)
 
@@ -119,7 +119,7 @@ class _Story:
             self.blocks.pop()
             self.flow.rejoin(optional=optional)
 
-    def _brace(self) -> _Block | None:
+    def _brace(self) -> _InkBlock | None:
         """Return the innermost open `{`."""
         return next((block for block in self.blocks[::-1] if not block.depth), None)
 
@@ -128,7 +128,7 @@ class _Story:
         pieces = list(inline.split_blocks(text, self.source, self.number))
         for piece, following in zip(pieces, [*pieces[1:], ""], strict=True):
             if piece == "{":
-                self._open(opened := _Block(self.number, optional=True))
+                self._open(opened := _InkBlock(self.number, optional=True))
             elif piece == "}" and self._brace():
                 self._close_choices(1, optional=True)
                 self.flow.rejoin(optional=self.blocks.pop().optional)
@@ -162,7 +162,7 @@ class _Story:
             if choice and self.blocks and self.blocks[-1].depth == depth:
                 self.flow.branch()
             elif choice:
-                self._open(_Block(self.number, depth))
+                self._open(_InkBlock(self.number, depth))
             if bullets["name"]:
                 self.flow.arrive(".".join((*self.scope, bullets["name"])))
             text = text[bullets.end() :]
@@ -173,7 +173,7 @@ class _Story:
         elif not _LOGIC.match(text):
             self._content(text)
 
-    def _case(self, block: _Block, text: str) -> str:
+    def _case(self, block: _InkBlock, text: str) -> str:
         """Begin the next branch of a `{`, and return the words after its condition."""
         self._close_choices(1, optional=True)
         self.flow.branch()
@@ -238,7 +238,7 @@ class _Story:
             named = label.casefold() == self.tagged_speaker.casefold()
             label, speech = self.tagged_speaker, speech if named else words
             self.tagged_speaker = ""
-        line = Line(
+        line = BranchLine(
             self.source,
             self.number,
             inline.shown(words),

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from storyc.story.readers.markup import renpy_text
-from storyc.story.readers.renpy.statements import Statement
+from storyc.story.readers.renpy.statements import RenpyStatement
 
 _NARRATORS = ("narrator", "nvl_narrator", "centered", "vcentered", "adv", "nvl")
 _ASSIGNMENT = re.compile(
@@ -28,7 +28,7 @@ _OWN_STATEMENT = re.compile(r'renpy\.register_statement ?\( ?(?:name ?= ?)?("\d+
 class Characters:
     """What the `define`s of all a game's files say."""
 
-    def __init__(self, statements: Iterable[Statement]) -> None:
+    def __init__(self, statements: Iterable[RenpyStatement]) -> None:
         self.own_statements: set[str] = set()
         """The first words of statements that the game adds to the language."""
         self._names = dict.fromkeys(_NARRATORS, "")
@@ -40,7 +40,7 @@ class Characters:
                 translation_indent = statement.indent if is_translation else None
                 self._learn(statement)
 
-    def _learn(self, statement: Statement) -> None:
+    def _learn(self, statement: RenpyStatement) -> None:
         if own := _OWN_STATEMENT.match(statement.code):
             self.own_statements.update(statement.string(own[1]).text.split()[:1])
         found = _ASSIGNMENT.match(statement.code)
@@ -63,7 +63,7 @@ class Characters:
         elif found["declared"] and value in self._names:
             self._names[variable] = self._names[value]
 
-    def _name_in(self, call: str, statement: Statement) -> str:
+    def _name_in(self, call: str, statement: RenpyStatement) -> str:
         """Return the name in `Character(...)`, with any variable in brackets."""
         given = _FIRST_ARGUMENT.match(call, call.index("(") + 1)
         given = given or _NAME_ARGUMENT.search(call)
@@ -75,7 +75,7 @@ class Characters:
         name = renpy_text(statement.string(given["string"]).text)
         return f"[{name}]" if _DYNAMIC.search(call) else name
 
-    def name_of(self, who: str, statement: Statement) -> str | None:
+    def name_of(self, who: str, statement: RenpyStatement) -> str | None:
         """Return a speaker's name: empty for a narrator, None if never defined."""
         variable = who.removeprefix("store.").removeprefix("character.")
         if text := _TEXT.fullmatch(who):

@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from storyc.story.readers.flow import Flow, Line, is_empty, no_speakers
+from storyc.story.readers.flow import BranchLine, ScriptFlow, is_empty, no_speakers
 from storyc.story.readers.markup import renpy_text
 from storyc.story.readers.renpy.characters import Characters
-from storyc.story.readers.renpy.statements import Statement, String, statements
+from storyc.story.readers.renpy.statements import RenpyStatement, String, statements
 from storyc.story.readers.tidy import one_line
 from storyc.story.source import Source
 from storyc.story.storyline import Action
@@ -36,7 +36,7 @@ _MONOLOGUE = {"double": r"(\n\s*\n)", "single": r"(\n)", "none": r"(\Z)"}
 
 
 @dataclass
-class _Block:
+class _RenpyBlock:
     """An open menu, `if` or `while`."""
 
     kind: str
@@ -45,7 +45,7 @@ class _Block:
     optional: bool = False
     choice_indent: int = 0
 
-    def lists(self, statement: Statement) -> bool:
+    def lists(self, statement: RenpyStatement) -> bool:
         """Say whether this is a menu, and the statement one of its own items."""
         under_a_choice = self.forked and statement.indent > self.choice_indent
         return self.kind == "menu" and not under_a_choice
@@ -69,12 +69,12 @@ class _Game:
 
     def __init__(self, characters: Characters) -> None:
         self.characters = characters
-        self.flow = Flow()
+        self.flow = ScriptFlow()
         self.speakers: dict[str, tuple[str, ...]] = {}
-        self.blocks: list[_Block] = []
+        self.blocks: list[_RenpyBlock] = []
         self.monologue = "double"
 
-    def read(self, source: Source, parsed: Sequence[Statement]) -> None:
+    def read(self, source: Source, parsed: Sequence[RenpyStatement]) -> None:
         self.source, self.monologue, self.flow.chapter = source, "double", ""
         self.flow.stop()
         silent_indent, previous = None, ""
@@ -96,7 +96,7 @@ class _Game:
         if block.forked:
             self.flow.rejoin(optional=block.optional)
 
-    def _statement(self, statement: Statement) -> bool:
+    def _statement(self, statement: RenpyStatement) -> bool:
         """Follow a statement, and say whether its block can hold dialogue."""
         word, rest = _first_word(statement.code)
         while self.blocks and statement.indent <= (block := self.blocks[-1]).indent:
@@ -111,7 +111,7 @@ class _Game:
         if word in ("if", "elif", "else", "while"):
             self.flow.fork(self.source, statement.number)
             kind = "while" if word == "while" else "if"
-            self.blocks.append(_Block(kind, statement.indent, optional=True))
+            self.blocks.append(_RenpyBlock(kind, statement.indent, optional=True))
         elif word in ("label", "menu", "jump", "call", "return"):
             self._move(word, _first_word(rest)[0], statement)
         elif leaves := _LEAVES.match(statement.code):
@@ -126,7 +126,7 @@ class _Game:
             return False
         return True
 
-    def _move(self, word: str, name: str, statement: Statement) -> None:
+    def _move(self, word: str, name: str, statement: RenpyStatement) -> None:
         place = self.flow.chapter + name if name.startswith(".") else name
         if word == "jump":
             self.flow.jump(place)
@@ -139,9 +139,9 @@ class _Game:
         if word == "label":
             self.flow.chapter = place.partition(".")[0]
         elif word == "menu":
-            self.blocks.append(_Block("menu", statement.indent, forked=False))
+            self.blocks.append(_RenpyBlock("menu", statement.indent, forked=False))
 
-    def _menu_item(self, menu: _Block, statement: Statement) -> bool:
+    def _menu_item(self, menu: _RenpyBlock, statement: RenpyStatement) -> bool:
         choice = _CHOICE.fullmatch(statement.code)
         if _first_word(statement.code)[0] in ("set", "with"):
             return False
@@ -152,7 +152,7 @@ class _Game:
             menu.forked, menu.choice_indent = True, statement.indent
         if choice:
             text = renpy_text(statement.string(choice[1]).text)
-            self.flow.play(Line(self.source, statement.number, text, choice=True))
+            self.flow.play(BranchLine(self.source, statement.number, text, choice=True))
             return True
         self._say(statement)
         if menu.forked:
@@ -160,7 +160,7 @@ class _Game:
             self.flow.stop()
         return False
 
-    def _say(self, statement: Statement) -> None:
+    def _say(self, statement: RenpyStatement) -> None:
         said = _SAY.fullmatch(statement.code)
         if not said:
             if (
@@ -180,10 +180,10 @@ class _Game:
             if name:
                 self.speakers[name] = (name,)
             self.flow.play(
-                Line(self.source, number, text, name, text, continues=continues)
+                BranchLine(self.source, number, text, name, text, continues=continues)
             )
 
-    def _speaker(self, who: str, statement: Statement) -> str:
+    def _speaker(self, who: str, statement: RenpyStatement) -> str:
         name = self.characters.name_of(who, statement) if who else ""
         if name is None:
             name = one_line(

@@ -31,7 +31,7 @@ class String:
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class RenpyStatement:
     """A statement without its comments."""
 
     number: int
@@ -45,7 +45,7 @@ class Statement:
         return self.strings[int(quoted.strip('"'))]
 
 
-def statements(source: Source) -> Iterator[Statement]:
+def statements(source: Source) -> Iterator[RenpyStatement]:
     """Yield the file's statements in order."""
     code: list[str] = []
     strings: list[String] = []
@@ -61,7 +61,7 @@ def statements(source: Source) -> Iterator[Statement]:
             whole = "".join(code).expandtabs()
             if words := whole.split():
                 indent = len(whole) - len(whole.lstrip())
-                yield Statement(first, indent, " ".join(words), tuple(strings))
+                yield RenpyStatement(first, indent, " ".join(words), tuple(strings))
             code, strings, first = [], [], number + 1
         elif mark and mark in "\"'`":
             raise StorycError(

@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, PositiveInt, ValidationError
 
 from storyc.errors import StorycError
-from storyc.nlp.features import BASE, WIDTH, Row
+from storyc.nlp.distilled_features import BASE, WIDTH, Row
 from storyc.nlp.lessons import ACTIONS, SCENES, WORDS
 
 FORMAT = 1
