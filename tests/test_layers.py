@@ -7,7 +7,7 @@ from tests.example import ROOT
 
 # A part may import from its own row and those above. A new part needs a place here.
 LAYERS = [
-    "guards tree clauses",
+    "variables guards tree clauses",
     "errors cache progress saving settings workers",
     "story",
     "project casting llm",

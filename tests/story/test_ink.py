@@ -8,7 +8,8 @@ FERRY = Path(__file__).parent / "samples" / "ferry.ink"
 
 
 def last_scene(story):
-    return [action.text for action in story.scene_before(len(story.actions) - 1)]
+    last = max(at for at, action in enumerate(story.actions) if action.spoken)
+    return [action.text for action in story.scene_before(last)]
 
 
 def test_logic_and_comments_make_no_speakers():

@@ -62,7 +62,8 @@ def read_story(
         if name_key(alias) not in names
     ]
     merged = merge_spellings(actions, aliases or {})
-    return Storyline(merged, (*notes, *_variables_for_names(merged)))
+    variables = {k: x for source in sources for k, x in source.variables.items()}
+    return Storyline(merged, (*notes, *_variables_for_names(merged)), variables)
 
 
 def in_reading_order(path: Path) -> list[str | int]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.story.readers.tidy import encodable, uncoloured
+from storyc.variables import Value
 
 # About 300,000 lines of dialogue: several times the script of a very long game.
 MAX_FILE_MB = 32
@@ -47,6 +48,8 @@ class Source:
     options: ReadOptions = ReadOptions()
     notes: list[str] = field(default_factory=list)
     """What the writer should know of how it was read, such as lines left out."""
+    variables: dict[str, Value] = field(default_factory=dict)
+    """The defaults of the game variables that it declares."""
 
     @property
     def file(self) -> str:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
+
+from storyc.variables import Comparison, Value
 
 # The window of the published method, and of the runtime's local checker.
 SCENE_LENGTH = 10
@@ -30,6 +32,10 @@ class Action:
 
     It is more than 1 where other branches of a choice lie between the two.
     """
+    conditions: tuple[Comparison, ...] = ()
+    """What the game's variables must all meet for it to be played."""
+    place: str = ""
+    """The label, node, knot or passage that it is written in."""
 
     @property
     def in_scene(self) -> str:
@@ -66,6 +72,8 @@ class Storyline:
     actions: tuple[Action, ...]
     notes: tuple[str, ...] = ()
     """What the writer should know of how the files were read."""
+    variables: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    """Each game variable's declared default."""
 
     def cast(self) -> dict[str, int]:
         """Return how often each character acts, the busiest first."""
