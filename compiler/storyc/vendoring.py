@@ -13,7 +13,7 @@ import storyc_runtime
 from storyc.errors import StorycError
 from storyc.saving import contents, replace_file
 
-_SOURCE = Path(storyc_runtime.__file__).resolve().parent
+RUNTIME_FOLDER = Path(storyc_runtime.__file__).resolve().parent
 # Each file's digest as it was copied, which tells an edit from an older version.
 _RECORD = "vendored.json"
 
@@ -30,7 +30,7 @@ class Vendored:
 
 def vendor_runtime(game: str | os.PathLike[str]) -> Vendored:
     """Make `game/storyc_runtime` match this runtime, or write nothing and say why."""
-    folder = Path(game, _SOURCE.name)
+    folder = Path(game, RUNTIME_FOLDER.name)
     _refuse_wrong_place(folder)
     files, copied = _runtime_files(), _read_record(folder / _RECORD)
     new = {name: _digest(data) for name, data in files.items()}
@@ -63,7 +63,7 @@ def vendor_runtime(game: str | os.PathLike[str]) -> Vendored:
 
 
 def _refuse_wrong_place(folder: Path) -> None:
-    if folder.resolve() == _SOURCE:
+    if folder.resolve() == RUNTIME_FOLDER:
         raise StorycError(f"{folder}: is storyc's own runtime. Name a game's folder.")
     if folder.parent.resolve().name == folder.name:
         raise StorycError(f"{folder.parent}: is the copy. Name the folder above it.")
@@ -73,7 +73,7 @@ def _refuse_wrong_place(folder: Path) -> None:
 
 
 def _runtime_files() -> dict[str, bytes]:
-    paths = [*_SOURCE.glob("*.py"), _SOURCE / "py.typed"]
+    paths = [*RUNTIME_FOLDER.glob("*.py"), RUNTIME_FOLDER / "py.typed"]
     files = {path.name: path.read_bytes() for path in paths}
     # The licence asks to travel with every copy.
     if licence := distribution("storyc").read_text("licenses/LICENSE"):

@@ -1,12 +1,15 @@
 """`storyc compile --preset paper`."""
 
+import zlib
 from functools import partial
 
+import numpy as np
 import pytest
 
 from storyc.clauses import acted_last
 from storyc.module.sidecar import read_sidecar
 from storyc.nlp.checker import LocalChecker
+from storyc.nlp.encoder import Encoder
 from tests.chat_server import error
 from tests.example import files_in
 from tests.scripted_model import (
@@ -24,6 +27,17 @@ from tests.scripted_model import (
 )
 
 HABITS = paper_model((ORDERED, REFUSES), (RAIN, ASKS))
+
+
+@pytest.fixture(autouse=True)
+def quick_vectors(monkeypatch):
+    """Stand in for the encoder: lines that start alike get the same vector."""
+
+    def encode(self, texts, progress):
+        seeds = [zlib.crc32(str(text)[:12].encode()) for text in texts]
+        return np.array([np.random.default_rng(each).random(8) for each in seeds])
+
+    monkeypatch.setattr(Encoder, "encode", encode)
 
 
 @pytest.fixture

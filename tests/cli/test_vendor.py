@@ -12,8 +12,10 @@ from tests.example import FORMAT_1
 @pytest.fixture
 def source(tmp_path, monkeypatch):
     """The installed runtime, which a test may upgrade."""
-    path = shutil.copytree(vendoring._SOURCE, tmp_path / "site" / "storyc_runtime")
-    monkeypatch.setattr(vendoring, "_SOURCE", path)
+    path = shutil.copytree(
+        vendoring.RUNTIME_FOLDER, tmp_path / "site" / "storyc_runtime"
+    )
+    monkeypatch.setattr(vendoring, "RUNTIME_FOLDER", path)
     return path
 
 

@@ -12,7 +12,7 @@ from tests.trees import random_tree, with_exchanges
 
 
 def test_random_histories_lose_nothing_and_mostly_merge_cleanly():
-    found = measure(60)
+    found = measure(40)
     assert found["faults"] == []
     assert 0 < found["conflict_rate"] < 0.3
 

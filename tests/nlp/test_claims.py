@@ -76,7 +76,9 @@ def test_only_a_storys_checker_keeps_its_answers_on_disk(monkeypatch, tmp_path):
     monkeypatch.setattr("storyc.nlp.tagger.Tagger.tag", lambda self, lines: {})
     monkeypatch.setenv("STORYC_CACHE", str(tmp_path))
     asked = []
-    monkeypatch.setattr(Entailment, "_run", lambda *case: asked.append(case) or 0.9)
+    monkeypatch.setattr(
+        Entailment, "run_model", lambda *case: asked.append(case) or 0.9
+    )
     case = "Odo: The galley is on fire!", "Is something burning?"
     assert LocalChecker()(*case) is True
     assert not (tmp_path / "claims.sqlite").exists()

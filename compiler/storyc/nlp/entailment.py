@@ -23,15 +23,15 @@ class Entailment:
     def chance(self, text: str, claim: str) -> float:
         """Return the model's probability that the text entails the claim."""
         if not self._cache:
-            return self._run(text, claim)
+            return self.run_model(text, claim)
         key = f"{text}\n{claim}"
         if known := self._cache.get([key]):
             return float(known[key])
-        chance = self._run(text, claim)
+        chance = self.run_model(text, claim)
         self._cache.put({key: repr(chance).encode()})
         return chance
 
-    def _run(self, text: str, claim: str) -> float:
+    def run_model(self, text: str, claim: str) -> float:
         tokenizer, model = self._loaded
         inputs = tokenizer(
             text, claim, truncation=True, max_length=MOST_TOKENS, return_tensors="pt"
