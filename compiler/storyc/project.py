@@ -22,7 +22,7 @@ from pydantic import (
 
 from storyc.errors import StorycError
 from storyc.settings import ENCODERS, JUDGES, Settings
-from storyc.story.reading import in_reading_order
+from storyc.story.project_folder import in_reading_order
 from storyc.story.source import ReadOptions
 
 DEFAULT_OUT = "generated"

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 
+from storyc.story.line_limit import refuse_long_actions, refuse_long_lines
 from storyc.story.source import Source
 from storyc.story.storyline import Action
 
@@ -22,7 +23,11 @@ class Format:
         """Return the actions of these files: one, unless they are read together."""
         module = import_module(f"storyc.story.readers.{self.module}")
         read: Callable[[object], list[Action]] = module.read
-        return read(sources if self.together else sources[0])
+        for source in sources:
+            refuse_long_lines(source)
+        actions = read(sources if self.together else sources[0])
+        refuse_long_actions(actions)
+        return actions
 
 
 FORMATS = {

@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.story.formats import FORMATS, Format
 from storyc.story.names import merge_spellings, name_key
+from storyc.story.project_folder import find_story, no_story
+from storyc.story.readers.json_story import is_other_json
 from storyc.story.source import NoSpeakers, ReadOptions, Source
 from storyc.story.storyline import Action, Storyline
 
-# Far more than any game's script, and far fewer than a home folder named by mistake.
-MAX_FILES = 10_000
-# What lies beside a script, in a script's formats, and is no part of the story.
-_NOT_STORY = re.compile(
-    r"(?i)[.~].*|tl|node_modules|character_.*\.(?:lock\.json|lines\.jsonl)"
-    r"|(?:requests|replies.*)\.jsonl"
-    r"|(?:readme|licen[cs]e|changelog|credits|requirements|log|traceback|errors)\.\w+"
-)
+# Enough to show why, without burying the other notes.
+_UNREAD_SHOWN = 3
 
 
 def read_story(
@@ -35,25 +30,18 @@ def read_story(
     given = [Path(p) for p in ([paths] if isinstance(paths, str | Path) else paths)]
     if not given:
         raise StorycError("No story was given. Name at least one file.")
+    folders = {path: find_story(path) for path in given if os.path.isdir(path)}
     sources = [
         Source(file, options or ReadOptions())
         for path in given
-        for file in (_files_in(path) if os.path.isdir(path) else [path])
+        for file in (folders[path].files if path in folders else [path])
     ]
-    actions: list[Action] = []
-    unread: list[str] = []
-    named = set(given)
-    for format, group in _groups(sources):
-        try:
-            actions += format.read(group)
-        except NoSpeakers as error:
-            if any(source.path in named for source in group):
-                raise
-            unread.append(str(error))
+    actions, unread = _read(sources, named=set(given))
+    notes = [note for found in folders.values() for note in found.notes]
     if not actions:
-        raise NoSpeakers(unread[0])
-    notes = [note for source in sources for note in source.notes]
-    notes += [f"Left out: {message}" for message in unread]
+        raise no_story(given[0], [*unread, *notes])
+    notes += [note for source in sources for note in source.notes]
+    notes += unread
     names = set(map(name_key, {name for each in actions for name in each.performers}))
     names |= set(map(name_key, (aliases or {}).values()))
     notes += [
@@ -66,10 +54,28 @@ def read_story(
     return Storyline(merged, (*notes, *_variables_for_names(merged)), variables)
 
 
-def in_reading_order(path: Path) -> list[str | int]:
-    """Sort chapter2 before chapter10."""
-    parts = re.split(r"([0-9]+)", path.as_posix().casefold())
-    return [int(part) if index % 2 else part for index, part in enumerate(parts)]
+def _read(
+    sources: Sequence[Source], named: set[Path]
+) -> tuple[list[Action], list[str]]:
+    """Return the actions, and notes on the files in folders that are no story."""
+    actions: list[Action] = []
+    unread: list[str] = []
+    for format, group in _groups(sources):
+        try:
+            actions += format.read(group)
+        except StorycError as error:
+            if any(source.path in named for source in group):
+                raise
+            if isinstance(error, NoSpeakers):
+                unread.append(f"Left out: {error}")
+            elif all(map(is_other_json, group)):
+                unread.append(f"Left out: {group[0].file}: this JSON is no story.")
+            else:
+                # Passing over a damaged chapter would take its rules from the modules.
+                raise
+    if (more := len(unread) - _UNREAD_SHOWN) > 1:
+        unread[_UNREAD_SHOWN:] = [f"Left out {more:,} more files that are no story."]
+    return actions, unread
 
 
 def _variables_for_names(actions: Sequence[Action]) -> Iterator[str]:
@@ -84,35 +90,6 @@ def _variables_for_names(actions: Sequence[Action]) -> Iterator[str]:
             f'{action.file}:{action.line}: "{name}" looks like a variable. A module '
             f'would use it as a name. Give the real one: --alias "{name}=NAME"'
         )
-
-
-def _files_in(folder: Path) -> list[Path]:
-    files = []
-    for count, file in enumerate(_walk(folder)):
-        if count == MAX_FILES:
-            raise StorycError(
-                f"{folder}: more than {MAX_FILES:,} story files. Name the folder that "
-                "holds the script."
-            )
-        files.append(file)
-    if not files:
-        raise StorycError(
-            f"{folder}: no story in this folder. Its files must end in one of "
-            f"{', '.join(FORMATS)}."
-        )
-    return sorted(files, key=in_reading_order)
-
-
-def _walk(folder: Path) -> Iterator[Path]:
-    folders = [folder]
-    while folders:
-        for path in folders.pop().iterdir():
-            if _NOT_STORY.fullmatch(path.name):
-                continue
-            if path.is_dir() and not path.is_symlink():
-                folders.append(path)
-            elif path.suffix.lower() in FORMATS and path.is_file():
-                yield path
 
 
 def _groups(sources: Sequence[Source]) -> list[tuple[Format, list[Source]]]:

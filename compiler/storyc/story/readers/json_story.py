@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from storyc.errors import StorycError
 from storyc.story.readers.chat_log import is_chat, read_chat
 from storyc.story.readers.json_values import JsonObject, parse_json
@@ -9,6 +11,12 @@ from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
 from storyc.story.readers.tidy import one_line
 from storyc.story.source import NoSpeakers, Source
 from storyc.story.storyline import Action
+
+_WHO_AND_WHAT = (
+    re.compile(rb'(?i)"(?:speaker|characters?|is_user|role)"\s*:'),
+    re.compile(rb'(?i)"(?:text|action|mes|content)"\s*:'),
+)
+_RPG_MAKER_MESSAGE = re.compile(rb'"code"\s*:\s*401\b')
 
 
 def read(source: Source) -> list[Action]:
@@ -42,6 +50,16 @@ def read(source: Source) -> list[Action]:
                 )
             actions.append(read_row(row, file, chapter))
     return with_performers(actions, file)
+
+
+def is_other_json(source: Source) -> bool:
+    """Tell settings, saves and the like from a story that is damaged."""
+    if source.path.suffix.lower() not in (".json", ".jsonl", ".ndjson"):
+        return False
+    # Without its zero bytes, UTF-16 spells these keys as UTF-8 does.
+    data = source.data.replace(b"\0", b"")
+    has_rows = all(key.search(data) for key in _WHO_AND_WHAT)
+    return not (has_rows or _RPG_MAKER_MESSAGE.search(data))
 
 
 def _is_card(story: JsonObject) -> bool:
