@@ -94,6 +94,11 @@ class ScriptFlow:
         self._places: dict[str, _Mark] = {}
         self._jumps: list[_Jump] = []
 
+    @property
+    def goes_on(self) -> bool:
+        """Whether play can come here from the lines above."""
+        return self._last is not None
+
     def play(self, line: BranchLine) -> None:
         """Add a line after the last one on this branch."""
         if line.text:

@@ -11,7 +11,8 @@ from storyc.story.readers.renpy.statements import RenpyStatement
 _NARRATORS = ("narrator", "nvl_narrator", "centered", "vcentered", "adv", "nvl")
 _ASSIGNMENT = re.compile(
     r"(?:(?P<declared>define|default) (?:-?\d++ )?|(?:init (?:-?\d++ )?)?\$ ?)?"
-    r"(?:store\.)?(?:character\.)?(?P<variable>[\w.]++) ?= ?(?P<value>[^=].*)"
+    r"(?:(?:renpy\.)?store\.)?(?:character\.)?(?P<table>[\w.]++\[[^\[\]]*+\]\.)?"
+    r"(?P<variable>[\w.]++) ?= ?(?P<value>[^=].*)"
 )
 _STRING = r'(?:_{1,2}\( ?)?[ur]?(?P<string>"\d+")'
 _TEXT = re.compile(rf"{_STRING} ?\)?")
@@ -22,7 +23,13 @@ _NAME_ARGUMENT = re.compile(rf"\bname ?= ?{_NAME}")
 _KIND = re.compile(r"\bkind ?= ?(?:character\.)?([\w.]++)")
 _DYNAMIC = re.compile(r"^DynamicCharacter|\bdynamic ?= ?True")
 _VARIABLE = re.compile(r"\[([\w.]++)\]")
-_OWN_STATEMENT = re.compile(r'renpy\.register_statement ?\( ?(?:name ?= ?)?("\d+")')
+_OWN_STATEMENT = re.compile(
+    r'renpy\.(?:register_statement|statements\.register) ?\( ?(?:name ?= ?)?("\d+")'
+)
+_JOINED = re.compile(rf" ?\)? ?\+ ?{_NAME}")
+_IMAGE = re.compile(r'\bimage ?= ?("\d+")')
+# The name that stands when the player types none.
+_OFFERED = re.compile(rf"(?:\bor |\bdefault ?= ?){_STRING}")
 
 
 class Characters:
@@ -31,6 +38,11 @@ class Characters:
     def __init__(self, statements: Iterable[RenpyStatement]) -> None:
         self.own_statements: set[str] = set()
         """The first words of statements that the game adds to the language."""
+        self.name_variables: set[str] = set()
+        """The variables that have been found to hold a speaker's name."""
+        self.unnamed: set[str] = set()
+        """The variables that have had to stand for a name."""
+        self._bubbles = {"bubble"}
         self._names = dict.fromkeys(_NARRATORS, "")
         self._texts: dict[str, str] = {}
         translation_indent = None
@@ -47,21 +59,36 @@ class Characters:
         if not found:
             return
         variable, value = found["variable"], found["value"]
-        if text := _TEXT.fullmatch(value):
+        offered = None if "Character" in value else _OFFERED.search(value)
+        if text := _TEXT.fullmatch(value) or offered:
             # The last with letters in it, since "???" and "Girl" give way to a name.
             shown = renpy_text(statement.string(text["string"]).text)
-            if any(map(str.isalpha, shown)):
+            if any(map(str.isalpha, shown)) or not self._texts.get(variable):
                 self._texts[variable] = shown
         elif call := _CALL.match(value):
             is_character = call["function"].endswith(("Character", "Speaker"))
             if is_character or (found["declared"] and _TEXT.match(value, call.end())):
                 name = self._name_in(value, statement)
+                if (kind := _KIND.search(value)) and kind[1] in self._bubbles:
+                    self._bubbles.add(variable)
+                    if variable not in _NARRATORS:
+                        name = self._bubble_name(name, variable, statement)
                 if is_character or variable not in self._names:
                     # A character defined again keeps its name, unless it had none.
                     known = self._names.get(variable, "")
                     self._names[variable] = known if known.strip("?") else name
         elif found["declared"] and value in self._names:
             self._names[variable] = self._names[value]
+
+    def _bubble_name(self, name: str, variable: str, statement: RenpyStatement) -> str:
+        """Return a bubble's speaker. It need show no name, as it points to an image."""
+        if name and not _VARIABLE.fullmatch(name):
+            return name
+        if name[1:-1] not in ("", *self._bubbles):
+            return name
+        image = _IMAGE.search(statement.code)
+        tag = statement.string(image[1]).text.replace("_", " ").title() if image else ""
+        return tag or f"[{variable}]"
 
     def _name_in(self, call: str, statement: RenpyStatement) -> str:
         """Return the name in `Character(...)`, with any variable in brackets."""
@@ -70,10 +97,20 @@ class Characters:
         if not given:
             kind = _KIND.search(call)
             return self._names.get(kind[1], f"[{kind[1]}]") if kind else ""
-        if given["variable"]:
-            return "" if given["variable"] == "None" else f"[{given['variable']}]"
-        name = renpy_text(statement.string(given["string"]).text)
-        return f"[{name}]" if _DYNAMIC.search(call) else name
+        name = ""
+        while given and given["variable"] != "None":
+            text = given["string"] and statement.string(given["string"]).text
+            name += f"[{given['variable']}]" if text is None else text
+            given = _JOINED.match(call, given.end())
+        name = renpy_text(name)
+        return (
+            f"[{name}]" if name and "[" not in name and _DYNAMIC.search(call) else name
+        )
+
+    def speaks(self, variable: str) -> bool:
+        """Say whether a variable is a character, which Python can call with a line."""
+        name = variable.removeprefix("store.").removeprefix("character.")
+        return name in self._names or name == "extend"
 
     def name_of(self, who: str, statement: RenpyStatement) -> str | None:
         """Return a speaker's name: empty for a narrator, None if never defined."""
@@ -89,5 +126,12 @@ class Characters:
         return _VARIABLE.sub(self._value, name)
 
     def _value(self, found: re.Match[str]) -> str:
-        variable = found[1]
-        return self._texts.get(variable) or self._names.get(variable) or variable
+        # A field of an object is set under another name than it is read by.
+        for variable in (found[1], found[1].rpartition(".")[2]):
+            name = self._texts.get(variable) or self._names.get(variable)
+            if name and name != found[0]:
+                self.name_variables.add(variable)
+                return _VARIABLE.sub(lambda x: self._texts.get(x[1]) or x[1], name)
+        self.name_variables.add(found[1])
+        self.unnamed.add(found[1])
+        return found[1]

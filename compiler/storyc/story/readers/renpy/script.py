@@ -6,9 +6,17 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from storyc.story.readers.expressions import Check
 from storyc.story.readers.flow import BranchLine, ScriptFlow, is_empty, no_speakers
 from storyc.story.readers.markup import renpy_text
 from storyc.story.readers.renpy.characters import Characters
+from storyc.story.readers.renpy.defaults import (
+    Opening,
+    assignments,
+    condition,
+    record_defaults,
+)
+from storyc.story.readers.renpy.places import Places
 from storyc.story.readers.renpy.statements import RenpyStatement, String, statements
 from storyc.story.readers.tidy import one_line
 from storyc.story.source import Source
@@ -16,7 +24,7 @@ from storyc.story.storyline import Action
 
 # Statements that hold no dialogue, in themselves or in their blocks.
 _SILENT = re.compile(
-    r"\$|(?:camera|default|define|hide|image|init|layeredimage|pass|pause|play|python"
+    r"(?:camera|default|define|hide|image|init|layeredimage|pass|pause|play|python"
     r"|queue|rpy|scene|screen|show|stop|style|testcase|testsuite|transform|translate"
     r"|voice|window|with)(?![\w.])"
 )
@@ -27,10 +35,17 @@ _SAY = re.compile(
     (?P<what>"\d+")(?:\ ?(?:\(|(?:with|id|nointeract)\b).*)?""",
     re.VERBOSE,
 )
-_CHOICE = re.compile(r'("\d+").*:')
-_LEAVES = re.compile(
-    r'\$ ?renpy\.(?:jump\( ?("\d+")|jump\b|full_restart|quit|return_statement)'
+_CHOICE = re.compile(rf'("\d+") ?(?:{_ARGUMENTS})? ?(?:if\b(?P<test>.*)|.*):')
+_PYTHON = re.compile(r"python(?: hide)? ?:")
+_PYTHON_MOVE = re.compile(
+    r"renpy\.(?:(?P<call>call|call_in_new_context)|jump|jump_out_of_context"
+    r'|full_restart|quit|return_statement) ?\( ?(?:(?P<label>"\d+") ?[,)])?'
 )
+_PYTHON_SAY = re.compile(
+    r'(?:renpy\.say ?\( ?(?:who ?= ?)?(?P<given>"\d+"|[\w.]++) ?,|(?P<who>[\w.]++) ?\()'
+    r' ?(?:what ?= ?)?(?:_{1,2}\( ?)?[ur]?(?P<what>"\d+") ?[,)%.]'
+)
+_LITERAL_TARGET = re.compile(r'expression ("\d+")(?: (?:pass|from)\b.*)?')
 # What divides a triple-quoted string into speeches, by `rpy monologue` mode.
 _MONOLOGUE = {"double": r"(\n\s*\n)", "single": r"(\n)", "none": r"(\Z)"}
 
@@ -54,11 +69,14 @@ class _RenpyBlock:
 def read(sources: Sequence[Source]) -> list[Action]:
     """Return the dialogue of these files, with names from any of them."""
     files = [(s, list(statements(s))) for s in sources if not is_empty(s)]
-    game = _Game(Characters(each for _, parsed in files for each in parsed))
+    everything = [each for _, parsed in files for each in parsed]
+    characters = Characters(everything)
+    game = _Game(characters, Places(everything))
     for source, parsed in files:
         game.read(source, parsed)
     if not game.speakers:
         raise no_speakers(sources, '"Name" "words"')
+    record_defaults(files, game.openings, characters.name_variables)
     return game.flow.actions(game.speakers)
 
 
@@ -67,25 +85,35 @@ class _Game:
 
     source: Source
 
-    def __init__(self, characters: Characters) -> None:
-        self.characters = characters
+    def __init__(self, characters: Characters, places: Places) -> None:
+        self.characters, self.places = characters, places
         self.flow = ScriptFlow()
+        self.flow.starts = ["start"]
         self.speakers: dict[str, tuple[str, ...]] = {}
         self.blocks: list[_RenpyBlock] = []
         self.monologue = "double"
+        self.openings: dict[str, Opening] = {}
+        self.opening = Opening()
+        self.reached = True
+        """False where play surely never comes."""
 
     def read(self, source: Source, parsed: Sequence[RenpyStatement]) -> None:
         self.source, self.monologue, self.flow.chapter = source, "double", ""
         self.flow.stop()
-        silent_indent, previous = None, ""
+        self.opening, self.reached = Opening(), not self.places.labels
+        silent_indent, python_indent, previous = None, None, ""
         for statement in parsed:
             if silent_indent is not None and statement.indent > silent_indent:
                 continue
+            if python_indent is not None and statement.indent <= python_indent:
+                python_indent = None
             code = statement.code
             # Such a screen leaves by its own buttons, not into the label below it.
             if previous.startswith("call screen ") and code.startswith("label "):
-                self.flow.stop()
-            heard = self._statement(statement)
+                self._stop()
+            heard = self._statement(statement, python_indent is not None)
+            if _PYTHON.fullmatch(code):
+                heard, python_indent = True, statement.indent
             silent_indent = None if heard or code[-1] != ":" else statement.indent
             previous = code
         while self.blocks:
@@ -95,51 +123,126 @@ class _Game:
         block = self.blocks.pop()
         if block.forked:
             self.flow.rejoin(optional=block.optional)
+        if not self.blocks:
+            self.reached = self.flow.goes_on
 
-    def _statement(self, statement: RenpyStatement) -> bool:
+    def _stop(self) -> None:
+        self.flow.stop()
+        if not self.blocks:
+            self.opening, self.reached = Opening(), False
+
+    def _statement(self, statement: RenpyStatement, in_python: bool) -> bool:
         """Follow a statement, and say whether its block can hold dialogue."""
         word, rest = _first_word(statement.code)
         while self.blocks and statement.indent <= (block := self.blocks[-1]).indent:
             level = statement.indent == block.indent
             if level and block.kind == "if" and word in ("elif", "else"):
                 block.optional = word == "elif"
-                self.flow.branch()
-                return True
+                self.flow.branch(condition(rest.partition(":")[0], statement))
+                return self._enter(rest, statement)
             self._close()
         if self.blocks and self.blocks[-1].lists(statement):
             return self._menu_item(self.blocks[-1], statement)
-        if word in ("if", "elif", "else", "while"):
-            self.flow.fork(self.source, statement.number)
-            kind = "while" if word == "while" else "if"
+        if word in ("if", "elif", "else", "while") or (
+            in_python and word in ("for", "try", "except", "finally", "with")
+        ):
+            tests = word in ("if", "while")
+            check = condition(rest.partition(":")[0], statement) if tests else Check()
+            self.flow.fork(self.source, statement.number, check)
+            kind = "if" if word == "if" else "while"
             self.blocks.append(_RenpyBlock(kind, statement.indent, optional=True))
-        elif word in ("label", "menu", "jump", "call", "return"):
-            self._move(word, _first_word(rest)[0], statement)
-        elif leaves := _LEAVES.match(statement.code):
-            self.flow.jump(statement.string(leaves[1]).text if leaves[1] else "")
+            return self._enter(rest, statement)
+        if in_python or statement.code[0] == "$":
+            self._python(statement.code.removeprefix("$"), statement)
+            return False
+        if word in ("label", "menu"):
+            self._arrive(word, _first_word(rest)[0], statement)
+        elif word in ("jump", "call"):
+            self._move(word == "call", rest, statement)
+        elif word == "return":
+            self._stop()
         elif word == "rpy" and (mode := rest.removeprefix("monologue ")) in _MONOLOGUE:
             self.monologue = mode
+        elif word in self.characters.own_statements:
+            if rest in self.places.labels and re.search("jump|goto|call", word):
+                self._move("call" in word, rest, statement)
+            return False
         else:
-            if not (
-                _SILENT.match(statement.code) or word in self.characters.own_statements
-            ):
+            if not _SILENT.match(statement.code):
                 self._say(statement)
             return False
         return True
 
-    def _move(self, word: str, name: str, statement: RenpyStatement) -> None:
-        place = self.flow.chapter + name if name.startswith(".") else name
-        if word == "jump":
-            self.flow.jump(place)
-        elif word == "call":
-            self.flow.call(place)
-        elif word == "return":
-            self.flow.stop()
-        elif name:
-            self.flow.arrive(place)
+    def _enter(self, rest: str, statement: RenpyStatement) -> bool:
+        """Begin a branch, and say whether it is live: `if False:` comments one out."""
+        test, _, inline = rest.partition(":")
+        self._python(inline, statement)
+        return test.strip() not in ("False", "0")
+
+    def _python(self, code: str, statement: RenpyStatement) -> None:
+        for part in filter(None, map(str.strip, code.split(";"))):
+            if move := _PYTHON_MOVE.match(part):
+                label = statement.string(move["label"]).text if move["label"] else ""
+                self._go(bool(move["call"]), label, statement)
+            elif said := _PYTHON_SAY.match(part):
+                who = said["given"] or said["who"]
+                if said["given"] or self.characters.speaks(who):
+                    who = "" if who == "None" else who
+                    self._play(who, statement.string(said["what"]), statement)
+            else:
+                for change in assignments(part, statement):
+                    self.flow.assign(change)
+                    if self.opening.whole and not self.blocks:
+                        self.opening.steps.append((self.source, change))
+
+    def _place(self, name: str) -> str:
+        return self.flow.chapter + name if name.startswith(".") else name
+
+    def _arrive(self, word: str, name: str, statement: RenpyStatement) -> None:
+        place = self._place(name)
         if word == "label":
             self.flow.chapter = place.partition(".")[0]
-        elif word == "menu":
+            if self.opening.whole and not self.blocks:
+                self.opening.steps.append(place)
+            self.opening = self.openings[place] = Opening()
+        else:
             self.blocks.append(_RenpyBlock("menu", statement.indent, forked=False))
+        if name:
+            self.flow.arrive(place)
+            self.reached = True
+
+    def _move(self, returns: bool, rest: str, statement: RenpyStatement) -> None:
+        name, after = _first_word(rest)
+        if returns and name == "screen":
+            self._screen(_first_word(after)[0], statement)
+            return
+        if literal := _LITERAL_TARGET.fullmatch(rest):
+            name = statement.string(literal[1]).text
+        elif name == "expression":
+            name = ""
+        self._go(returns, name, statement)
+        if relayed := self.places.relayed(name, rest, statement):
+            self.flow.call(relayed)
+
+    def _go(self, returns: bool, name: str, statement: RenpyStatement) -> None:
+        place = self._place(name)
+        if self.opening.whole and not self.blocks and place:
+            self.opening.steps.append(place)
+        # The engine's own labels are in no file of the game.
+        source = None if name.startswith("_") else self.source
+        if returns:
+            self.flow.call(place, source, statement.number)
+        else:
+            self.flow.jump(place, source, statement.number)
+            self._stop()
+
+    def _screen(self, name: str, statement: RenpyStatement) -> None:
+        if buttons := self.places.buttons.get(name):
+            self.flow.fork(self.source, statement.number)
+            for label, returns in buttons.items():
+                (self.flow.call if returns else self.flow.jump)(self._place(label))
+                self.flow.branch()
+            self.flow.rejoin()
 
     def _menu_item(self, menu: _RenpyBlock, statement: RenpyStatement) -> bool:
         choice = _CHOICE.fullmatch(statement.code)
@@ -151,8 +254,11 @@ class _Game:
             self.flow.fork(self.source, statement.number)
             menu.forked, menu.choice_indent = True, statement.indent
         if choice:
+            if choice["test"]:
+                self.flow.require(condition(choice["test"], statement))
             text = renpy_text(statement.string(choice[1]).text)
             self.flow.play(BranchLine(self.source, statement.number, text, choice=True))
+            self.opening.whole = False
             return True
         self._say(statement)
         if menu.forked:
@@ -174,9 +280,15 @@ class _Game:
                     'dialogue, write it as `who "words"`.',
                 )
             return
-        continues = said["who"] == "extend"
-        name = "" if continues else self._speaker(said["who"] or "", statement)
-        for number, text in self._speeches(statement.string(said["what"])):
+        string = statement.string(said["what"])
+        # Ren'Py has no block comment, so writers put a long string where play never is.
+        if said["who"] or self.reached or not string.triple:
+            self._play(said["who"] or "", string, statement)
+
+    def _play(self, who: str, string: String, statement: RenpyStatement) -> None:
+        continues, self.opening.whole = who == "extend", False
+        name = "" if continues else self._speaker(who, statement)
+        for number, text in self._speeches(string):
             if name:
                 self.speakers[name] = (name,)
             self.flow.play(
@@ -195,6 +307,12 @@ class _Game:
                     f'"{name}" is not defined in these files, and so keeps that name. '
                     f'Give the game\'s whole folder, or pass --alias "{name}=Name".',
                 )
+        elif name in self.characters.unnamed and name not in self.speakers:
+            self.source.note(
+                statement.number,
+                f'the script never says what name "{name}" stands for. Pass --alias '
+                f'"{name}=Name".',
+            )
         return name
 
     def _speeches(self, string: String) -> Iterator[tuple[int, str]]:

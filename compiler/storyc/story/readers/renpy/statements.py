@@ -44,6 +44,11 @@ class RenpyStatement:
         """Return the string that a quoted index stands for."""
         return self.strings[int(quoted.strip('"'))]
 
+    def python(self, code: str) -> str:
+        """Return some of its code with the strings put back, and no `store.`."""
+        code = re.sub(r"(?<![\w.])(?:renpy\.)?store\.", "", code)
+        return re.sub(r'"\d+"', lambda index: repr(self.string(index[0]).text), code)
+
 
 def statements(source: Source) -> Iterator[RenpyStatement]:
     """Yield the file's statements in order."""

@@ -1,0 +1,51 @@
+"""Where a Ren'Py game's jumps, calls and buttons lead."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from storyc.story.readers.renpy.statements import RenpyStatement
+
+_HEAD = re.compile(r"(?:init (?:-?\d++ )?)?(label|screen) ([\w.]++) ?(?:\( ?(\w*+))?")
+_BUTTON = re.compile(r'\b(Jump|Call) ?\( ?("\d+")')
+_COMPUTED = re.compile(r"(?:(?:jump|call) expression|(?:\$ ?)?renpy\.(?:jump|call))\b")
+_FIRST_ARGUMENT = re.compile(r'[\w.]++ ?(?:pass ?)?\( ?("\d+") ?[,)]')
+
+
+class Places:
+    """The labels and screens of all a game's files."""
+
+    def __init__(self, statements: Iterable[RenpyStatement]) -> None:
+        self.labels: set[str] = set()
+        self.buttons: dict[str, dict[str, bool]] = {}
+        """The labels that each screen leads to, and whether play comes back."""
+        self._relays: set[str] = set()
+        kind, name, parameter, indent = "", "", None, 0
+        for each in statements:
+            if kind == "screen" and each.indent > indent:
+                for action, label in _BUTTON.findall(each.code):
+                    ways = self.buttons.setdefault(name, {})
+                    ways[each.string(label).text] = action == "Call"
+            elif head := _HEAD.match(each.code):
+                (kind, name, parameter), indent = head.groups(), each.indent
+                self.labels.update([name] if kind == "label" else [])
+            elif kind == "screen":
+                kind, parameter = "", None
+            elif _COMPUTED.match(each.code) and parameter in re.findall(
+                r"\w+", each.code
+            ):
+                self._relays.add(name)
+        self._prefixed: dict[str, list[str]] = {}
+        for label in self.labels:
+            self._prefixed.setdefault(label.partition("_")[2], []).append(label)
+
+    def relayed(self, label: str, call: str, statement: RenpyStatement) -> str:
+        """Return where `call play("a")` goes, if `play` goes on to its argument."""
+        given = _FIRST_ARGUMENT.match(call)
+        if label not in self._relays or not given:
+            return ""
+        name = statement.string(given[1]).text
+        # Such a label is often there to put a prefix on the name.
+        prefixed = self._prefixed.get(name, [])
+        return prefixed[0] if len(prefixed) == 1 else name
