@@ -19,3 +19,9 @@ def story_files(folder: Path) -> list[Path]:
         if (data / "System.json").is_file():
             return sorted(x for x in data.iterdir() if _STORY_FILE.fullmatch(x.name))
     return []
+
+
+def is_story_file(path: Path) -> bool:
+    """Say whether a file is named as a project's story files are, and lies in one."""
+    named = bool(_STORY_FILE.fullmatch(path.name))
+    return named and path.with_name("System.json").is_file()
