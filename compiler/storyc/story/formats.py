@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
+from pathlib import Path
 
 from storyc.story.line_limit import refuse_long_actions, refuse_long_lines
+from storyc.story.readers.rpgmaker import is_story_file
 from storyc.story.source import Source
 from storyc.story.storyline import Action
 
@@ -39,7 +41,7 @@ FORMATS = {
         (".rpy", Format("renpy", together=True)),
         (".yarn", Format("yarn", together=True)),
         (".ink", Format("ink", together=True)),
-        (".twee .tw", Format("twee")),
+        (".twee .tw", Format("twee", together=True)),
         (".fountain .spmd", Format("fountain")),
         (".fdx", Format("final_draft")),
         (".csv .tsv .tab", Format("delimited")),
@@ -48,3 +50,11 @@ FORMATS = {
     )
     for suffix in suffixes.split()
 }
+
+
+def format_of(path: Path) -> Format | None:
+    """Return a file's format. A web page is not in FORMATS, so folders pass it over."""
+    if is_story_file(path):
+        return Format("rpgmaker", together=True)
+    suffix = path.suffix.lower()
+    return FORMATS.get(".twee" if suffix in (".html", ".htm") else suffix)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.story.formats import FORMATS, Format
+from storyc.story.formats import FORMATS, Format, format_of
 from storyc.story.names import merge_spellings, name_key
 from storyc.story.project_folder import find_story, no_story
 from storyc.story.readers.json_story import is_other_json
@@ -97,7 +97,7 @@ def _groups(sources: Sequence[Source]) -> list[tuple[Format, list[Source]]]:
     groups: dict[object, tuple[Format, list[Source]]] = {}
     seen: set[Path] = set()
     for source in sources:
-        format = FORMATS.get(source.path.suffix.lower())
+        format = format_of(source.path)
         if not os.path.exists(source.path):
             raise StorycError(f"{source.file}: no such file. Check the path.")
         if not format:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from storyc.errors import StorycError
+from storyc.story.readers import rpgmaker
 from storyc.story.readers.chat_log import is_chat, read_chat
 from storyc.story.readers.json_values import JsonObject, parse_json
 from storyc.story.readers.rows import EXAMPLE_ROW, read_row, with_performers
@@ -23,6 +24,8 @@ def read(source: Source) -> list[Action]:
     """Return one action for each row, in the file's order."""
     file = source.file
     story = parse_json(source.text, file)
+    if rpgmaker.is_event_data(story):
+        return rpgmaker.read([source])
     if is_chat(story):
         values = story if isinstance(story, list) else [story]
         lines = (value.line if isinstance(value, JsonObject) else 1 for value in values)

@@ -30,7 +30,7 @@ _OPTIONS = (402, 403, 601, 602, 603)
 
 
 def read(sources: Sequence[Source]) -> list[Action]:
-    """Return the messages and choices in the order met. Each visit to a map is a chapter."""
+    """Return the messages in the order met. Each visit to a map is a chapter."""
     names = Database(sources[0])
     pages = [page for source in sources for page in pages_in(source, names)]
     lines = messages(pages, names)

@@ -104,10 +104,8 @@ class Database:
 def is_event_data(data: object) -> bool:
     """Say whether parsed JSON is a map, or the list of common events or troops."""
     rows = items(fields(data).get("events", data))
-    return {"events", "tilesetId"} <= fields(data).keys() or (
-        rows[:1] == [None]
-        and any({"pages", "list"} & fields(row).keys() for row in rows)
-    )
+    keys = {key for row in rows for key in fields(row)}
+    return rows[:1] == [None] and bool({"pages", "list"} & keys)
 
 
 def pages_in(source: Source, names: Database) -> Iterator[EventPage]:
@@ -129,7 +127,9 @@ def pages_in(source: Source, names: Database) -> Iterator[EventPage]:
             needs, check = f"common {index}", Check()
             if number(event.get("trigger")):
                 needs = f"switch {word(event.get('switchId'))}"
-                check = Check((Comparison(names.name("switch", event.get("switchId"))),))
+                check = Check(
+                    (Comparison(names.name("switch", event.get("switchId"))),)
+                )
             commands = _commands(event)
             yield EventPage(source, f"common {index}", commands, (needs,), check=check)
         pages = [fields(page) for page in items(event.get("pages"))]
@@ -170,7 +170,15 @@ def _conditions(
 ) -> tuple[list[str], tuple[Comparison, ...]]:
     """Return all that a page waits for, and the part that is on game variables."""
     needs, tests = [], []
-    for key in ("switch", "switch1", "switch2", "variable", "selfSwitch", "item", "actor"):
+    for key in (
+        "switch",
+        "switch1",
+        "switch2",
+        "variable",
+        "selfSwitch",
+        "item",
+        "actor",
+    ):
         if given.get(f"{key}Valid") is not True:
             continue
         kind, index = key.rstrip("12"), word(given.get(f"{key}Id"))

@@ -116,7 +116,9 @@ def _windows(page: EventPage, names: Database) -> Iterator[_Window]:
         guess, rest = _opening(lines, written[0]) if spoken and not name else ("", "")
         face = _face(command[0], command[1]) if spoken else ""
         name = name.rstrip(":： ")
-        yield _Window(page, at, " ".join(lines), name, face, guess if rest else "", rest)
+        yield _Window(
+            page, at, " ".join(lines), name, face, guess if rest else "", rest
+        )
 
 
 def _opening(lines: Sequence[str], written: str) -> tuple[str, str]:

@@ -166,7 +166,9 @@ class _PassageReader:
             self.linking = None
 
     def _lead(self, name: str, given: list[str]) -> None:
-        words, target = given[0], given[-1] if given[1:] or name not in _LINKS[:3] else ""
+        words, target = given[0], (
+            given[-1] if given[1:] or name not in _LINKS[:3] else ""
+        )
         if words.startswith("[["):
             words, target, _ = link_parts(words[2:-2])
         if name in ("include", "display"):
