@@ -24,6 +24,11 @@ PROJECTS = {
         "renpy/common/00start.rpy": STRAY_RPY,
         "dist/game/script.rpy": RPY,
     },
+    "a Ren'Py build with its export": {
+        "game/archive.rpa": "",
+        "renpy/common/00start.rpy": STRAY_RPY,
+        "dialogue.tab": "Character\tDialogue\nMara\tCast off.\n",
+    },
     "Ren'Py's SDK": {
         "renpy.py": "",
         "tutorial/game/script.rpy": STRAY_RPY,
@@ -41,6 +46,8 @@ PROJECTS = {
         "Assets/quay.yarn": YARN,
         "Assets/de.csv": "speaker,text\nMara,Leinen los.\n",
         "Assets/Samples/intro.yarn": YARN,
+        "Assets/Spinner/package.json": "{}",
+        "Assets/Spinner/Tests/case.yarn": YARN,
         "Packages/spinner/intro.yarn": YARN,
     },
     "Unity with rows": {**UNITY, "Assets/quay.json": ROWS, "Assets/ui.json": "[1]"},
@@ -48,6 +55,8 @@ PROJECTS = {
         "project.godot": "",
         "quay.ink": INK,
         "addons/ink/example.ink": STRAY,
+        "drafts/.gdignore": "",
+        "drafts/old.ink": STRAY,
         "docs/guide.ink": STRAY,
     },
     "loose files": {

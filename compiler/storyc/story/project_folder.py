@@ -35,7 +35,7 @@ _SIDE_FOLDER = re.compile(r"(?i)addons|plugins|docs?|documentation|translations"
 # Elsewhere these may well be story: a scene in the library, or a game's own demo.
 _UNITY_FOLDER = re.compile(r"Library|Packages|Temp|Logs|Builds?|(Project|User)Settings")
 _UNITY_SAMPLES = re.compile(r"(?i)(?:samples?|demos|examples)~?|third[-_ ]?party")
-_RENPY_SDK_FOLDER = re.compile(r"renpy|launcher|gui|tutorial|the_question|lib|rapt")
+_RENPY_SDK_FOLDER = re.compile(r"launcher|gui|tutorial|the_question|lib|rapt")
 
 
 @dataclass(frozen=True)
@@ -176,9 +176,16 @@ def _is_side_folder(folder: Path) -> bool:
     return bool(
         _SIDE_FOLDER.fullmatch(name)
         or (_UNITY_FOLDER.fullmatch(name) and "Assets" in os.listdir(parent))
-        or (_UNITY_SAMPLES.fullmatch(name) and "Assets" in parent.parts)
+        or ("Assets" in parent.parts and _is_from_others(folder))
+        or (name == "renpy" and os.path.isdir(folder / "common"))
+        or os.path.isfile(folder / ".gdignore")
         or (_RENPY_SDK_FOLDER.fullmatch(name) and os.path.isfile(parent / "renpy.py"))
     )
+
+
+def _is_from_others(asset: Path) -> bool:
+    is_package = os.path.isfile(asset / "package.json")
+    return is_package or bool(_UNITY_SAMPLES.fullmatch(asset.name))
 
 
 def _left_out(files: Sequence[Path], folders: Sequence[Path], root: Path) -> list[str]:
