@@ -42,6 +42,8 @@ FORMATS = {
         (".yarn", Format("yarn", together=True)),
         (".ink", Format("ink", together=True)),
         (".twee .tw", Format("twee", together=True)),
+        (".dialogue", Format("godot.dialogue_manager", together=True)),
+        (".dtl", Format("godot.dialogic", together=True)),
         (".fountain .spmd", Format("fountain")),
         (".fdx", Format("final_draft")),
         (".csv .tsv .tab", Format("delimited")),

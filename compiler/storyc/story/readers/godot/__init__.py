@@ -1,0 +1,1 @@
+"""The scripts of Godot's two dialogue add-ons."""
