@@ -1,3 +1,4 @@
+import json
 import random
 import re
 import runpy
@@ -237,3 +238,53 @@ def test_the_summary_says_what_the_story_supports_and_contradicts(compiled, tmp_
     )
     assert re.search(r"Contradicted: She never.*\n +story.txt:[26]:", compiled.stdout)
     assert re.search(r"Supported: She is a captain.*\n +story.txt:4:", compiled.stdout)
+
+
+@pytest.mark.parametrize(
+    ("written", "told"),
+    [
+        ("You're shy and never lie.", "Mara is shy and never lies."),
+        ("You smile, nod and wave.", "Mara smiles, nods and waves."),
+        ("You don't shout or cry.", "Mara doesn't shout or cry."),
+        ("You like to sit and talk.", "Mara likes to sit and talk."),
+        ("You can sing and hum.", "Mara can sing and hum."),
+        ("You grew up at sea.", "Mara grew up at sea."),
+        ("Puns make you laugh.", "Puns make Mara laugh."),
+        ("Your boat is all you have.", "Mara's boat is all Mara has."),
+        ('You often say "you bet".', 'Mara often says "you bet".'),
+        ("Never boast.", "Mara never boasts."),
+        ("Do not swear.", "Mara does not swear."),
+        ("Love is a trap.", "Love is a trap."),
+    ],
+)
+def test_a_persona_is_retold_in_the_third_person(tmp_path, written, told):
+    found = rules(tmp_path, f"You are Mara. {written}")
+    assert [rule.statement.text for rule in found] == [told]
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["When you are cornered, you lie.", "You lie if cornered.", "If cornered, lie."],
+)
+def test_a_personas_condition_is_a_question(compiled, rule):
+    guidance = compiled(f"You are Mara, a pilot. {rule}")
+    assert guidance({CORNERED: True}) == ["Mara is a pilot.", "Mara lies."]
+    assert guidance({CORNERED: False}) == ["Mara is a pilot."]
+    assert f'# "{rule}"' in compiled.module.read_text()
+
+
+def test_a_cards_examples_are_exchanges_that_a_recompile_keeps(storyc, tmp_path):
+    chats = (
+        "<START>\n{{user}}: Well?\n{{char}}: Aye.\n<START>\n{{char}}: Mind the rope."
+    )
+    card, module = tmp_path / "c.json", tmp_path / "character_mara.py"
+    card.write_text(
+        json.dumps({"name": "Mara", "description": "", "mes_example": chats})
+    )
+    run = storyc("compile", "--profile", card, "--out", tmp_path)
+    assert "0 statements and 2 exchanges" in run.stdout
+    edited = module.read_text().replace('"User: Well?", "Mara: Aye."', '"Mara: No."')
+    assert edited != module.read_text()
+    module.write_text(edited)
+    assert not storyc("compile", "--profile", card, "--out", tmp_path).exit_code
+    assert module.read_text() == edited

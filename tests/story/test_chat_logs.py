@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from storyc.story import read_story
+from storyc.story import ReadOptions, read_story
 
 SAMPLES = Path(__file__).parent / "samples"
 TURNS = [{"role": "user", "content": "Ahoy."}, {"role": "assistant", "content": "Aye."}]
@@ -78,3 +78,74 @@ def test_a_story_whose_rows_have_a_role_is_not_a_chat(read):
 )
 def test_what_is_no_chat_is_explained(refusal, value, message):
     assert message in refusal(json.dumps(value), "a.json")
+
+
+def chat(*texts):
+    return lines(*({"name": "Mara", "mes": text} for text in texts))
+
+
+@pytest.mark.parametrize(
+    ("text", "said", "done"),
+    [
+        (
+            'She sits. "Late." She sighs. "Again!"',
+            "Late. Again!",
+            "She sits. She sighs.",
+        ),
+        ("“Sit down,” she says.", "Sit down.", "she says."),
+        ('*She nods.* "Come *in*."', "Come in.", "She nods."),
+        ('Mara shrugs. "Fine"', "Fine", "Mara shrugs."),
+        ("彼女は笑った。「遅い」", "遅い", "彼女は笑った。"),
+        ('"Aye."', "Aye.", ""),
+        ('They call it "the hulk" here.', 'They call it "the hulk" here.', ""),
+        ('"Fine" is a big word.', '"Fine" is a big word.', ""),
+        ('It is 6" long.', 'It is 6" long.', ""),
+    ],
+)
+def test_among_prose_only_quoted_words_are_speech(read, text, said, done):
+    actions = read(chat(text), "a.jsonl").actions
+    assert [a.text for a in actions if a.spoken] == [said]
+    assert " ".join(a.text for a in actions if not a.spoken) == done
+
+
+def test_a_speakers_habit_decides_what_is_speech(read):
+    story = 'He said, "Go home." So I went.'
+    assert read(chat("Aye.", "No.", story), "a.jsonl").actions[-1].text == story
+    novel = read(chat('I sit. "Aye."', 'I rise. "No."', "She leaves."), "a.jsonl")
+    assert (novel.actions[-1].performers, novel.actions[-1].spoken) == (
+        ("Mara",),
+        False,
+    )
+
+
+@pytest.mark.parametrize(
+    ("row", "who"),
+    [
+        ({"mes": "Aye.", "characterName": "Odo"}, "Odo"),
+        ({"mes": "Aye.", "extra": {"name": "Odo"}}, "Odo"),
+        ({"role": "assistant", "content": "Aye.", "author": {"name": "Odo"}}, "Odo"),
+        ({"mes": "Aye."}, "Mara"),
+        ({"mes": "Aye.", "is_user": True, "character_name": "Odo"}, "User"),
+    ],
+)
+def test_a_name_is_found_under_other_keys_or_in_the_header(read, row, who):
+    header = {"user_name": "unused", "character_name": "Mara"}
+    assert read(lines(header, row), "a.jsonl").cast() == {who: 1}
+
+
+def test_hidden_turns_are_kept_on_request_and_notices_never(
+    storyc, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    hidden = [
+        {"name": "Narrator", "mes": "The mast falls."},
+        {"name": "Mara", "mes": "Down!"},
+        {"name": "Note", "mes": "Redo this.", "extra": {"type": "comment"}},
+    ]
+    Path("a.jsonl").write_text(lines(*({**row, "is_system": True} for row in hidden)))
+    story = read_story("a.jsonl", {}, ReadOptions(keep_hidden=True))
+    assert [a.in_scene for a in story.actions] == ["The mast falls.", "Mara: Down!"]
+    assert "Pass --keep-hidden" in storyc("cast", "a.jsonl").stderr
+    assert "Mara" in storyc("cast", "a.jsonl", "--keep-hidden").stdout
+    Path("storyc.toml").write_text("keep_hidden = true")
+    assert "Mara" in storyc("cast", "a.jsonl").stdout

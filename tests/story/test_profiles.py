@@ -1,5 +1,6 @@
 import base64
 import json
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -109,3 +110,65 @@ def test_a_bad_profile_gets_a_clear_message_and_no_module(storyc, tmp_path, file
 def test_a_colour_code_hides_no_heading(tmp_path):
     profile = read(tmp_path / "a.md", "\x1b[1m## Fears\x1b[0m\n\nShe hates fog.")
     assert profile.paragraphs == (Paragraph("She hates fog.", "Fears", 3),)
+
+
+def charx(path, text, entry="card.json", method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(path, "w", method) as archive:
+        archive.writestr(entry, text)
+    return path
+
+
+def test_a_charx_reads_as_its_card(tmp_path):
+    profile = read(charx(tmp_path / "c.CHARX", "\ufeff" + json.dumps({"data": FIELDS})))
+    assert [p.text for p in profile.paragraphs] == ["Zoë trusts User.", "Zoë hums."]
+
+
+def test_a_bad_charx_is_refused_with_its_cause(storyc, tmp_path):
+    (tmp_path / "cut.charx").write_bytes(charx(tmp_path / "a", "{}").read_bytes()[:40])
+    for path, message in {
+        charx(tmp_path / "big.charx", " " * 9 * 2**20): "unpacks to over 8 MB",
+        charx(tmp_path / "none.charx", "{}", "other.json"): "no card.json",
+        charx(tmp_path / "bz.charx", "{}", method=zipfile.ZIP_BZIP2): "no ordinary zip",
+        tmp_path / "cut.charx": "damaged",
+        tmp_path / "gone.charx": "no such file",
+    }.items():
+        run = storyc("compile", "--profile", path, "--out", tmp_path / "out")
+        assert run.exit_code and message in run.stderr and path.name in run.stderr
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        '<START>\r\n{{user}}: "Well?"\r\n{{char}}: *She nods.* "Aye."\r\n',
+        "Example dialogue:\nYou: Well?\nZoë: Aye.\nEND_OF_DIALOG\n",
+        '\n<USER>: Well?\n\n<BOT>: *She nods.*\n\n"Aye."\n\n',
+        "<start> {{user}}: Well?\n{{char}}:\n“Aye.”\n",
+    ],
+)
+def test_a_chat_inside_a_description_is_parted_from_it(tmp_path, chat):
+    card = {"name": "Zoë", "description": f"She is tall.\n{chat}She hums."}
+    profile = read(tmp_path / "c.json", json.dumps(card))
+    assert [p.text for p in profile.paragraphs] == ["She is tall.", "She hums."]
+    said = [a.in_scene for each in profile.chats for a in each if a.spoken]
+    assert said == ["User: Well?", "Zoë: Aye."]
+
+
+def test_a_list_of_parts_is_no_chat(tmp_path):
+    profile = read(tmp_path / "ada.md", "{{char}}: a pilot.\n{{user}}: her mate.")
+    assert not profile.chats and "her mate" in profile.paragraphs[0].text
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "second_person"),
+    [
+        ("# System prompt\n\nYou are **Pim**, a fox.", "Pim", True),
+        ("You're a fox named Pim Reed. You hum.", "Pim Reed", True),
+        ("Your name is Dr. Pim.", "Dr. Pim", True),
+        ("You are Odo's friend.", "Ada", True),
+        ("# Mara\n\nYou are Irish.", "Mara", True),
+        ("Ada is a nurse. You wake in her ward.", "Ada", False),
+    ],
+)
+def test_a_persona_names_itself(tmp_path, text, name, second_person):
+    profile = read(tmp_path / "ada.md", text)
+    assert (profile.name, profile.second_person) == (name, second_person)

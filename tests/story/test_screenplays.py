@@ -125,3 +125,18 @@ def test_final_draft_keeps_the_script_and_nothing_around_it():
 )
 def test_other_xml_is_refused(refusal, xml, message):
     assert message in refusal(xml, "a.fdx")
+
+
+@pytest.mark.parametrize(
+    ("cue", "who"),
+    [
+        ("RUTH AND OLD TOM", ("RUTH", "OLD TOM")),
+        ("RUTH & A GUARD", ("RUTH", "A GUARD")),
+        ("FISH AND CHIP MAN", ("FISH AND CHIP MAN",)),
+        ("AIR & SEA PILOT", ("AIR & SEA PILOT",)),
+        ("R&D", ("R&D",)),
+    ],
+)
+def test_who_speaks_alone_decides_whether_a_cue_is_two_people(read, cue, who):
+    story = read(f"{cue}\nHo.\n\nRUTH\nHi.\n\nOLD TOM\nHm.", "a.fountain")
+    assert story.actions[0].performers == who

@@ -92,3 +92,20 @@ def test_subtitles_with_no_names_say_what_to_do(read):
 
 def test_a_file_with_no_times_is_refused(refusal):
     assert "no subtitles in this file" in refusal("ANN: Hi.", "a.srt")
+
+
+@pytest.mark.parametrize(
+    ("cues", "who"),
+    [
+        (["[Fleming] Aye.", "[Fleming] No."], "Fleming"),
+        (["[Ann] Sit, Harding.", "[HARDING] No."], "HARDING"),
+        (["[Mrs. Browning] No."], "Mrs. Browning"),
+        (["[TOM, WHISPERING]: No."], "TOM"),
+        (["[Tom, on phone] No."], "Tom"),
+        (["[Rustling]", "[Rustling] Aye.", "[Rustling] No."], None),
+        (["[Engine Revving] No."], None),
+    ],
+)
+def test_a_name_may_end_like_a_sound_or_have_a_manner(read, cues, who):
+    story = read(srt("[Ann] Hi.", *cues), "a.srt")
+    assert [*story.cast().keys() - {"Ann"}] == ([who] if who else [])

@@ -23,6 +23,7 @@ def cast(
     text_column: reading.TextColumn = None,
     chapter_column: reading.ChapterColumn = None,
     sheet: reading.Sheet = None,
+    keep_hidden: reading.KeepHidden = False,
 ) -> None:
     """Show who acts in a story, and how often."""
     project = project_for(
@@ -33,6 +34,7 @@ def cast(
         text_column=text_column,
         chapter_column=chapter_column,
         sheet=sheet,
+        keep_hidden=keep_hidden,
     )
     story = read_story(project.stories, project.aliases, project.reading)
     counts = story.cast()

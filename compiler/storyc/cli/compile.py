@@ -117,6 +117,7 @@ def compile_command(
     text_column: reading.TextColumn = None,
     chapter_column: reading.ChapterColumn = None,
     sheet: reading.Sheet = None,
+    keep_hidden: reading.KeepHidden = False,
 ) -> None:
     """Learn when each character does what, and write a module for each."""
     from storyc.compile import compile_story, estimate_story
@@ -130,6 +131,7 @@ def compile_command(
         text_column=text_column,
         chapter_column=chapter_column,
         sheet=sheet,
+        keep_hidden=keep_hidden,
     )
     given: dict[str, Any] = {
         "learn_fraction": learn_fraction,

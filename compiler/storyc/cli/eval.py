@@ -81,6 +81,7 @@ def eval_command(
     text_column: reading.TextColumn = None,
     chapter_column: reading.ChapterColumn = None,
     sheet: reading.Sheet = None,
+    keep_hidden: reading.KeepHidden = False,
 ) -> None:
     """Measure whether modules help, on the second half of each character's lines."""
     from storyc.evaluate.evaluating import evaluate_story
@@ -95,6 +96,7 @@ def eval_command(
         text_column=text_column,
         chapter_column=chapter_column,
         sheet=sheet,
+        keep_hidden=keep_hidden,
     )
     limits = (concurrency, timeout, context, max_requests, max_tokens, batch)
     server = options.server_from(model, base_url, *limits)

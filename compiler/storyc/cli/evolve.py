@@ -46,6 +46,7 @@ def evolve_command(
     text_column: reading.TextColumn = None,
     chapter_column: reading.ChapterColumn = None,
     sheet: reading.Sheet = None,
+    keep_hidden: reading.KeepHidden = False,
 ) -> None:
     """Follow the story, and revise a profile's rules where they predict it badly."""
     from storyc.evolving import evolve_module
@@ -58,6 +59,7 @@ def evolve_command(
         text_column=text_column,
         chapter_column=chapter_column,
         sheet=sheet,
+        keep_hidden=keep_hidden,
     )
     limits = (timeout, context, max_requests, max_tokens, batch)
     named = model or project.settings.model or None

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -44,24 +44,28 @@ ChapterColumn = Annotated[
 Sheet = Annotated[
     str | None, _reading("--sheet", "NAME", "The one sheet of a workbook to read.")
 ]
+KeepHidden = Annotated[
+    bool, _reading("--keep-hidden", None, "Read a chat log's hidden turns too.")
+]
 
 
 def project_for(
     stories: list[str] | None,
     aliases: list[str] | None = None,
     profiles: list[Path] | None = None,
-    **reading: str | None,
+    **reading: str | bool | None,
 ) -> Project:
     """Return the project, with what the command line says laid over it."""
     project = find_project() or Project()
+    given: dict[str, Any] = {key: value for key, value in reading.items() if value}
     project = replace(
         project,
         aliases={**project.aliases, **dict(map(_alias, aliases or ()))},
-        reading=replace(project.reading, **{k: v for k, v in reading.items() if v}),
+        reading=replace(project.reading, **given),
     )
     if stories or profiles:
-        given = tuple(map(Path, stories or ()))
-        return replace(project, stories=given, profiles=tuple(profiles or ()), cast=())
+        files = tuple(map(Path, stories or ()))
+        return replace(project, stories=files, profiles=tuple(profiles or ()), cast=())
     if not (project.stories or project.profiles):
         raise StorycError(
             "No story was given. Name its files, or list them in storyc.toml: "

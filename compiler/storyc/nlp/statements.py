@@ -83,7 +83,7 @@ def claim_of(name: str, statement: str) -> Claim:
         verb, rest = plain_form(parts["verbs"]), parts["objects"]
     how = parts["how"] or parts["hows"] or ""
     negated = f"is not {how}".strip() if verb == "be" else f"does not {how}{verb}"
-    does = how + (parts["verbs"] or _third_person(verb))
+    does = how + (parts["verbs"] or third_person(verb))
     absolute = denied and not re.search(_SOFTENER, parts.string.removesuffix(rest))
     # "Never lies when sober" forbids less than "never lies".
     rest = rest if denied else _OCCASION.sub("", rest)
@@ -99,7 +99,7 @@ def _unhedged(predicate: str) -> str:
     return _DESCRIBED.sub("is ", plain, 1)
 
 
-def _third_person(verb: str) -> str:
+def third_person(verb: str) -> str:
     if re.search("(?:s|x|ch|sh|[^o]o)$", verb):
         return f"{verb}es"
     return _IRREGULAR.get(verb) or re.sub("(?<=[^aeiou])y$", "ie", verb) + "s"

@@ -4,6 +4,14 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from storyc.story.storyline import Action
+
+INTRODUCTION = (
+    r"(?:You(?: are|['’]re)(?: now)?(?: called| named| playing| role-?playing as)?"
+    r"|You(?: will)? (?:play|act as|role-?play as)|Your name is|Act as)"
+)
+"""The pattern of the words before a persona's name."""
+
 
 @dataclass(frozen=True)
 class Paragraph:
@@ -24,3 +32,7 @@ class Profile:
     paragraphs: tuple[Paragraph, ...]
     notes: tuple[str, ...] = ()
     """What the writer should know of how the file was read."""
+    chats: tuple[tuple[Action, ...], ...] = ()
+    """Its example chats, which no paragraph holds."""
+    second_person: bool = False
+    """Whether its "you" is the character. In most cards it is the player."""

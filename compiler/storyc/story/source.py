@@ -29,6 +29,8 @@ class ReadOptions:
     chapter_column: str = ""
     sheet: str = ""
     """The one sheet of a workbook to read."""
+    keep_hidden: bool = False
+    """Whether to read the turns of a chat log that were hidden from the model."""
 
     def __post_init__(self) -> None:
         try:

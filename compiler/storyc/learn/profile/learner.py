@@ -9,6 +9,7 @@ from pathlib import PurePath
 from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.profile.conditionals import as_trait, drafts_of
 from storyc.learn.profile.drafts import Draft, source_key, with_drafts
+from storyc.learn.profile.examples import learn_examples
 from storyc.learn.profile.proposals import codified
 from storyc.learn.profile.sentences import ProfileSentence, sentences_of
 from storyc.learn.states.from_profile import describes_machine
@@ -27,7 +28,9 @@ def learn_profile(inputs: Inputs) -> Learned:
         for each in profile.paragraphs
         if not (inputs.settings.states and describes_machine(each))
     ]
-    groups = sentences_of(paragraphs, name, [*inputs.story.cast()])
+    groups = sentences_of(
+        paragraphs, name, [*inputs.story.cast()], profile.second_person
+    )
     rules = {
         sentence: drafts
         for group in groups
@@ -52,7 +55,7 @@ def learn_profile(inputs: Inputs) -> Learned:
             blocks.get(topic, ()),
             drafts,
             source_key(topic, sentence.text, seen[topic, sentence.text]),
-            SourceLine(sentence.text, file, profile.file, sentence.line),
+            SourceLine(sentence.written, file, profile.file, sentence.line),
             elsewhere=tuple(node for block in blocks.values() for node in block),
         )
     notes.insert(0, _account(file, list(rules.values())))
@@ -61,7 +64,8 @@ def learn_profile(inputs: Inputs) -> Learned:
 
         notes += tested_on_story(inputs.keyless, inputs, rules, file)
     sections = tuple(Section(topic, block) for topic, block in blocks.items())
-    return Learned(sections, tuple(notes))
+    examples = learn_examples(profile, name)
+    return Learned(sections + examples.sections, (*notes, *examples.notes))
 
 
 def _topic(sentence: ProfileSentence, names: set[str]) -> str:

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from storyc.learn.profile.second_person import retold
 from storyc.nlp.language import is_function_word
 from storyc.story.profile import Paragraph
 
@@ -59,13 +60,20 @@ class ProfileSentence:
     subject: Subject
     place: int
     """Its number in the paragraph."""
+    written: str
+    """The writer's words, where `text` retells a persona's "you"."""
 
 
 def sentences_of(
-    paragraphs: Sequence[Paragraph], name: str, cast: Collection[str] = ()
+    paragraphs: Sequence[Paragraph],
+    name: str,
+    cast: Collection[str] = (),
+    second_person: bool = False,
 ) -> list[list[ProfileSentence]]:
     """Return each paragraph's sentences. "When tired:" is put before those under it."""
     character = _subject(" ".join(each.text for each in paragraphs), name, cast)
+    if second_person:
+        character = replace(character, pronoun="")
     groups, lead_in = [], ""
     for place, paragraph in enumerate(paragraphs):
         texts = [text for row in paragraph.text.split("\n") for text in _split(row)]
@@ -84,9 +92,11 @@ def sentences_of(
             subject = _in_force(text, subject, character)
             if above:
                 text = f"{above.rstrip(':')}, {_lowered(text)}"
-            group.append(
-                ProfileSentence(text, heading, paragraph.line, subject, number)
-            )
+            if told := retold(text, name) if second_person else text:
+                line = paragraph.line
+                group.append(
+                    ProfileSentence(told, heading, line, subject, number, text)
+                )
         groups.append(group)
     return [group for group in groups if group]
 

@@ -1,10 +1,12 @@
-"""Character cards, V1 to V3: JSON, alone or in a PNG's text chunk."""
+"""Character cards, V1 to V3: JSON, alone, in a PNG's text chunk or in a .charx zip."""
 
 from __future__ import annotations
 
 import base64
 import io
 import re
+import zipfile
+import zlib
 from dataclasses import dataclass
 
 from storyc.errors import StorycError
@@ -14,6 +16,12 @@ from storyc.story.source import Source
 USER = "User"
 """What {{user}} becomes: the server's name for the player in a scene."""
 
+EXAMPLES = "Example chats"
+"""The heading of a field that holds nothing but chats."""
+
+# A card with a very large lorebook has about a tenth of this.
+MAX_CARD_MB = 8
+
 # The second name of each pair is from the cards that came before V1.
 _ABOUT_THE_CHARACTER = {
     "description": "Description",
@@ -21,14 +29,14 @@ _ABOUT_THE_CHARACTER = {
     "personality": "Personality",
     "scenario": "Scenario",
     "world_scenario": "Scenario",
+    "mes_example": EXAMPLES,
+    "example_dialogue": EXAMPLES,
 }
 _FOR_THE_CHAT = (
     "first_mes",
     "char_greeting",
     "alternate_greetings",
     "group_only_greetings",
-    "mes_example",
-    "example_dialogue",
     "system_prompt",
     "post_history_instructions",
     "character_book",
@@ -95,6 +103,43 @@ def card_in_png(source: Source) -> Card:
             f"{source.file}: the card in this picture is damaged. {_EXPORT}."
         ) from None
     return _card(text.replace("\n", " "), source)
+
+
+def card_in_charx(source: Source) -> Card:
+    """Read the card.json of a V3 zip. Its pictures and sounds are never unpacked."""
+    limit = MAX_CARD_MB * 2**20
+    # Those assets may take a sound file far past the size that `data` allows.
+    file = source.path if source.path.is_file() else io.BytesIO(source.data)
+    try:
+        with zipfile.ZipFile(file) as archive:
+            entry = archive.getinfo("card.json")
+            if entry.file_size > limit:
+                raise StorycError(
+                    f"{source.file}: its card.json unpacks to over {MAX_CARD_MB} MB, "
+                    f"too large for a card. {_EXPORT}, without its lorebook."
+                )
+            # The other methods unpack without bound, whatever size is declared.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise zipfile.BadZipFile
+            with archive.open(entry) as stream:
+                text = stream.read(limit).decode("utf-8-sig")
+    except KeyError:
+        raise StorycError(
+            f"{source.file}: this zip has no card.json at its top. {_EXPORT}."
+        ) from None
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        OSError,
+        EOFError,
+        RuntimeError,
+        ValueError,
+    ):
+        raise StorycError(
+            f"{source.file}: cannot be unpacked: it is damaged, locked or no ordinary "
+            f"zip. {_EXPORT}, as CHARX, PNG or JSON."
+        ) from None
+    return _card(text, source)
 
 
 def _card(text: str, source: Source) -> Card:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from storyc.errors import StorycError
+from storyc.story.readers.chat_turns import actions_in
 from storyc.story.readers.json_values import JsonObject
 from storyc.story.readers.left_out import note_lines
 from storyc.story.readers.tidy import one_line
@@ -19,18 +20,11 @@ _MESSAGE_KEYS = {"mes", "swipe_id", "role"}
 _OFFSTAGE_ROLES = ("system", "developer", "tool", "function")
 _TEXT_PARTS = ("text", "input_text", "output_text", "refusal")
 _REASONING = re.compile(r"(?s)\A\s*<(think(?:ing)?)>.*?</\1>")
-# Role-players put actions between stars. Inside a sentence, stars are emphasis.
-_STARRED = re.compile(
-    r"(?:^|(?<=[.!?…\"”*~] )|(?<=[。！？」]))\*([^*]+)\*(?![*,]| [a-z])"
-)
-_EMPHASIS = re.compile(r"(\*{1,3})([^*\s][^*]*)\1")
-
-
-@dataclass(frozen=True)
-class _Message:
-    line: int
-    speaker: str
-    text: str
+_NAME_KEYS = ("name", "character_name", "char_name", "character", "speaker", "sender")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_NARRATORS = ("narrator", "system")
+# Newer logs fill the header's names with this.
+_NO_NAME = "unused"
 
 
 def is_chat(value: object) -> bool:
@@ -47,33 +41,42 @@ def is_chat(value: object) -> bool:
 
 def read_chat(source: Source, values: Sequence[tuple[int, object]]) -> list[Action]:
     """Return the actions of these messages or conversations, each with its line."""
-    conversations = [c for c in _conversations(source, values) if c]
-    file = source.file
+    conversations = [c for c in _conversations(source, values) if c[1]]
+    file, keep = source.file, source.options.keep_hidden
     actions: list[Action] = []
-    offstage = []
-    for number, conversation in enumerate(conversations, start=1):
+    offstage, hidden = [], []
+    for number, (header, rows) in enumerate(conversations, start=1):
         chapter = f"Conversation {number}" if len(conversations) > 1 else ""
-        start = len(actions)
-        for row in conversation:
-            message = _message(row, f"{file}:{row.line}")
-            parts = _actions(message, chapter, file)
-            actions += parts
-            if not parts:
+        start, messages = len(actions), []
+        for row in rows:
+            speaker, text = _message(row, header, f"{file}:{row.line}")
+            text = _REASONING.sub("", text).strip()
+            if not text:
                 offstage.append(row.line)
+            elif _is_hidden(_fields(row)) and not keep:
+                hidden.append(row.line)
+            else:
+                who = (speaker,) if speaker else ()
+                messages.append(Action(text, who, True, chapter, file, row.line))
+        actions += [action for parts in actions_in(messages) for action in parts]
         if len(actions) > start:
             actions[start] = replace(actions[start], back=0)
     if not any(action.performers for action in actions):
+        way = "Pass --keep-hidden" if hidden else "Export a chat that has replies in it"
         raise NoSpeakers(
             f"{file}: nobody speaks in this chat, apart from hidden, system and tool "
-            "messages. Export a chat that has replies in it."
+            f"messages. {way}."
         )
-    note_lines(source, offstage, "left out: a hidden, system, tool or empty message.")
+    note_lines(source, hidden, "left out: a hidden message. --keep-hidden reads it.")
+    note_lines(source, offstage, "left out: a system, tool or empty message.")
     return actions
 
 
 def _conversations(
     source: Source, values: Sequence[tuple[int, object]]
-) -> Iterator[list[JsonObject]]:
+) -> Iterator[tuple[dict[str, object], list[JsonObject]]]:
+    """Yield each conversation's header and messages."""
+
     def as_object(line: int, value: object) -> JsonObject:
         if not isinstance(value, JsonObject):
             raise StorycError(
@@ -82,38 +85,44 @@ def _conversations(
             )
         return value
 
+    header: dict[str, object] = {}
     loose: list[JsonObject] = []
     for line, value in values:
         fields = _fields(value)
         messages = fields.get("messages", value)
         is_header = fields.keys() & _HEADER_KEYS and not fields.keys() & _MESSAGE_KEYS
         if isinstance(messages, list):
-            yield loose
-            yield [as_object(line, message) for message in messages]
+            yield header, loose
+            yield fields, [as_object(line, message) for message in messages]
             loose = []
         elif is_header:
-            yield loose
-            loose = []
+            yield header, loose
+            header, loose = fields, []
         else:
             loose.append(as_object(line, value))
-    yield loose
+    yield header, loose
 
 
-def _message(row: JsonObject, where: str) -> _Message:
+def _message(row: JsonObject, header: dict[str, object], where: str) -> tuple[str, str]:
     """Return who says what. A message that is no part of the story has no text."""
     fields = _fields(row)
-    name, extra = _string(fields.get("name")), _fields(fields.get("extra"))
     if "mes" in fields or "swipes" in fields:
-        # SillyTavern marks a hidden message as a system one.
-        if fields.get("is_system") in (True, "true"):
-            return _Message(row.line, "", "")
-        unnamed = "User" if fields.get("is_user") is True else "Assistant"
-        speaker = "" if extra.get("type") == "narrator" else name or unnamed
-        return _Message(row.line, speaker, _chosen_swipe(fields))
+        extra = _fields(fields.get("extra"))
+        role = "user" if fields.get("is_user") in (True, "true") else "assistant"
+        name, kind = _speaker(fields, header, role), extra.get("type")
+        # The app's own notices are marked as hidden turns are, but have a type.
+        notice = kind or extra.get("tool_invocations") or name == "SillyTavern System"
+        if kind == "narrator":
+            name = ""
+        elif _is_hidden(fields) and notice:
+            return "", ""
+        elif _is_hidden(fields) and name.lower() in _NARRATORS:
+            name = ""
+        return name, _chosen_swipe(fields)
     role = _string(fields.get("role")).lower()
     # Tool calls and reasoning may be items of their own, with a type and no role.
     if role in _OFFSTAGE_ROLES or (not role and "type" in fields):
-        return _Message(row.line, "", "")
+        return "", ""
     content = fields.get("content") or fields.get("refusal") or ""
     silent = fields.keys() & {"content", "tool_calls", "function_call", "audio"}
     if not role or not (content or silent) or not isinstance(content, str | list):
@@ -122,7 +131,24 @@ def _message(row: JsonObject, where: str) -> _Message:
             f"Write it as {_EXAMPLE}."
         )
     parts = content if isinstance(content, list) else [content]
-    return _Message(row.line, name or role.title(), " ".join(map(_part_text, parts)))
+    return _speaker(fields, header, role), " ".join(map(_part_text, parts))
+
+
+def _is_hidden(fields: dict[str, object]) -> bool:
+    """SillyTavern marks a message that is hidden from the model as a system one."""
+    return fields.get("is_system") in (True, "true")
+
+
+def _speaker(fields: dict[str, object], header: dict[str, object], role: str) -> str:
+    """Return the name on the message, or else in the header, or else the role."""
+    # A player's row may name the character whom it is said to.
+    keys = ("name", "user_name", "speaker", "sender") if role == "user" else _NAME_KEYS
+    places = (fields, *(_fields(fields.get(k)) for k in ("extra", "metadata")))
+    values = [place.get(key) for place in places for key in (*keys, "author")]
+    if role in ("user", "assistant"):
+        values.append(header.get("user_name" if role == "user" else "character_name"))
+    names = (_string(_fields(value).get("name", value)) for value in values)
+    return next((name for name in names if name not in ("", _NO_NAME)), role.title())
 
 
 def _chosen_swipe(fields: dict[str, object]) -> str:
@@ -142,31 +168,9 @@ def _part_text(part: object) -> str:
     return _string(fields.get("text") or fields.get("refusal") or part)
 
 
-def _actions(message: _Message, chapter: str, file: str) -> list[Action]:
-    """Return the message as one action, with its starred directions beside it."""
-    text = _REASONING.sub("", message.text).strip()
-    if not text:
-        return []
-    pieces = _STARRED.split(text)
-    said, done = (_unstarred(pieces[start::2]) for start in (0, 1))
-    performers = (message.speaker,) if message.speaker else ()
-    line = message.line
-    if not (said and performers):
-        return [Action(_unstarred(pieces), performers, False, chapter, file, line)]
-    speech = Action(said, performers, True, chapter, file, line)
-    if not done:
-        return [speech]
-    direction = Action(done, (), False, chapter, file, line)
-    return [speech, direction] if pieces[0] else [direction, speech]
-
-
-def _unstarred(pieces: Sequence[str]) -> str:
-    return " ".join(_EMPHASIS.sub(r"\2", " ".join(pieces)).split())
-
-
 def _fields(value: object) -> dict[str, object]:
     fields = value.fields if isinstance(value, JsonObject) else []
-    return {key.strip().lower(): item for key, item in fields}
+    return {_HUMP.sub("_", key.strip()).lower(): item for key, item in fields}
 
 
 def _string(value: object) -> str:

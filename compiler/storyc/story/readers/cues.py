@@ -98,6 +98,7 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
     }
     first_known = min(repeated, default=0)
     mentioned = {name_key(word) for word in set(_MENTION.findall("\n".join(lines)))}
+    alone = {cue.names[0] for cue in found.values() if len(cue.names) == 1}
 
     cues: dict[int, Cue] = {}
     for at, cue in found.items():
@@ -125,7 +126,11 @@ def cues_in(written: Sequence[str], lines: Sequence[str]) -> dict[int, Cue]:
             short = len(words) <= _WALK_ON_WORDS and not {"at", "in"} & set(words)
             accepted = usual and short and name_key(words[-1]) in mentioned
         if accepted:
-            cues[at] = Cue(cue.names, cue.speech, cue.form, known and usual)
+            # `SEARCH AND RESCUE PILOT` is one, since neither half speaks alone.
+            whole = " AND ".join(cue.names)
+            one = lines[at].startswith(whole) and alone.isdisjoint(cue.names)
+            names = (whole,) if one else cue.names
+            cues[at] = Cue(names, cue.speech, cue.form, known and usual)
     return cues
 
 

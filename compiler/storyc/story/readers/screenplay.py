@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from storyc.story.names import name_key
 from storyc.story.readers.directions import SQUARE_OR_ROUND, without_directions
 from storyc.story.readers.labels import joint_names
 from storyc.story.source import NoSpeakers, Source
@@ -36,7 +37,9 @@ def actions_of(elements: Iterable[Element], source: Source, hint: str) -> list[A
     """Return the speeches and narration. The hint says how this format marks a cue."""
     actions: list[Action] = []
     section = chapter = ""
-    for element, dialogue in _with_dialogue(elements):
+    parts = list(_with_dialogue(elements))
+    cues = {name_key(name_in(element.text)) for element, dialogue in parts if dialogue}
+    for element, dialogue in parts:
         if element.kind == "section":
             section = chapter = element.text
             continue
@@ -46,7 +49,7 @@ def actions_of(elements: Iterable[Element], source: Source, hint: str) -> list[A
             element.text, chapter=chapter, file=source.file, line=element.line
         )
         if dialogue:
-            names = joint_names(name_in(element.text))
+            names = _speakers(name_in(element.text), cues)
             said = replace(here, text=" ".join(dialogue), performers=names, spoken=True)
             actions += without_directions(said, SQUARE_OR_ROUND)
         else:
@@ -57,6 +60,15 @@ def actions_of(elements: Iterable[Element], source: Source, hint: str) -> list[A
             "plot summary, use `storyc extract`."
         )
     return actions
+
+
+def _speakers(cue: str, cues: set[str]) -> tuple[str, ...]:
+    """`SEARCH AND RESCUE PILOT` is two people only if both speak alone elsewhere."""
+    names = joint_names(cue)
+    alone = [name_key(name) in cues for name in names]
+    signed = " & " in cue or "/" in cue
+    plain = signed and (any(alone) or not any(" " in name for name in names))
+    return names if all(alone) or plain or len(names) < 2 else (cue,)
 
 
 def _with_dialogue(elements: Iterable[Element]) -> Iterator[tuple[Element, list[str]]]:

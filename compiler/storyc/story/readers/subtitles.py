@@ -30,11 +30,17 @@ _BRACKETED = re.compile(r"[\[(（]([^\[\]()（）]{1,60})[\])）]:? ?")
 _SOUND = re.compile(
     r"(?i)\b(?:(?:sigh|laugh|chuckl|gasp|groan|grunt|scream|shout|yell|whisper|cough"
     r"|sob|sniffl?|scoff|giggl|pant|exhal|inhal|clear|sing|hum|moan|yawn|stammer|mutter"
-    r"|growl|knock|cheer|beep|ring|snor|snort|speak|cr[yi]|echo)(?:e?s|.?ing)"
-    r"|\w{4,}ing|music|applause|laughter|silence|static|thunder|gunshots?|inaudible"
+    r"|growl|knock|cheer|beep|ring|snor|snort|speak|cr[yi]|echo"
+    r"|whistl|breath|murmur|mumbl|stutter|whimper|shriek|wail|weep|chant|clap|bark|chok"
+    r"|slurr|strain|mock|imitat|read|call|narrat|continu|wheez|snicker|cackl|howl)(?:e?s|.?ing)"
+    r"|music|applause|laughter|silence|static|thunder|gunshots?|inaudible"
     r"|indistinct|crosstalk|pause|softly|quietly|loudly|muffled|(?:door|phone) \w+)\b"
     r"|^(?:in|on|over|to) |(?-i:^(?!MRS? |MISS |DR )[A-Z]+(?: [A-Z]+)+(?<!S)S$)"
 )
+# `[Sterling]` and `[Rustling]` have one shape, so the rest of the file must tell.
+_LIKE_A_SOUND = re.compile(r"(?i)\b\w{4,}ing\b")
+_TITLED = re.compile(r"(?i)(?:mrs?|ms|miss|dr|prof|sgt|capt|captain|agent|officer)\b")
+_MENTION = re.compile(r"(?<=[a-z,] )[A-Z][a-z]+")
 _UNNAMED = re.compile(r"(?:man|woman|boy|girl|narrator|announcer)(?: \d+)?")
 
 
@@ -134,13 +140,18 @@ def _label_in(text: str) -> tuple[str, str, bool]:
     found = _BRACKETED.match(text)
     if not found:
         return "", "", False
-    label = found[1].strip()
+    label, speech = found[1].strip(), text[found.end() :]
+    who, _, manner = label.partition(", ")
+    if manner[:1].islower() or _SOUND.search(manner) or _LIKE_A_SOUND.search(manner):
+        label, speech = who, speech and f"({manner}) {speech}"
     if _UNNAMED.fullmatch(label):
         label = label.title()
     # `[Mara sighs]` and `[wind]` are sounds.
     if _SOUND.search(label) or any(word.islower() for word in label.split()):
         return "", "", False
-    return label, text[found.end() :], ":" in found[0] or not label.isupper()
+    if _LIKE_A_SOUND.search(label):
+        return label, speech, ":" in found[0] or bool(_TITLED.match(label))
+    return label, speech, ":" in found[0] or not label.isupper()
 
 
 def _speakers(rows: Sequence[_Row]) -> dict[str, tuple[str, ...]]:
@@ -155,12 +166,23 @@ def _speakers(rows: Sequence[_Row]) -> dict[str, tuple[str, ...]]:
             # `Listen: ...` and `[CRASH] ...` are names only if they come back.
             if row.evident:
                 evident.add(name_key(row.label))
-    return speakers_by_label(
-        row.label
+    mentioned = {
+        name_key(word)
         for row in rows
-        if uses[key := name_key(row.label)] > sounds[key]
-        and (key in evident or uses[key] > 1)
-    )
+        for word in _MENTION.findall(row.speech if row.label else row.text)
+    }
+    in_brackets = any(row.evident and _BRACKETED.match(row.text) for row in rows)
+
+    def is_name(label: str) -> bool:
+        key = name_key(label)
+        if uses[key] <= sounds[key] or key in evident:
+            return uses[key] > sounds[key]
+        if not _LIKE_A_SOUND.search(label):
+            return uses[key] > 1
+        like_the_names = in_brackets and label.istitle() and not sounds[key]
+        return key.split()[-1] in mentioned or (like_the_names and uses[key] > 1)
+
+    return speakers_by_label(row.label for row in rows if is_name(row.label))
 
 
 def _speeches(
