@@ -41,13 +41,14 @@ _VERB = (
 _ORDER = re.compile(
     rf"(?i)((?:when|whenever|if|unless) [^,]+, (?:then )?)?(?:please )?"
     rf"(?=(?:always|never) (?!you)[a-z]+\b(?<!ing)(?<!ed)(?<![^s]s)"
-    rf"|{_ADVERBS}{_VERB} ?(?!is ))"
+    rf"|{_ADVERBS}{_VERB}(?! (?:is|was|of) ))"
 )
 _WORD = re.compile(
     r'"[^"]*"|“[^“”]*”|(?P<own>\b[Yy]our(?:s|self)?\b)'
     rf"|(?P<you>\b[Yy]ou\b)(?:['’](?P<short>re|ve|ll|d)\b)?"
     rf"|(?P<joint>(?:,| and| but| or| then) {_ADVERBS})(?P<verb>{_VERB})"
 )
+_AFTER_NAME = r"(?:[.!]?$|,? and |, | (?=(?:from|of|the) )| ?[—–] ?)"
 _NEXT = re.compile(rf" {_ADVERBS}([a-z]+(?:['’]t)?)\b")
 _OPENS_CLAUSE = re.compile(
     r"(?i)(?:^|[,;:(—-]|\b(?:when(?:ever)?|if|unless|while|and|but|or|so|then|because"
@@ -63,7 +64,7 @@ _NO_VERB = re.compile(
 def retold(sentence: str, name: str) -> str:
     """Return "Pim hums." for "You hum.", and nothing for "You are Pim."."""
     names = "|".join(map(re.escape, [name, *name.split()]))
-    opening = rf"{INTRODUCTION} (?:{names})(?:[.!]?$|,? and |, | (?=(?:from|of|the) )| ?[—–] ?)"
+    opening = rf"{INTRODUCTION} (?:{names}){_AFTER_NAME}"
     if said := re.match(opening, sentence):
         rest = sentence[said.end() :]
         if not rest:
