@@ -38,10 +38,11 @@ def played(story: Storyline) -> list[str]:
         ("dialogue", "using Gate\n$> open()\n# Tove: no\nelsewhere", "elsewhere"),
         ("dtl", '"Old Tove" (sad): One\\: \\\ntwo #id:1f', "Old Tove: One: two"),
         ("dtl", "Tove: <Hi/Ho>[n][color=red]you[/color]", "Tove: Hi you"),
+        ("dtl", "\\[i]The \\Lock, later.", "The Lock, later."),
         ("dtl", "It read: shut", "It read: shut"),
         ("dtl", "[i]Rain.[/i]", "Rain."),
         ("dtl", '[signal arg="[1]"]\n[clear]\naudio music "a"\n\\do it', "do it"),
-        ("dtl", "joiner: Glue", "joiner: Glue"),
+        ("dtl", "join\xa0Ulf left\njoiner: Glue", "joiner: Glue"),
     ],
 )
 def test_a_line_is_read_as_it_is_shown(

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from storyc.story.readers.expressions import Check, read_check
 from storyc.story.readers.flow import ScriptFlow, is_empty
+from storyc.story.readers.tidy import one_line
 from storyc.story.source import Source
 
 CONDITION = re.compile(r"(if|elif|else if|while)[ (].*|else ?:?")
@@ -45,7 +46,7 @@ def indented_lines(source: Source) -> Iterator[IndentedLine]:
             while parts[-1].endswith("\\"):
                 parts[-1:] = parts[-1][:-1], next(rows, (0, ""))[1].strip()
             indent = len(raw[: len(raw) - len(raw.lstrip())].expandtabs(4))
-            yield IndentedLine(number, indent, " ".join(parts).strip(), after_blank)
+            yield IndentedLine(number, indent, one_line(" ".join(parts)), after_blank)
         after_blank = not raw.strip()
 
 

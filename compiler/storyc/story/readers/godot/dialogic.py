@@ -28,6 +28,8 @@ _TEXT_INPUT = re.compile(r'\[text_input\b.*?\bvar="([^"]++)"')
 _VARIABLE = re.compile(r"\{([^{}]++)\}")
 _GUARD = re.compile(rf"\[if ({IN_TAG})\]")
 _OPTION_SETTINGS = re.compile(r"(?<!\\)\|")
+# It keeps a line from being an event, or a word from being a glossary's.
+_UNSHOWN_BACKSLASH = re.compile(r"^\\|\\(?=[^\W_n])")
 # Of `<Hi/Hello>`, the first is kept.
 _OTHER_WORDINGS = re.compile(r"(?<!\\)<([^<>/]++)/[^<>]*+>|<Empty Text Event>")
 
@@ -87,8 +89,7 @@ def _event(flow: ScriptFlow, source: Source, number: int, text: str) -> None:
         label, words = (speech[1] or speech[2]).strip(), _shown(text[speech.end() :])
         flow.play(BranchLine(source, number, words, label.strip("_") and label, words))
     elif not _EVENT.fullmatch(text):
-        words = text[1:] if re.match(r"\\[a-z]", text) else text
-        flow.play(BranchLine(source, number, _shown(words)))
+        flow.play(BranchLine(source, number, _shown(text)))
 
 
 def _name(line: BranchLine, project: DialogicProject) -> str:
@@ -141,4 +142,5 @@ def _bare(expression: str) -> str:
 
 
 def _shown(text: str) -> str:
+    text = _UNSHOWN_BACKSLASH.sub("", text)
     return plain_text(_OTHER_WORDINGS.sub(lambda x: x[1] or "", text))
