@@ -18,6 +18,7 @@ from storyc.story.source import Source
 _ENGINE = ("_", "audio.", "bubble.", "build.", "config.", "gui.", "preferences.")
 _DECLARATION = re.compile(r"(?:define|default) (?:-?\d++ )?(.*)")
 _INIT = re.compile(r"init\b ?(?:[-+]?\d++)? ?(?:(?P<block>python)? ?:$|\$(?P<code>.*))")
+_ASSET = re.compile(r"(?i)\.(?:ogg|opus|mp[34]|wav|webm|png|jpe?g|webp|[ot]tf)$")
 _TARGETS = re.compile(r"(?:\s*+[\w.]++\s*+[=,](?!=))++")
 
 
@@ -59,12 +60,14 @@ def record_defaults(
     openings: dict[str, Opening],
     names: Container[str],
 ) -> None:
-    """Give each source the first values of its variables, but for speakers' names."""
+    """Give each source the first values of its variables, but for names and assets."""
     declared = [(s, x) for s, parsed in files for x in _declared(parsed)]
     seen = set()
     for source, change in (*declared, *_at_start(openings)):
         name = change.variable
-        if change.value is not None and name not in seen and name not in names:
+        if name in names or _ASSET.search(str(change.value)):
+            continue
+        if change.value is not None and name not in seen:
             source.variables[name] = change.value
         seen.update([name] if change.value is not None or change.step else [])
 

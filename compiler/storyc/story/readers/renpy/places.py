@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from storyc.story.readers.renpy.statements import RenpyStatement
@@ -36,9 +37,11 @@ class Places:
                 r"\w+", each.code
             ):
                 self._relays.add(name)
-        self._prefixed: dict[str, list[str]] = {}
-        for label in self.labels:
-            self._prefixed.setdefault(label.partition("_")[2], []).append(label)
+        # A relay often puts a prefix on the name. The commonest one wins.
+        parts = [label.partition("_") for label in sorted(self.labels)]
+        uses = Counter(prefix for prefix, _, _ in parts)
+        parts.sort(key=lambda each: uses[each[0]])
+        self._prefixed = {name: f"{x}_{name}" for x, _, name in parts if name}
 
     def relayed(self, label: str, call: str, statement: RenpyStatement) -> str:
         """Return where `call play("a")` goes, if `play` goes on to its argument."""
@@ -46,6 +49,4 @@ class Places:
         if label not in self._relays or not given:
             return ""
         name = statement.string(given[1]).text
-        # Such a label is often there to put a prefix on the name.
-        prefixed = self._prefixed.get(name, [])
-        return prefixed[0] if len(prefixed) == 1 else name
+        return self._prefixed.get(name, name)

@@ -18,6 +18,7 @@ from storyc.story.readers.renpy.defaults import (
 )
 from storyc.story.readers.renpy.places import Places
 from storyc.story.readers.renpy.statements import RenpyStatement, String, statements
+from storyc.story.readers.renpy.translations import in_one_language
 from storyc.story.readers.tidy import one_line
 from storyc.story.source import Source
 from storyc.story.storyline import Action
@@ -46,6 +47,9 @@ _PYTHON_SAY = re.compile(
     r' ?(?:what ?= ?)?(?:_{1,2}\( ?)?[ur]?(?P<what>"\d+") ?[,)%.]'
 )
 _LITERAL_TARGET = re.compile(r'expression ("\d+")(?: (?:pass|from)\b.*)?')
+_ENGINE_LABEL = re.compile(
+    r"_.*|(?:main_menu|game_menu)(?:_screen)?|(?:save|load)_screen"
+)
 # What divides a triple-quoted string into speeches, by `rpy monologue` mode.
 _MONOLOGUE = {"double": r"(\n\s*\n)", "single": r"(\n)", "none": r"(\Z)"}
 
@@ -68,12 +72,14 @@ class _RenpyBlock:
 
 def read(sources: Sequence[Source]) -> list[Action]:
     """Return the dialogue of these files, with names from any of them."""
-    files = [(s, list(statements(s))) for s in sources if not is_empty(s)]
+    scripts = in_one_language([each for each in sources if not is_empty(each)])
+    files = [(source, list(statements(source))) for source in scripts]
     everything = [each for _, parsed in files for each in parsed]
     characters = Characters(everything)
     game = _Game(characters, Places(everything))
     for source, parsed in files:
         game.read(source, parsed)
+    game.read_buttons()
     if not game.speakers:
         raise no_speakers(sources, '"Name" "words"')
     record_defaults(files, game.openings, characters.name_variables)
@@ -93,6 +99,7 @@ class _Game:
         self.blocks: list[_RenpyBlock] = []
         self.monologue = "double"
         self.openings: dict[str, Opening] = {}
+        self.screens: dict[str, dict[str, bool]] = {}
         self.opening = Opening()
         self.reached = True
         """False where play surely never comes."""
@@ -228,8 +235,7 @@ class _Game:
         place = self._place(name)
         if self.opening.whole and not self.blocks and place:
             self.opening.steps.append(place)
-        # The engine's own labels are in no file of the game.
-        source = None if name.startswith("_") else self.source
+        source = None if _ENGINE_LABEL.fullmatch(name) else self.source
         if returns:
             self.flow.call(place, source, statement.number)
         else:
@@ -237,10 +243,21 @@ class _Game:
             self._stop()
 
     def _screen(self, name: str, statement: RenpyStatement) -> None:
-        if buttons := self.places.buttons.get(name):
+        if name in self.places.buttons:
+            self.screens[name] = self.places.buttons[name]
             self.flow.fork(self.source, statement.number)
+            self.flow.jump(f"screen {name}")
+            self.flow.rejoin(optional=True)
+
+    def read_buttons(self) -> None:
+        """Make each called screen a place that forks to its buttons' labels."""
+        for name, buttons in self.screens.items():
+            self.flow.stop()
+            self.flow.chapter = f"screen {name}"
+            self.flow.arrive(self.flow.chapter)
+            self.flow.fork(self.source, 0)
             for label, returns in buttons.items():
-                (self.flow.call if returns else self.flow.jump)(self._place(label))
+                (self.flow.call if returns else self.flow.jump)(label)
                 self.flow.branch()
             self.flow.rejoin()
 
