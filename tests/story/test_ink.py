@@ -91,3 +91,88 @@ def test_a_script_that_cannot_be_read_says_why(refusal, script, message):
 
 def test_a_twine_story_is_explained(refusal):
     assert "storyc extract" in refusal(":: Start\nA dark room.", "a.twee")
+
+
+def conditions(story):
+    return {a.text: " & ".join(map(str, a.conditions)) for a in story.actions}
+
+
+@pytest.mark.parametrize(
+    ("script", "expected"),
+    [
+        ("{n > 2: A|B}\nC", {"A": "n > 2", "B": "n <= 2", "C": ""}),
+        ("{n > 2:\nA\n- else:\nB\n}\nC", {"A": "n > 2", "B": "n <= 2", "C": ""}),
+        ("{\n- n > 2: A\n- met: B\n}", {"A": "n > 2", "B": "n <= 2 & met == True"}),
+        ("{n:\n- 1: A\n- else: B\n}", {"A": "n == 1", "B": "n != 1"}),
+        ("* {met} {n > 2} A\n* B\n- C", {"A": "met == True & n > 2", "B": "", "C": ""}),
+        ("A{met: B}\nC", {"A B": "met == True", "C": ""}),
+        ("{n > 2: -> k}\nA\n== k\nB", {"A": "n <= 2", "B": "n > 2"}),
+        ("A {n > 2: -> k}\nB\n== k\nC", {"A": "", "B": "n <= 2", "C": "n > 2"}),
+        ("{n > 2: -> k}\n== k\n~ n--\nA", {"A": ""}),
+        ("{n > 2: -> k}\n== k\n~ f()\nA\n== function f\n~ n = 0\nB", {"A": ""}),
+        ("== k\n{k > 1: A}\n* (seen) {not seen} B", {"A": "", "B": ""}),
+        ("~ temp t = 1\n{t: A}", {"A": ""}),
+        ("{stopping:\n- A\n- B\n}", {"A": "", "B": ""}),
+    ],
+)
+def test_a_line_carries_the_conditions_that_it_stands_under(read, script, expected):
+    story = read("Mara: Hi\n" + script, "a.ink")
+    assert conditions(story) == {"Hi": "", **expected}
+
+
+def test_play_runs_from_the_top_of_the_main_file_across_files(tmp_path):
+    (tmp_path / "a.ink").write_text(
+        "Mara: 1\n== last\nMara: 4\n== first\nMara: 3\n->->"
+    )
+    (tmp_path / "main.ink").write_text("INCLUDE a.ink\nMara: 2\n-> first -> last")
+    story = read_story(tmp_path)
+    assert [action.text for action in story.actions] == ["1", "2", "3", "4"]
+
+
+def test_separate_stories_may_share_the_name_of_a_knot(tmp_path):
+    for name in ("Ada", "Brom"):
+        script = f"{name}: Hi\n-> intro\n== intro\n{name}: Bye"
+        (tmp_path / f"{name}.ink").write_text(script)
+    assert last_scene(read_story(tmp_path)) == ["Hi"]
+    assert len({action.chapter for action in read_story(tmp_path).actions}) == 3
+
+
+def test_only_a_missing_target_is_noted(read):
+    script = "VAR to = -> k\nMara: Hi\n* A -> to\n* B -> nowhere\n* -> DONE\n== k\n-> k"
+    (note,) = read(script, "a.ink").notes
+    assert note.startswith('a.ink:4: leads to "nowhere"')
+
+
+def test_defaults_are_known_but_for_names(read):
+    script = 'CONST TOP = 3\nVAR n = TOP\nVAR who = "Tib"\n{who}: Hi'
+    assert read(script, "a.ink").variables == {"TOP": 3, "n": 3}
+
+
+@pytest.mark.parametrize(
+    ("script", "speakers"),
+    [
+        ("A #speaker:Ada\n* [Go]\n  B\n- C #speaker:\nD", "Ada - Ada - -"),
+        ("A #speaker:Ada\nB\nC #speaker:narrator", "Ada Ada -"),
+        ("A #speaker:Ada\nB #speaker:Ada\nC", "Ada Ada -"),
+        ("* [Ask] A #speaker:Ada", "- Ada"),
+        ("A #left:Ada #right:Brom #speaking:right\nB #speaking:left", "Brom Ada"),
+        ("A #speaking:npc #portrait:brom-sad", "Brom"),
+        ("A #s:Ada #bg:Dock\nB #s:Brom #bg:Inn\nC #s:Ada #bg:Inn", "Ada Brom Ada"),
+        ("Ada: A #Happy\nAda: B #Sad\nAda: C #Happy\nD", "Ada Ada Ada -"),
+        ('~ who = "Ada"\n{who}: A\n~ who = "Brom"\nB #speaker:{who}', "Ada Brom"),
+    ],
+)
+def test_speakers_are_read_as_the_game_gives_them(read, script, speakers):
+    actions = read(script, "a.ink").actions
+    assert " ".join("".join(a.performers) or "-" for a in actions) == speakers
+
+
+@pytest.mark.parametrize("script", ["{who}: Hi", "Hi #speaking:npc"])
+def test_a_name_that_cannot_be_known_is_noted(read, script):
+    (note,) = read(script, "a.ink").notes
+    assert "--alias" in note
+
+
+def test_effects_are_dropped_and_other_brackets_kept(read):
+    story = read("Ada: <speed=2><jig>A</jig> [wave]B[/wave] <sigh> [sic]", "a.ink")
+    assert story.actions[0].text == "A B <sigh> [sic]"

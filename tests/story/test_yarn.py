@@ -83,3 +83,60 @@ def test_a_script_that_cannot_be_read_says_why(refusal, script, message):
 def test_a_joint_line_is_in_the_scene_and_counts_for_neither(read):
     story = read(node("Mara & Finn: Hi\nMara: So"), "a.yarn")
     assert (story.cast(), last_scene(story)) == ({"Mara": 1}, ["Mara & Finn: Hi"])
+
+
+def conditions(story):
+    return {a.text: " & ".join(map(str, a.conditions)) for a in story.actions}
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (
+            "<<if $n gt 2>>\nA\n<<elseif $met>>\nB\n<<else>>\nC\n<<endif>>\nD",
+            ["n > 2", "n <= 2 & met == True", "n <= 2 & met == False", ""],
+        ),
+        ("A <<if $met>>\nB", ["met == True", ""]),
+        ("-> A <<if $met>> #line:1\n  B\n-> C", ["met == True", "met == True", ""]),
+        ("<<once if $met>>\nA\n<<else>>\nB\n<<endonce>>", ["met == True", ""]),
+        ("<<if $n < 2>>\n<<stop>>\n<<endif>>\nA\n<<set $n to 0>>\nB", ["n >= 2", ""]),
+    ],
+)
+def test_a_line_carries_the_conditions_that_it_stands_under(read, body, expected):
+    story = read(node("Mara: Hi\n" + body), "a.yarn")
+    assert list(conditions(story).values()) == ["", *expected]
+
+
+def test_each_node_of_a_group_has_its_own_conditions(read):
+    script = (
+        node("Mara: A", "Greet\nwhen: $met\nwhen: once if $n > 2")
+        + node("Mara: B", "Greet\nwhen: always")
+        + node("Mara: Hi\n<<jump Greet>>")
+    )
+    story = read(script, "a.yarn")
+    assert conditions(story) == {"Hi": "", "A": "met == True & n > 2", "B": ""}
+    assert last_scene(story) == ["Hi"]
+
+
+def test_play_runs_from_start_across_files(tmp_path):
+    (tmp_path / "a.yarn").write_text(node("Mara: 3", "End") + node("Mara: 2", "Aside"))
+    (tmp_path / "b.yarn").write_text(node("Mara: 1\n<<detour Aside>>\n<<jump End>>"))
+    assert [action.text for action in read_story(tmp_path).actions] == ["1", "2", "3"]
+
+
+def test_only_a_missing_target_is_noted(read):
+    story = read(node("Mara: Hi\n<<detour {$next}>>\n<<jump Lost>>"), "a.yarn")
+    (note,) = story.notes
+    assert note.startswith('a.yarn:5: leads to "Lost"')
+
+
+def test_a_name_is_the_value_of_its_variable(read):
+    body = '{$a}: Hi\n<<declare $a = "Owl">>\n<<declare $n = 2 as number>>\n{$b}: Hi'
+    story = read(node(body), "a.yarn")
+    assert (story.cast(), story.variables) == ({"Owl": 1, "b": 1}, {"n": 2})
+    assert "--alias b=Name" in story.notes[0]
+
+
+def test_anything_but_a_sentence_or_a_heading_is_a_name(read):
+    body = "R2:3 left\nold man: Hi\nDay 2: Rain\nAt last, I read it: Go\nIt is 9:30"
+    assert read(node(body), "a.yarn").cast() == {"R2": 1, "old man": 1}

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from storyc.story.readers.labels import split_label
-from storyc.story.readers.speakers import speakers_by_label
+from storyc.story.readers.speakers import given_speakers
 from storyc.story.readers.tidy import one_line
 
 _RENPY = re.compile(
@@ -30,22 +30,32 @@ _YARN = re.compile(
 )
 _YARN_PROPERTY = re.compile(r'\b(\w++)\s*+=\s*+(?:"([^"]*+)"|([^\s/]++))')
 _NAME_VARIABLE = re.compile(r"\{\s*+\$?([\w.]++)\s*+\}")
-# The tags that Unity draws, which Yarn and ink pass through to it.
-_RICH_TEXT = re.compile(
-    r"</?(?:[bius]|(br)|color|size|font|sprite|style|link|mark|su[bp]|align|alpha)"
-    r"(?:[ =][^<>]*+)?/?>"
+# The tags that Unity and its text animators draw, which Yarn and ink pass through.
+_EFFECTS = re.compile(
+    r"[bius]|br|color|size|font|sprite|style|link|mark|su[bp]|align|alpha|nobr|page"
+    r"|shake|wave|wiggle|bounce|rainb|rainbow|dangle|fade|swing|waitinput|#\w+|\?\w+"
 )
+_RICH_TEXT = re.compile(r"<(/?)([#?]?\w[\w-]*+|(?<=/))([ =][^<>]*+)?/?>")
+_BBCODE = re.compile(r"\[(/?)(\w++)(?:[ =][^\[\]]*+)?\]")
+_NUMBERED_NAME = re.compile(r"([^\W\d]\w*+):(\d.*)")
 
 
 def without_rich_text(text: str) -> str:
-    """Return the text on one line, less tags such as `<i>` and `<color=red>`."""
-    return one_line(_RICH_TEXT.sub(lambda tag: " " if tag[1] else "", text))
+    """Return the text on one line, less tags such as `<i>`, but not a `<sigh>`."""
+    closed = {name for slash, name, _ in _RICH_TEXT.findall(text) if slash}
+
+    def shown(tag: re.Match[str]) -> str:
+        name = tag[2].lower()
+        is_tag = tag[2] in closed or "=" in tag[0] or _EFFECTS.fullmatch(name)
+        return " " if name == "br" else "" if is_tag else tag[0]
+
+    return one_line(_RICH_TEXT.sub(shown, text))
 
 
-def game_label(text: str) -> tuple[str, str] | None:
-    """Split plain text at its label. A `{$variable}` there is named for itself."""
-    parts = split_label(text)
-    return parts and (_NAME_VARIABLE.sub(r"\1", parts[0]), parts[1])
+def without_bbcode(text: str) -> str:
+    """Return the text less pairs of tags such as `[wave]` and `[/wave]`."""
+    closed = {name for slash, name in _BBCODE.findall(text) if slash}
+    return _BBCODE.sub(lambda tag: "" if tag[2] in closed else tag[0], text)
 
 
 def renpy_text(text: str) -> str:
@@ -84,12 +94,15 @@ def _yarn_piece(found: re.Match[str]) -> str:
 def yarn_label(text: str) -> tuple[str, str] | None:
     """Return a Yarn line's label and the plain words after it, if it has a label."""
     before, colon, _ = text.partition(":")
-    return None if colon and before.endswith("\\") else game_label(yarn_text(text))
+    if colon and before.endswith("\\"):
+        return None
+    numbered = _NUMBERED_NAME.fullmatch(shown := yarn_text(text))
+    return (numbered[1], numbered[2]) if numbered else split_label(shown)
 
 
 def yarn_line(text: str) -> tuple[tuple[str, ...], str]:
     """Return who speaks a line of a Yarn string table, and its plain words."""
     label, speech = yarn_label(text) or ("", "")
-    # Given twice, since in Yarn even a label that never comes back is meant as one.
-    speakers = speakers_by_label([label, label]) if label and speech else {}
+    label = _NAME_VARIABLE.sub(r"\1", label)
+    speakers = given_speakers([label]) if speech else {}
     return (speakers[label], speech) if label in speakers else ((), yarn_text(text))

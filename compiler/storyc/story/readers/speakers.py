@@ -41,6 +41,7 @@ _NOTES = FRONT_MATTER | _listed("""
 """)
 _NOBODY = _listed("all, both, everyone, everybody, together, environment, other")
 _NUMBERED_NOTE = re.compile(r"(?:note|step|day|page|panel|option|choice|figure) \d+")
+_HEADING = re.compile(r"(?i)(?:act|chapter|day|ending|part|scene|step) [\d/ivx]+")
 PARTICLES = _listed("of, the, in, at, de, del, der, di, du, da, la, le, van, von, al")
 _SENTENCE_WORDS = _listed("""
     i, you, he, she, it, we, they, this, that, there, then, and, but, so, is, are, was,
@@ -88,6 +89,30 @@ def speakers_by_label(labels: Iterable[str]) -> dict[str, tuple[str, ...]]:
         for label, names in named.items()
         if is_speech(label, names)
     }
+
+
+def given_speakers(labels: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """Return who speaks under labels that the format itself takes for names."""
+    given = dict.fromkeys(labels)
+    judged = speakers_by_label([*given, *given])
+    speakers = {}
+    for label in given:
+        names, words = judged.get(label), label.split()
+        # `Dr. Lee, PhD` is one person, unless each part also speaks alone.
+        if names and label == ", ".join(names) and not all(x in given for x in names):
+            names = None
+        is_sentence = len(words) > _LONGEST_NAME_WORDS or (
+            words[1:]
+            and not label.istitle()
+            and _SENTENCE_WORDS.intersection(label.lower().split())
+        )
+        if (is_sentence and len(names or ()) < 2) or _HEADING.fullmatch(label):
+            continue
+        if names is not None:
+            speakers[label] = names
+        elif any(map(str.isalpha, label)) and "{" not in label:
+            speakers[label] = (label,)
+    return speakers
 
 
 def _names_in(label: str) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -23,6 +23,8 @@ class InkFile:
     source: Source
     lines: Sequence[tuple[int, str]]
     includes: Sequence[tuple[int, str]]
+    main: Source
+    """The file that its story begins with."""
 
 
 def scripts(sources: Sequence[Source]) -> Iterator[InkFile]:
@@ -41,7 +43,7 @@ def scripts(sources: Sequence[Source]) -> Iterator[InkFile]:
             if (path := _real(source.path)) not in seen:
                 seen.add(path)
                 script = given.get(path) or _script(source)
-                yield script
+                yield replace(script, main=given[main].source)
                 waiting += reversed([*_included(script, given[main].source)])
 
 
@@ -78,4 +80,4 @@ def _script(source: Source) -> InkFile:
             includes.append((number, include[1].replace("\\", "/")))
         elif line:
             lines.append((number, line))
-    return InkFile(source, lines, includes)
+    return InkFile(source, lines, includes, source)

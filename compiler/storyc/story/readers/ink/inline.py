@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from storyc.story.readers.flow import check_nesting
-from storyc.story.readers.markup import without_rich_text
+from storyc.story.readers.markup import without_bbcode, without_rich_text
 from storyc.story.source import Source
 
 # An escaped mark waits in a private-use plane, where no pattern takes it for syntax.
@@ -14,7 +14,6 @@ _HIDDEN = 0xF0000
 _SHOWN = {_HIDDEN + code: code for code in range(128)}
 _ESCAPE = re.compile(r"\\([ -~])")
 _TAG = re.compile(r"(?<!=)#(?:\{[^{}]*+\}|(?<=\S)\[[^\[\]]*+\]|(?!->)[^#\[\]|{}])*+")
-_SPEAKER_TAG = re.compile(r"(?i)#\s*+(?:speaker|character)(?:\s*+[:=]|\s)(.*)")
 _BRACE = re.compile(r"[{}]")
 _MARK = re.compile(r"[{}:]|\|\|?")
 SEQUENCE = re.compile(r"\s*+(?:(?:stopping|cycle|shuffle|once)\s*+)++:")
@@ -27,13 +26,13 @@ def hide_escapes(text: str) -> str:
 
 def shown(text: str) -> str:
     """Return words as the player sees them."""
-    return without_rich_text(text.replace("<>", "").translate(_SHOWN))
+    return without_rich_text(without_bbcode(text.replace("<>", "").translate(_SHOWN)))
 
 
-def split_tags(text: str) -> tuple[str, str]:
-    """Return the line without its tags, and the name in any `#speaker:` tag."""
-    named = filter(None, map(_SPEAKER_TAG.match, _TAG.findall(text)))
-    return _TAG.sub("", text).strip(), next((shown(tag[1]) for tag in named), "")
+def split_tags(text: str) -> tuple[str, list[str]]:
+    """Return the line, with its escapes hidden, and apart from it its tags."""
+    text = hide_escapes(text)
+    return _TAG.sub("", text).strip(), [shown(tag[1:]) for tag in _TAG.findall(text)]
 
 
 def split_blocks(text: str, source: Source, number: int) -> Iterator[str]:
@@ -70,6 +69,11 @@ def groups(text: str) -> Iterator[tuple[int, int]]:
 
 def alternatives(group: str) -> list[str]:
     """Return the texts that a `{...}` chooses among: none if it prints a value."""
+    return choosing(group)[1]
+
+
+def choosing(group: str) -> tuple[str, list[str]]:
+    """Return the condition of a `{...}`, if it has one, and its alternatives."""
     inner = group[1:-1].strip()
     marked = inner.startswith(("&", "~", "!", "$"))
     depth, colon = 0, None
@@ -89,25 +93,25 @@ def alternatives(group: str) -> list[str]:
     )
     start = colon + 1 if is_condition and colon is not None else int(marked)
     if not is_condition and not marked and "|" not in inner.replace(" || ", ""):
-        return []
+        return "", []
     ends = [bar for bar in bars if bar >= start]
     starts = [start, *(bar + 1 for bar in ends)]
-    return [inner[a:b] for a, b in zip(starts, [*ends, len(inner)], strict=True)]
+    texts = [inner[a:b] for a, b in zip(starts, [*ends, len(inner)], strict=True)]
+    return inner[:colon] if is_condition and not SEQUENCE.match(inner) else "", texts
 
 
-def first_reading(text: str) -> str:
-    """Return the text with the first wording of each `{...}` that has words."""
+def first_reading(text: str, conditions: list[str]) -> str:
+    """Return the text with each `{...}` in its first wording. Add its conditions."""
     parts, done = [], 0
     for start, end in groups(text):
-        options = alternatives(text[start:end])
-        worded = (
-            option.partition("->")[0] if "{" not in option else option
-            for option in options
-        )
+        condition, options = choosing(text[start:end])
+        worded = [x.partition("->")[0] if "{" not in x else x for x in options]
         chosen = next((option for option in worded if option.strip()), "")
+        if condition and chosen:
+            conditions.append(condition if worded[0].strip() else f"not ({condition})")
         parts += [
             text[done:start],
-            first_reading(chosen) if options else text[start:end],
+            first_reading(chosen, conditions) if options else text[start:end],
         ]
         done = end
     return "".join([*parts, text[done:]])
