@@ -105,3 +105,17 @@ def test_a_map_that_is_cut_short_is_refused(game):
     whole = area([page(say("Hi.", name="Ada"))])
     with pytest.raises(StorycError, match=r"Map001\.json:1: not valid JSON"):
         game(Map001=json.dumps(whole)[:-9], Map002=whole)
+
+
+def test_play_goes_on_past_a_switch_that_only_a_plugin_sets(game):
+    onward = page(do(117, 2) + do(201, 0, 1), switch1Valid=True, switch1Id=1)
+    texts = [{"list": say(text, name="Ada")} for text in ("Second.", "First.")]
+    story = game(
+        Map001=area([page(do(117, 1))]),
+        Map002=area([onward]),
+        CommonEvents=[None, *texts],
+    )
+    assert [(x.chapter, x.text) for x in story.actions] == [
+        ("Home", "First."),
+        ("Mill", "Second."),
+    ]

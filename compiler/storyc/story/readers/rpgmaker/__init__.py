@@ -41,7 +41,10 @@ def read(sources: Sequence[Source]) -> list[Action]:
             "project's folder, or fill in Name or Face in each Show Text."
         )
     flow, visits, area, heard = ScriptFlow(), Counter[str](), "", ""
+    called = {f"common {x[0]}" for p in pages for x in p.commands if x.code == 117}
     for page in in_order_met(pages, names.start):
+        if page.needs == (page.place,) and page.place not in called:
+            area = ""
         area = page.area or area or page.source.path.stem
         visit = visits[area] + (area != heard)
         flow.chapter = area if visit == 1 else f"{area} ({visit})"

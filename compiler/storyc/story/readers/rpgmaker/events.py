@@ -139,7 +139,8 @@ def pages_in(source: Source, names: Database) -> Iterator[EventPage]:
             # A map shows only the last page whose conditions hold.
             later = tests[at + 1 : at + _MOST_PAGES] if on_map else []
             sole = [x[0] for waits, x in later if len(waits) == len(x) == 1]
-            passed += tuple(x.negated for x in sole if x not in passed)
+            firsts = {x.variable: x for x in reversed(sole) if x not in passed}
+            passed += tuple(x.negated for x in firsts.values())
             yield EventPage(
                 source,
                 f"{key} page {at + 1}",

@@ -59,11 +59,14 @@ def messages(
 ) -> dict[tuple[EventPage, int], BranchLine]:
     """Return each message by its page and its place there, with who speaks it."""
     windows = [each for page in pages for each in _windows(page, names)]
-    actors = {names.actor(index) for index in names.actors}
+    actors = map(names.actor, names.actors)
     known = {*actors, *(each.name for each in windows)} - {""}
     guesses = Counter(each.guess for each in windows if each.guess)
-    if guesses.total() > sum(bool(each.name) for each in windows):
+    # Where most names stand in a box, a first line with a name is a credit or a sign.
+    if guesses.total() >= sum(bool(each.name) for each in windows):
         known |= speakers_by_label(guesses.elements()).keys()
+    else:
+        known = set()
     owners: dict[str, set[str]] = {}
     for each in windows:
         if name := each.name or (each.guess if each.guess in known else ""):
@@ -80,7 +83,7 @@ def messages(
         elif not name and each.face:
             people = owners.get(each.face, set()) - {""}
             name = min(people) if len(people) == 1 else shown(each.face, names)
-        by_face = name == each.face and name not in known
+        by_face = name == each.face and name not in owners.get(name, ())
         unknown = by_face or re.fullmatch(r"Actor \d+|\[\w+\]", name)
         if name and unknown and name not in noted:
             noted.add(name)

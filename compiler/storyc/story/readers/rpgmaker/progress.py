@@ -10,6 +10,7 @@ from storyc.story.readers.rpgmaker.events import EventCommand, EventPage, number
 
 # The most switches or variables that the editor allows.
 _MOST_SWITCHES = 5000
+_STALLED, _UNOPENED = 4, 5
 _OPENS = {117: "common", 126: "item", 129: "actor"}
 _OPENS_IF_DIRECT = {201: "map", 301: "troop"}
 
@@ -22,7 +23,8 @@ def changed(command: EventCommand) -> range:
 def in_order_met(pages: Sequence[EventPage], start: str) -> list[EventPage]:
     """Play each page once all that it waits for has happened, and then move on.
 
-    Pages that nothing opens, such as those of test maps, come last.
+    A plug-in may set a switch unseen, so where play stalls, a waiting page of the
+    latest map goes on. Pages that nothing opens, as on test maps, come last.
     """
     # A step is a page to play, or something that a page makes happen.
     steps: list[tuple[EventPage | str, set[str]]] = [(f"map {start}", set())]
@@ -34,18 +36,25 @@ def in_order_met(pages: Sequence[EventPage], start: str) -> list[EventPage]:
             waiting.setdefault(need, []).append(index)
     order: dict[EventPage, None] = {}
     turn = count()
-    for first in (0, *(n for n, x in enumerate(steps) if not isinstance(x[0], str))):
-        ready = [(0, 0, first)]
-        while ready:
-            step = steps[heapq.heappop(ready)[2]][0]
-            if isinstance(step, EventPage):
-                order[step] = None
-            done = step if isinstance(step, str) else f"played {step.place}"
-            for index in waiting.pop(done, ()):
-                later, needs = steps[index]
-                needs.discard(done)
-                if not needs:
-                    heapq.heappush(ready, (_lateness(later), next(turn), index))
+    ready = [(0, 0, 0)] + [
+        (_UNOPENED, int(not step.area), index)
+        for index, (step, _) in enumerate(steps)
+        if isinstance(step, EventPage)
+    ]
+    heapq.heapify(ready)
+    while ready:
+        step = steps[heapq.heappop(ready)[2]][0]
+        if isinstance(step, EventPage):
+            order[step] = None
+        done = step if isinstance(step, str) else f"played {step.place}"
+        now = next(turn)
+        for index in waiting.pop(done, ()):
+            later, needs = steps[index]
+            needs.discard(done)
+            if not needs:
+                heapq.heappush(ready, (_lateness(later), now, index))
+            elif done.startswith("map "):
+                heapq.heappush(ready, (_STALLED, -now, index))
     return list(order)
 
 
