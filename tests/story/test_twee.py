@@ -128,3 +128,7 @@ def test_jumbled_macros_lose_no_speech_before_them(read):
         data = f':: StoryData\n"format": "{"Harlowe" if turn % 2 else "SugarCube"}"\n'
         text = f"{data}:: Start\nAda: Hi.\n{''.join(rng.choices(pieces, k=15))}"
         assert read(text, "a.twee").actions[0].in_scene == "Ada: Hi."
+
+
+def test_an_empty_file_is_called_empty(refusal):
+    assert "the file is empty" in refusal("", "a.twee")

@@ -55,7 +55,8 @@ class _Link:
 
 def read(sources: Sequence[Source]) -> list[Action]:
     """Return the lines of the passages, in play order from the start passage."""
-    passages = [x for each in sources if not is_empty(each) for x in passages_in(each)]
+    written = [each for each in sources if not is_empty(each)] or sources
+    passages = [x for each in written for x in passages_in(each)]
     data = "".join(each.text for each in passages if each.name == "StoryData")
     given = dict(re.findall(r'"(start|format)"\s*:\s*"([^"]*)"', data))
     guess = "" if any("<<" in each.text for each in passages) else "harlowe"
