@@ -36,7 +36,8 @@ _VERB = (
     r"|know|laugh|leave|lie|listen|look|love|make|mention|nod|offer|prefer|pretend|purr"
     r"|react|refuse|remember|remind|reply|respond|run|say|share|show|shrug|sigh|sing"
     r"|smile|speak|stay|stop|suggest|take|talk|tease|tell|thank|think|treat|try|turn"
-    r"|use|wait|walk|want|warn|wave|whisper)(?![\w'’-])"
+    r"|use|wait|walk|want|warn|wave|whisper|bow|comment|flick|frown|giggle|grin"
+    r"|jump|lower|raise|roll|shake|sleep|tilt|wag|wink|yawn)(?![\w'’-])"
 )
 _ORDER = re.compile(
     rf"(?i)((?:when|whenever|if|unless) [^,]+, (?:then )?)?(?:please )?"
