@@ -14,6 +14,26 @@ YARN = "title: Start\n---\nMara: Cast off.\n===\n"
 ROWS = '[{"speaker": "Mara", "text": "Cast off."}]'
 STRAY = "Sample: Not ours.\nSample: Nor this.\n"
 STRAY_RPY = 'label other:\n    "Sample" "Not ours."\n'
+TWEE = ':: StoryData\n{"ifid": "A"}\n\n:: Start\nMara: Cast off.\n'
+PAGE = (
+    '<tw-storydata name="Ferry" startnode="1" ifid="A">'
+    '<tw-passagedata pid="1" name="Start">Mara: Cast off.</tw-passagedata>'
+    "</tw-storydata>"
+)
+MAP = {
+    "events": [
+        {
+            "pages": [
+                {
+                    "list": [
+                        {"code": 101, "parameters": ["", 0, 0, 2, "Mara"]},
+                        {"code": 401, "parameters": ["Cast off."]},
+                    ]
+                }
+            ]
+        }
+    ]
+}
 UNITY = {"ProjectSettings/ProjectVersion.txt": "Version: 6\nVersion: 6.1\n"}
 PROJECTS = {
     "Ren'Py": {
@@ -59,6 +79,13 @@ PROJECTS = {
         "drafts/old.ink": STRAY,
         "docs/guide.ink": STRAY,
     },
+    "RPG Maker": {
+        "www/data/System.json": "{}",
+        "www/data/Map001.json": json.dumps(MAP),
+        "www/js/plugins/help.txt": STRAY,
+    },
+    "Twee": {"src/quay.twee": TWEE, "index.html": PAGE, "package.json": "{}"},
+    "a Twine page": {"ferry.html": PAGE, "about.html": "<p>", "notes.txt": STRAY},
     "loose files": {
         "samples/quay.txt": INK,
         "settings.json": '{"volume": 3}',
@@ -109,6 +136,11 @@ def test_a_damaged_chapter_is_not_passed_over(folder):
         read_story(folder({"1.json": ROWS, "2.json": ROWS[:-1]}))
 
 
+def test_a_game_in_prose_is_pointed_to_extract(folder):
+    with pytest.raises(StorycError, match=r"^root.a\.ink: no speakers.*storyc extract"):
+        read_story(folder({"a.ink": "It rained.\n", "notes.txt": STRAY}))
+
+
 def test_many_stray_files_get_a_few_notes(folder):
     stray = {f"{number}.json": "[1]" for number in range(50)}
     notes = read_story(folder({"quay.txt": INK, **stray})).notes
@@ -123,9 +155,16 @@ def test_a_folder_with_no_story_says_what_was_looked_for(storyc, folder):
         assert part in run.stderr
 
 
-def test_two_games_are_named(folder):
-    files = {"a/game/script.rpy": RPY, "b/project.godot": "", "b/quay.ink": INK}
-    with pytest.raises(StorycError, match="holds 2 games: a, b"):
+@pytest.mark.parametrize(
+    ("files", "names"),
+    [
+        ({"a/game/script.rpy": RPY, "b/project.godot": "", "b/quay.ink": INK}, "a, b"),
+        ({"a.html": PAGE, "b.html": PAGE}, "a.html, b.html"),
+        ({"a/main.twee": TWEE, "b/main.twee": TWEE}, "a/main.twee, b/main.twee"),
+    ],
+)
+def test_two_games_are_named(folder, files, names):
+    with pytest.raises(StorycError, match=f"holds 2 games: {names}"):
         read_story(folder(files))
 
 

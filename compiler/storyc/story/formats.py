@@ -55,7 +55,7 @@ FORMATS = {
 
 
 def format_of(path: Path) -> Format | None:
-    """Return a file's format. A web page is not in FORMATS, so folders pass it over."""
+    """Return a file's format. A web page is not in FORMATS, as few are stories."""
     if is_story_file(path):
         return Format("rpgmaker", together=True)
     suffix = path.suffix.lower()

@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from storyc.errors import StorycError
 from storyc.story.formats import FORMATS
 from storyc.story.readers import rpgmaker
 from storyc.story.readers.tidy import encodable
+from storyc.story.source import Source
 
 # Far more than any game's script, and far fewer than a home folder named by mistake.
 MAX_FILES = 10_000
@@ -25,6 +26,9 @@ _NAMES_SHOWN = 5
 
 # A published Twine story is made from the .twee files, so it is not among these.
 _SCRIPTS = (".rpy", ".yarn", ".ink", ".dialogue", ".dtl", ".twee", ".tw")
+_PAGES = (".html", ".htm")
+_TWINE_STORY = re.compile(rb"<tw-storydata [^<>]*\bifid=")
+_TWEE_STORY = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?:: *StoryData\b")
 # What nobody would look for in the story, and so is passed over in silence.
 _NEVER_STORY = re.compile(
     r"(?i)[.~].*|tl|node_modules|storyc_runtime"
@@ -49,6 +53,7 @@ class StoryFiles:
 @dataclass
 class _Contents:
     files: list[Path] = field(default_factory=list)
+    pages: list[Path] = field(default_factory=list)
     games: list[Path] = field(default_factory=list)
     side_folders: list[Path] = field(default_factory=list)
     links_out: list[Path] = field(default_factory=list)
@@ -57,7 +62,7 @@ class _Contents:
 def find_story(folder: Path) -> StoryFiles:
     """Return the story's files in reading order, or say why there are none."""
     found = _contents(folder)
-    story = _scripts(folder, found) or found.files
+    story = _scripts(folder, found) or _twine_page(folder, found) or found.files
     notes = []
     if found.links_out:
         notes.append(
@@ -75,8 +80,8 @@ def find_story(folder: Path) -> StoryFiles:
 def no_story(folder: Path, reasons: Sequence[str]) -> StorycError:
     """Return the error that says what was looked for, and what was passed over."""
     looked_for = (
-        f"{folder}: no story in this folder. Looked for an RPG Maker project, and for "
-        f"speeches in files that end in {', '.join(FORMATS)}."
+        f"{folder}: no story in this folder. Looked for an RPG Maker project, a "
+        f"Twine page, and speeches in files that end in {', '.join(FORMATS)}."
     )
     return StorycError(encodable("\n".join([looked_for, *reasons])))
 
@@ -98,14 +103,27 @@ def _scripts(folder: Path, found: _Contents) -> list[Path]:
             # Ren'Py runs nothing outside game/.
             if not _is_renpy(game) or file.is_relative_to(game / "game"):
                 games.setdefault(game, []).append(file)
+    _refuse_several(games, folder)
+    story = next(iter(games.values()), scripts)
+    twee = (file for file in story if file.suffix.lower() in (".twee", ".tw"))
+    _refuse_several([x for x in twee if _TWEE_STORY.search(Source(x).data)], folder)
+    return story
+
+
+def _twine_page(folder: Path, found: _Contents) -> list[Path]:
+    pages = [page for page in found.pages if _TWINE_STORY.search(Source(page).data)]
+    _refuse_several(pages, folder)
+    return pages
+
+
+def _refuse_several(games: Collection[Path], folder: Path) -> None:
     if len(games) > 1:
         raise StorycError(
             encodable(
                 f"{folder}: this folder holds {len(games)} games: "
-                f"{_names(games, folder)}. Name the folder of one."
+                f"{_names(games, folder)}. Name the folder or the files of one."
             )
         )
-    return next(iter(games.values()), scripts)
 
 
 def _contents(root: Path) -> _Contents:
@@ -124,7 +142,7 @@ def _contents(root: Path) -> _Contents:
             in_game = True
         for path in paths:
             is_folder = os.path.isdir(path)
-            if not is_folder and path.suffix.lower() not in FORMATS:
+            if not is_folder and path.suffix.lower() not in (*FORMATS, *_PAGES):
                 continue
             if os.path.islink(path):
                 # What lies inside is read where it lies.
@@ -135,8 +153,9 @@ def _contents(root: Path) -> _Contents:
             elif is_folder:
                 waiting.append((path, in_game))
             elif os.path.isfile(path):
-                found.files.append(path)
-        if len(found.files) > MAX_FILES:
+                is_page = path.suffix.lower() in _PAGES
+                (found.pages if is_page else found.files).append(path)
+        if len(found.files) + len(found.pages) > MAX_FILES:
             raise StorycError(
                 f"{root}: more than {MAX_FILES:,} story files. Name the folder that "
                 "holds the script."

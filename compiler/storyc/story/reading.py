@@ -60,11 +60,13 @@ def _read(
     """Return the actions, and notes on the files in folders that are no story."""
     actions: list[Action] = []
     unread: list[str] = []
-    for format, group in _groups(sources):
+    groups = _groups(sources)
+    for format, group in groups:
         try:
             actions += format.read(group)
         except StorycError as error:
-            if any(source.path in named for source in group):
+            is_the_game = format.together and len(groups) == 1
+            if is_the_game or any(source.path in named for source in group):
                 raise
             if isinstance(error, NoSpeakers):
                 unread.append(f"Left out: {error}")
