@@ -43,15 +43,18 @@ def compile_story(
     jobs: int = 1,
     cluster: str | None = None,
     device: str | None = None,
+    chapter_numbers: str = "",
 ) -> list[Compiled]:
     """Compile these characters, or everyone with enough lines, into `out`.
 
     `server` says where the model is and what it may cost, and replaces the settings'.
     With `profiles`, `stories` may be empty. `jobs`, `cluster` and `device` say where
-    the work is done.
+    the work is done. `chapter_numbers` is "keep" or "new", for when they would move.
     """
     folder = Path(out)
-    sources = Sources(stories, profiles, characters, aliases or {}, reading)
+    sources = Sources(
+        stories, profiles, characters, aliases or {}, reading, chapter_numbers
+    )
     with on_device(device, here=cluster is None), workers(jobs, cluster):
         read = read_inputs(sources, folder, settings, server, fresh, progress, warn)
         tasks = with_keyless_learner(read, warn)
@@ -84,9 +87,12 @@ def estimate_story(
     out: str | Path = "generated",
     fresh: bool = False,
     server: Server | None = None,
+    chapter_numbers: str = "",
 ) -> list[Estimate]:
     """Return what the model's rules from the story would cost, without asking it."""
-    sources = Sources(stories, profiles, characters, aliases or {}, reading)
+    sources = Sources(
+        stories, profiles, characters, aliases or {}, reading, chapter_numbers
+    )
     read = read_inputs(
         sources, Path(out), settings, server, fresh, progress, writing=False
     )

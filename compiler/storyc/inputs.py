@@ -13,6 +13,7 @@ from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.recall import has_narrator
 from storyc.learning import Task
 from storyc.llm import Chat, Server
+from storyc.module.numbering import settle_numbers
 from storyc.module.sidecar import Sidecar
 from storyc.module.write import OnDisk, read_modules
 from storyc.nlp.language import is_foreign
@@ -34,6 +35,7 @@ class Sources:
     characters: Sequence[str]
     aliases: Mapping[str, str]
     reading: ReadOptions | None
+    chapter_numbers: str = ""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,7 @@ def read_inputs(
 
     server = server or (Server(settings.model) if settings.model else None)
     chat, story = None, _located_from(folder, story)
+    story, numbering = settle_numbers(story, folder, modules, sources.chapter_numbers)
     if server:
         settings = replace(settings, model=server.model)
         chat = Chat(server, Path(settings.replies) if settings.replies else None)
@@ -89,7 +92,7 @@ def read_inputs(
             progress=progress,
             budget=None if tokens is None else tokens * len(own) // lines,
         )
-        tasks[name] = Task(inputs, modules[name].last, fresh)
+        tasks[name] = Task(inputs, modules[name].last, fresh, numbering)
     return CastInputs(tasks, modules, pairs)
 
 

@@ -13,7 +13,7 @@ from storyc.learn.origins import Origin, part_of
 from storyc.learn.registry import FRONT_ENDS, FrontEnd
 from storyc.learn.spoilers import without_spoiler_guards
 from storyc.llm import together
-from storyc.module.sidecar import Json, Sidecar
+from storyc.module.sidecar import Json, Numbering, Sidecar
 from storyc.progress import Progress, silent
 from storyc.tree import Character
 from storyc.workers import spread
@@ -27,6 +27,8 @@ class Task:
     last: Sidecar | None = None
     """The last compile's sidecar."""
     fresh: bool = False
+    numbering: Numbering | None = None
+    """The story's chapter numbers. None if no story was given."""
 
     @property
     def basis(self) -> Sidecar | None:
@@ -92,7 +94,8 @@ def sidecar_of(tree: Character, task: Task, learned: LearnedCharacter) -> Sideca
         stories_before = last.settings.get("stories", [])
         recorded = {**last.settings, **recorded, "stories": files or stories_before}
     memory = {str(origin): x.memory for origin, x in parts.items() if x.memory}
-    return Sidecar(tree, recorded, memory=memory)
+    numbering = task.numbering or (last.numbering if last else None)
+    return Sidecar(tree, recorded, memory=memory, numbering=numbering)
 
 
 def _learn(tasks: Mapping[str, Task], name: str) -> LearnedCharacter:

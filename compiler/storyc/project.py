@@ -44,11 +44,16 @@ _KEYS: dict[str, tuple[Any, str]] = {
     **{
         each.name: _BY_DEFAULT[type(each.default)]
         for each in (*fields(Settings), *fields(ReadOptions))
+        if each.name != "chapters"
     },
     "stories": (_Texts, 'a list of files, such as ["script.txt"]'),
     "profiles": (_Texts, 'a list of files, such as ["mara.md"]'),
     "cast": (_Texts, 'a list of names, such as ["Mara"]'),
     "aliases": (dict[str, _Text], 'a table of names, such as { Skipper = "Mara" }'),
+    "chapters": (
+        dict[_Text, Annotated[_Texts, Field(min_length=1)]],
+        'a table of where each starts, such as { "Act 1" = "start" }',
+    ),
     "out": (str, 'a folder, such as "generated"'),
 }
 

@@ -96,6 +96,10 @@ def compile_command(
         list[str] | None,
         option("--take-story", "ID", "Settle this conflict, or all, for the story."),
     ] = None,
+    chapter_numbers: Annotated[
+        str | None,
+        option("--chapter-numbers", "keep|new", "What to do if chapters would move."),
+    ] = None,
     fresh: Annotated[
         bool,
         option("--fresh", None, "Make rules from earlier compiles earn their place."),
@@ -182,6 +186,7 @@ def compile_command(
                 profiles=project.profiles,
                 out=out or project.out,
                 fresh=fresh,
+                chapter_numbers=chapter_numbers or "",
                 server=server,
             )
         asked = {
@@ -202,6 +207,7 @@ def compile_command(
             aliases=project.aliases,
             prefer=_choices(keep_mine or [], take_story or []),
             fresh=fresh,
+            chapter_numbers=chapter_numbers or "",
             write=not (dry_run or check),
             server=server,
             reading=project.reading,

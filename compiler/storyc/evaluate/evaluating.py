@@ -37,6 +37,7 @@ from storyc.learn.passes import run_passes
 from storyc.learn.recall import lines_to_recall
 from storyc.learning import Task, learn_cast
 from storyc.llm import Chat, Server, together
+from storyc.module.numbering import as_kept
 from storyc.nlp.device import on_device
 from storyc.nlp.similarity import Similarity
 from storyc.progress import Progress, silent
@@ -89,6 +90,8 @@ def evaluate_story(
     aliases = aliases or {}
     story = read_story(stories, aliases, reading)
     given = entering.read_modules(modules, story, aliases)
+    for path, _ in list(given.values())[:1]:
+        story = as_kept(story, path.parent)
     wanted = [find_character(story, aliases.get(name, name)) for name in characters]
     names = entering.long_enough(story, list(dict.fromkeys(wanted or given)), warn)
     written = chosen_cast(story, (), aliases, read_profiles(profiles, reading), warn)

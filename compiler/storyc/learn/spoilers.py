@@ -41,7 +41,7 @@ class FirstAppearances:
         lines: dict[str, list[str]] = {name: [] for name in self.chapters}
         for action in inputs.story.actions:
             lines[action.chapter] += [*action.performers, action.text]
-        self._texts = ["\n".join(each) for each in lines.values()]
+        self._texts = [(self.chapters[k], "\n".join(x)) for k, x in lines.items()]
         self._found: dict[str, int] = {}
 
     def of(self, text: str) -> int:
@@ -65,7 +65,7 @@ class FirstAppearances:
     def _first(self, pattern: str) -> int:
         if pattern not in self._found:
             search = re.compile(pattern).search
-            found = (n for n, text in enumerate(self._texts, start=1) if search(text))
+            found = (n for n, text in self._texts if search(text))
             self._found[pattern] = next(found, 1)
         return self._found[pattern]
 

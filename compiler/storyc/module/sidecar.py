@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, PositiveInt, ValidationError
 
 from storyc import guards
 from storyc.errors import StorycError
@@ -65,6 +65,16 @@ class Edits:
 
 
 @dataclass(frozen=True)
+class Numbering:
+    """The chapter numbers that a module was compiled with."""
+
+    places: dict[str, PositiveInt]
+    """The number of each label, node or heading."""
+    kept: bool = False
+    """Whether later compiles hold to them, whatever the story's order."""
+
+
+@dataclass(frozen=True)
 class Sidecar:
     """A character as last compiled, and the settings of that compile."""
 
@@ -77,6 +87,7 @@ class Sidecar:
     """Short digests, which only the learner interprets."""
     memory: Mapping[str, Mapping[str, Json]] = field(default_factory=dict)
     """What each front end keeps from one compile to the next."""
+    numbering: Numbering | None = None
 
 
 def sidecar_path(module_path: Path) -> Path:
@@ -108,6 +119,8 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         document["recall"] = list(sidecar.recall)
     if sidecar.memory:
         document["memory"] = sidecar.memory
+    if sidecar.numbering:
+        document["numbering"] = asdict(sidecar.numbering)
     return as_json(document, indent=2, sort_keys=True, allow_nan=False) + "\n"
 
 
@@ -227,6 +240,7 @@ class _SidecarJson(BaseModel, defer_build=True):
     edits: Edits = Edits()
     recall: tuple[str, ...] = ()
     memory: dict[str, dict[str, Any]] = {}
+    numbering: Numbering | None = None
 
     def sidecar(self) -> Sidecar:
         sections = [
@@ -236,7 +250,13 @@ class _SidecarJson(BaseModel, defer_build=True):
             sections.append(Machine(machine.topic, _block(machine.body), Origin.STATES))
         tree = Character(self.character, tuple(sections), self.chapters)
         return Sidecar(
-            tree, self.settings, self.edits, self.format, self.recall, self.memory
+            tree,
+            self.settings,
+            self.edits,
+            self.format,
+            self.recall,
+            self.memory,
+            self.numbering,
         )
 
 

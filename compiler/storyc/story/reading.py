@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.story.chapters import with_named_chapters
 from storyc.story.formats import FORMATS, Format, format_of
 from storyc.story.names import merge_spellings, name_key
 from storyc.story.project_folder import find_story, no_story
@@ -51,7 +52,8 @@ def read_story(
     ]
     merged = merge_spellings(actions, aliases or {})
     variables = {k: x for source in sources for k, x in source.variables.items()}
-    return Storyline(merged, (*notes, *_variables_for_names(merged)), variables)
+    story = Storyline(merged, (*notes, *_variables_for_names(merged)), variables)
+    return with_named_chapters(story, options.chapters if options else {})
 
 
 def _read(

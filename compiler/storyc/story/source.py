@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import codecs
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.story.chapters import starts_of
 from storyc.story.readers.tidy import encodable, uncoloured
 from storyc.variables import Value
 
@@ -21,7 +24,7 @@ class NoSpeakers(StorycError):
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
-    """How to read a story's files. Each field is also an option of the commands."""
+    """How to read a story's files. Each field is also a key of the project file."""
 
     encoding: str = "utf-8"
     speaker_column: str = ""
@@ -31,8 +34,15 @@ class ReadOptions:
     """The one sheet of a workbook to read."""
     keep_hidden: bool = False
     """Whether to read the turns of a chat log that were hidden from the model."""
+    chapters: Mapping[str, str | Sequence[str]] = field(
+        default_factory=dict, hash=False
+    )
+    """Chapters in order, each with the labels, nodes or headings where it starts."""
 
     def __post_init__(self) -> None:
+        for start, count in Counter(x for x, _ in starts_of(self.chapters)).items():
+            if count > 1:
+                raise StorycError(f'chapters: "{start}" is given twice. Give it once.')
         try:
             "".encode(self.encoding)
         except (LookupError, ValueError):

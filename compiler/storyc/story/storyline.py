@@ -36,6 +36,8 @@ class Action:
     """What the game's variables must all meet for it to be played."""
     place: str = ""
     """The label, node, knot or passage that it is written in."""
+    heading: str | None = field(default=None, compare=False)
+    """The chapter that it is written under, where `chapter` may be another."""
 
     @property
     def in_scene(self) -> str:
@@ -74,6 +76,8 @@ class Storyline:
     """What the writer should know of how the files were read."""
     variables: Mapping[str, Value] = field(default_factory=dict, hash=False)
     """Each game variable's declared default."""
+    numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """Every chapter's number, if the project names them or a module keeps them."""
 
     def cast(self) -> dict[str, int]:
         """Return how often each character acts, the busiest first."""
@@ -81,9 +85,18 @@ class Storyline:
         return dict(counts.most_common())
 
     def chapters(self) -> dict[str, int]:
-        """Return each chapter's number by its name: from 1, as they first appear."""
+        """Return each chapter's number by its name, the lowest first.
+
+        Unless `numbers` says otherwise, they count from 1 as they first appear.
+        """
         names = dict.fromkeys(action.chapter for action in self.actions)
-        return {name: number for number, name in enumerate(names, start=1)}
+        found = {x: self.numbers.get(x, n) for n, x in enumerate(names, start=1)}
+        return dict(sorted(found.items(), key=lambda each: each[1]))
+
+    @property
+    def last_chapter(self) -> int:
+        """The highest number. Numbers may have gaps, and chapters may share one."""
+        return max(self.chapters().values(), default=0)
 
     @cached_property
     def repeats(self) -> frozenset[int]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from storyc.errors import StorycError
 from storyc.evaluate.probes.probe import Probes, read_probes
 from storyc.learn.arcs.arcs import Arc, Phase, arcs_in
+from storyc.module.numbering import as_kept
 from storyc.review.evidenced import read_evidenced
 from storyc.story.names import find_character
 from storyc.story.storyline import Storyline
@@ -30,14 +31,16 @@ class ProbedCharacter:
     @cached_property
     def chapters(self) -> dict[int, str]:
         """Each chapter's text, by its number."""
-        lines: dict[int, list[str]] = {number: [] for number in self.numbers.values()}
+        lines: dict[int, list[str]] = {
+            n + 1: [] for n in range(self.story.last_chapter)
+        }
         for action in self.story.actions:
             lines[self.numbers[action.chapter]].append(action.in_scene)
         return {number: "\n".join(each) for number, each in lines.items()}
 
     def middle_of(self, phase: Phase) -> int:
         """Return the chapter half-way through a phase."""
-        end = len(self.numbers)
+        end = self.story.last_chapter
         return (phase.first + min(phase.last or end, end)) // 2
 
     def moments_until(self, phase: Phase, chapter: int) -> list[str]:
@@ -70,7 +73,9 @@ def read_subject(module: str | Path, story: Storyline) -> ProbedCharacter:
             f"{module}: has no arc. Compile with --arcs, or name another character."
         )
     find_character(story, parsed.character.name)
-    subject = ProbedCharacter(parsed.character.name, arcs, story)
+    subject = ProbedCharacter(
+        parsed.character.name, arcs, as_kept(story, Path(module).parent)
+    )
     _check_reach(module, max(p.first for arc in arcs for p in arc.phases), subject)
     return subject
 
@@ -94,8 +99,8 @@ def probes_of(subject: ProbedCharacter, path: str | Path) -> Probes:
 
 
 def _check_reach(file: str | Path, chapter: int, subject: ProbedCharacter) -> None:
-    if chapter > len(subject.numbers):
+    if chapter > subject.story.last_chapter:
         raise StorycError(
             f"{file}: names chapter {chapter}, but the story ends with chapter "
-            f"{len(subject.numbers)}. Give the whole story that it was made from."
+            f"{subject.story.last_chapter}. Give the whole story that it was made from."
         )

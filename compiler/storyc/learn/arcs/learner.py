@@ -18,7 +18,7 @@ def learn_arcs(inputs: Inputs) -> Learned:
     if own < 2 or not inputs.keyless:
         notes = [_too_short(inputs, len(chapters))]
         notes += ["The arcs found earlier are kept unchecked."] * bool(standing)
-        return _learned(standing, notes, len(chapters))
+        return _learned(standing, notes, inputs.story.last_chapter)
 
     arcs: tuple[Arc, ...] = ()
     notes = []
@@ -39,7 +39,7 @@ def learn_arcs(inputs: Inputs) -> Learned:
         counted = [arc for arc in standing if _counted(arc)]
         arcs = keyless_arcs(record, chapters, inputs.settings.seed, counted)
     notes += map(_told, arcs) if arcs else [_none_found(name, own)]
-    return _learned(arcs, notes, len(chapters))
+    return _learned(arcs, notes, inputs.story.last_chapter)
 
 
 def _learned(arcs: tuple[Arc, ...], notes: list[str], chapters: int) -> Learned:

@@ -17,6 +17,7 @@ from storyc.learn.origins import Origin, part_of
 from storyc.module.faults import gives_statements
 from storyc.module.findings import Finding, Flaw, finding_at, quoted
 from storyc.module.names import ENTRY
+from storyc.module.numbering import as_kept
 from storyc.module.read import ModuleFile
 from storyc.module.routes import Route, Routes, Said, list_change, routes_of, terms
 from storyc.module.syntax import name_of
@@ -74,11 +75,13 @@ class Scorer:
             name = find_character(self._story, own_name)
         except StorycError as error:
             return None, [Finding(path, 1, 1, Flaw.NOT_IN_STORY, str(error))]
+        story = as_kept(self._story, path.parent)
         # No checker can answer for a story's first line, which has no scene.
-        pairs = [pair for pair in self._story.pairs_for(name) if pair.scene]
+        pairs = [pair for pair in story.pairs_for(name) if pair.scene]
         rules = list(_rules(routes_of(module)))
         try:
-            firings = self._firings(module.character, [s.route for s in rules], pairs)
+            routes = [each.route for each in rules]
+            firings = self._firings(module.character, story, routes, pairs)
         except NoCheckerError as error:
             raise StorycError(str(error)) from error
         behaviours, modelled = self._learned(compiled), _modelled(compiled)
@@ -98,7 +101,11 @@ class Scorer:
         return Scorecard(path, name, len(pairs), tuple(scores)), findings
 
     def _firings(
-        self, character: Character, routes: Sequence[Route], pairs: Sequence[Pair]
+        self,
+        character: Character,
+        story: Storyline,
+        routes: Sequence[Route],
+        pairs: Sequence[Pair],
     ) -> list[set[int] | None]:
         name, machine = character.name, character.machine
         nodes = nodes_of(machine.body if machine else ())
@@ -110,7 +117,7 @@ class Scorer:
             return route.exact and bool(knows_state or not by_state)
 
         firings = [set[int]() if is_replayable(route) else None for route in routes]
-        moments = moments_of(character, self._story, pairs, self._progress)
+        moments = moments_of(character, story, pairs, self._progress)
         for row, moment in enumerate(moments):
             answer, holds = cache(partial(check_scene, moment.scene)), moment.holds
             for route, fired in zip(routes, firings, strict=True):

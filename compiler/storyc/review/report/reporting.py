@@ -10,6 +10,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
+from storyc.module.numbering import as_kept
 from storyc.module.pair import last_compiled
 from storyc.module.read import modules_in, read_module
 from storyc.module.sidecar import Sidecar
@@ -66,6 +67,8 @@ def write_report(
         script, absent = _find_story(modules, project or Project())
     else:
         script, absent = story or None, f"The story was left out, {_NO_SCENES}"
+    if script and modules:
+        script = as_kept(script, modules[0].path.parent)
     sections = (s for each in modules for s in each.version.character.sections)
     asks = any(rule.path for section in sections for rule in rules_in(section))
     with story_checker(script, progress) if script and asks else nullcontext():
@@ -153,5 +156,5 @@ def _outline(
         diagram_of(character, edits),
         arcs,
         chapters,
-        max(1, character.chapters, len(chapters), *starts),
+        max(1, character.chapters, *chapters.values(), *starts),
     )

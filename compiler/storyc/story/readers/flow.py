@@ -245,6 +245,7 @@ class ScriptFlow:
                     spoken=voice is not None,
                     chapter=chapters[mark.chapter],
                     place=mark.place,
+                    heading=mark.chapter,
                     conditions=joined(mark.inside, known[mark]),
                     file=line.source.file,
                     line=line.number,
