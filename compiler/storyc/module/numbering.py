@@ -87,9 +87,9 @@ def _numbers_of(last: Sidecar, story: Storyline, folder: Path) -> Mapping[str, i
         ):
             raise StorycError(
                 f"{folder / module_filename(last.character.name)}: this compile would "
-                f'renumber its chapters, so nothing was written: "{chapter}" has moved. '
-                "Its sidecar is too old to list the numbers. To keep them, compile the "
-                "story once as it was then, "
+                f'renumber its chapters, so nothing was written: "{chapter}" has '
+                "moved. Its sidecar is too old to list the numbers. To keep them, "
+                "compile the story once as it was then, "
                 f"with --chapter-numbers keep. Or pass {_ACCEPT}"
             )
     return numbers
