@@ -110,3 +110,8 @@ def test_in_any_tangle_of_jumps_each_line_is_read_once_and_its_conditions_hold(s
             name, n = (yes, n) if n > bar else (no, n + 1)
             if name == "missing":
                 break
+
+
+def test_a_gallery_of_replays_takes_no_condition_away():
+    lines = told("label start,if met,call a,endif,label a,A,label gallery,call a")
+    assert under(lines["A"]) == ["met == True"]

@@ -63,7 +63,11 @@ def play_order(points: Sequence[Point], starts: Sequence[Point]) -> list[Point]:
 def known_at(order: Sequence[Point], starts: Sequence[Point]) -> dict[Point, Known]:
     """Return the comparisons that hold at each point, by every way to it."""
     known: dict[Point, Known] = {}
-    for root in (*starts, *order):
+    played: set[Point] = set()
+    for at, root in enumerate((*starts, *order)):
+        # What no start leads to, such as a gallery of replays, takes no condition away.
+        if at == len(starts):
+            played = set(known)
         if root in known and root not in starts:
             continue
         known[root] = root.tested
@@ -73,7 +77,7 @@ def known_at(order: Sequence[Point], starts: Sequence[Point]) -> dict[Point, Kno
             held = known[point]
             if point.change:
                 held = tuple(filter(point.change.keeps, held))
-            for each in _onward(point):
+            for each in (x for x in _onward(point) if x not in played):
                 now = joined(held, each.tested)
                 if each in known:
                     now = tuple(x for x in known[each] if x in now)
