@@ -140,3 +140,8 @@ def test_a_name_is_the_value_of_its_variable(read):
 def test_anything_but_a_sentence_or_a_heading_is_a_name(read):
     body = "R2:3 left\nold man: Hi\nDay 2: Rain\nAt last, I read it: Go\nIt is 9:30"
     assert read(node(body), "a.yarn").cast() == {"R2": 1, "old man": 1}
+
+
+def test_a_loop_that_only_the_game_enters_stays_where_it_is_written(read):
+    script = node("Mara: 1\n<<jump Hub>>", "Hub") + node("Mara: 2", "Later")
+    assert [action.text for action in read(script, "a.yarn").actions] == ["1", "2"]

@@ -39,9 +39,10 @@ def play_order(points: Sequence[Point], starts: Sequence[Point]) -> list[Point]:
     Options that come back to their menu, and early endings, precede the way onward.
     What nothing leads to follows, in the order written.
     """
-    led_to = {each for point in points for each in _onward(point)}
-    roots = [*starts, *(point for point in points if point not in led_to), *points]
     loops, lengths, seen = _loops(points), _lengths(points), set[Point]()
+    # A loop that only the game's code enters leads to itself, which does not count.
+    led_to = {loops[y] for x in points for y in _onward(x) if loops[y] is not loops[x]}
+    roots = [*starts, *(x for x in points if loops[x] not in led_to), *points]
 
     def ways(point: Point) -> Iterator[Point]:
         def lateness(way: Point) -> tuple[bool, bool]:
