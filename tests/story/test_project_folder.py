@@ -141,6 +141,10 @@ def test_a_game_in_prose_is_pointed_to_extract(folder):
         read_story(folder({"a.ink": "It rained.\n", "notes.txt": STRAY}))
 
 
+def test_a_script_is_read_whatever_its_name(folder):
+    assert read_story(folder({"credits.rpy": RPY})).cast() == {"Mara": 1}
+
+
 def test_many_stray_files_get_a_few_notes(folder):
     stray = {f"{number}.json": "[1]" for number in range(50)}
     notes = read_story(folder({"quay.txt": INK, **stray})).notes

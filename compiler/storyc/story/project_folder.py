@@ -33,7 +33,8 @@ _TWEE_STORY = re.compile(rb"(?m)^(?:\xef\xbb\xbf)?:: *StoryData\b")
 _NEVER_STORY = re.compile(
     r"(?i)[.~].*|tl|node_modules|storyc_runtime"
     r"|character_.*\.(?:lock\.json|lines\.jsonl)|(?:requests|replies.*)\.jsonl"
-    r"|(?:readme|licen[cs]e|changelog|credits|requirements|log|traceback|errors)\.\w+"
+    r"|(?:readme|licen[cs]e|changelog|credits|requirements|log|traceback|errors)"
+    r"\.(?:txt|md|jsonl?|csv)"
 )
 _SIDE_FOLDER = re.compile(r"(?i)addons|plugins|docs?|documentation|translations")
 # Elsewhere these may well be story: a scene in the library, or a game's own demo.
