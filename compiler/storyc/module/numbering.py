@@ -5,15 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from storyc.errors import StorycError
 from storyc.guards import InChapters
 from storyc.module.names import module_filename
 from storyc.module.sidecar import Numbering, Sidecar, read_sidecar
-from storyc.module.write import OnDisk
 from storyc.story.chapters import numbers_as_written, numbers_by_place, with_numbers
 from storyc.story.storyline import Storyline
 from storyc.tree import rules_of
+
+if TYPE_CHECKING:
+    from storyc.module.write import OnDisk
 
 _MOVES_SHOWN = 12
 _ACCEPT = "--chapter-numbers new to accept the new ones, and change the game to match."
