@@ -54,11 +54,11 @@ def client_of(url):
 
 
 @contextmanager
-def serving(folder, checker=by_word, server=None, token="", deadline=20):
+def serving(folder, checker=by_word, server=None, token="", deadline=20, origins=()):
     """Yield a client of a server in this process, whose checker a test can script."""
     upstream = Upstream(server) if server else None
     app = application(
-        ModuleFolder(folder), Answerer(checker, deadline), upstream, token
+        ModuleFolder(folder), Answerer(checker, deadline), upstream, token, origins
     )
     running = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
     listener = socket.create_server(("127.0.0.1", 0))

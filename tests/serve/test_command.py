@@ -70,6 +70,11 @@ def test_what_cannot_be_served_gets_one_message(storyc, folder, bound):
         ([folder / "character_mara.py"], "not a folder"),
         ([folder.parent], "no character_*.py"),
         ([folder, "--deadline", "nan"], "--deadline: out of range"),
+        ([folder, "--allow-origin", "game.example"], "not an origin"),
+        ([folder, "--allow-origin", "https://game.example/play"], "with no path"),
+        ([folder, "--allow-origin", "https://*.game.example"], "one host"),
+        ([folder, "--allow-origin", "*"], "set STORYC_TOKEN"),
+        ([folder, "--allow-origin", "null"], "set STORYC_TOKEN"),
         ([folder, "--timeout", "5"], "--model"),
     ]:
         run = storyc("serve", *arguments)

@@ -27,6 +27,12 @@ def serve(
     deadline: Annotated[
         float, typer.Option(metavar="SECONDS", help="Longest wait for the checker.")
     ] = 20,
+    allow_origin: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="ORIGIN", help="A web game's site, which may call; repeat for more."
+        ),
+    ] = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     timeout: options.Timeout = None,
@@ -39,7 +45,9 @@ def serve(
     logging.getLogger().addHandler(log)
     logging.getLogger("storyc.serve").setLevel(logging.INFO)
     try:
-        running.serve(folder, host, port, deadline, server, _announce)
+        running.serve(
+            folder, host, port, deadline, server, _announce, origins=allow_origin or ()
+        )
     finally:
         logging.getLogger().removeHandler(log)
 

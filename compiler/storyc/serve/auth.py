@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import hmac
 import ipaddress
+import re
+from collections.abc import Collection
 from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from storyc.errors import StorycError
 from storyc.serve.errors import refusal
 
 TOKEN_VARIABLE = "STORYC_TOKEN"
@@ -18,6 +21,10 @@ MAX_REQUEST_BYTES = 4_000_000
 # A browser cannot send a token to open a page. These hold nothing of the story.
 _OPEN_PAGES = ("/docs", "/openapi.json")
 _TOO_LARGE = f"The request is over {MAX_REQUEST_BYTES:,} bytes. Send less."
+# Any site can have a page whose origin is "null", as a page opened from a file has.
+_ANY_SITE = ("*", "null")
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://([a-z0-9_.-]+|\[[0-9a-f:]+\])(:[0-9]+)?")
+_USUAL_PORTS = {"http": ":80", "https": ":443"}
 
 
 def is_loopback(host: str) -> bool:
@@ -28,11 +35,29 @@ def is_loopback(host: str) -> bool:
         return False
 
 
+def allowed_origin(given: str, token: str) -> str:
+    """Return an origin as browsers write it, or say why it cannot be allowed."""
+    origin = given.strip().lower().removesuffix("/")
+    if origin in _ANY_SITE:
+        if not token:
+            raise StorycError(
+                f"--allow-origin {given}: any site could then use this server. Name "
+                f"your game's origin, or set {TOKEN_VARIABLE}."
+            )
+    elif not _ORIGIN.fullmatch(origin):
+        raise StorycError(
+            f"--allow-origin {given}: not an origin. Give a scheme and one host in "
+            "ASCII, with no path, like https://game.example or http://localhost:8000."
+        )
+    return origin.removesuffix(_USUAL_PORTS.get(origin.partition(":")[0], ""))
+
+
 class AccessMiddleware:
     """Middleware that refuses strangers and large requests before any route runs."""
 
-    def __init__(self, app: ASGIApp, token: str) -> None:
+    def __init__(self, app: ASGIApp, token: str, origins: Collection[str]) -> None:
         self._app = app
+        self._origins = origins
         self._token = token.encode()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -74,14 +99,20 @@ class AccessMiddleware:
                 {"WWW-Authenticate": "Bearer"},
             )
         # Any web page can make a browser call loopback, under the page's own name too.
-        for name, prefix in ("Host", "//"), ("Origin", ""):
-            if name in headers and not _names_this_machine(prefix + headers[name]):
-                return refusal(
-                    403,
-                    f"The {name} header names another machine. To serve others, "
-                    f"start the server with {TOKEN_VARIABLE} set.",
-                )
-        return None
+        host, origin = headers.get("host"), headers.get("origin")
+        if host is not None and not _names_this_machine(f"//{host}"):
+            return _foreign("Host", f"{TOKEN_VARIABLE} set")
+        if origin is None or origin in self._origins or _names_this_machine(origin):
+            return None
+        return _foreign("Origin", "--allow-origin")
+
+
+def _foreign(header: str, way_out: str) -> Response:
+    return refusal(
+        403,
+        f"The {header} header names another machine. To serve it, start the server "
+        f"with {way_out}.",
+    )
 
 
 def _names_this_machine(url: str) -> bool:

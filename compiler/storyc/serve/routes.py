@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from importlib.metadata import version
 from typing import Any
 
@@ -11,6 +12,8 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException as AnyHTTPException
+from starlette.middleware.cors import CORSMiddleware
+from starlette.types import ASGIApp
 
 from storyc.llm.faults import one_line
 from storyc.serve import schemas as forms
@@ -27,9 +30,13 @@ _LINE_CHARS = forms.MAX_SCENE_CHARS // SCENE_LENGTH
 
 
 def application(
-    modules: ModuleFolder, answerer: Answerer, upstream: Upstream | None, token: str
-) -> FastAPI:
-    """Return the ASGI application."""
+    modules: ModuleFolder,
+    answerer: Answerer,
+    upstream: Upstream | None,
+    token: str,
+    origins: Collection[str] = (),
+) -> ASGIApp:
+    """Return the ASGI application, which web pages at `origins` may call."""
     app = FastAPI(
         title="storyc",
         version=version("storyc"),
@@ -40,7 +47,7 @@ def application(
         # The middleware checks the token. This gives the page its Authorize button.
         dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],
     )
-    app.add_middleware(AccessMiddleware, token=token)
+    app.add_middleware(AccessMiddleware, token=token, origins=origins)
     for kind in AnyHTTPException, RequestValidationError, Exception:
         app.add_exception_handler(kind, explain)
 
@@ -132,4 +139,14 @@ def application(
         forwarded = {**body, "messages": messages}
         return await upstream.forward(forwarded, role.name)
 
-    return app
+    if not origins:
+        return app
+    # Outermost, since a preflight has no token, and a page must read every error.
+    return CORSMiddleware(
+        app,
+        allow_origins=origins,
+        allow_methods=("GET", "POST"),
+        # OpenAI's clients add headers of their own.
+        allow_headers=("*",),
+        expose_headers=("Retry-After",),
+    )

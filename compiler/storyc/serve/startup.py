@@ -12,7 +12,7 @@ import uvicorn
 
 from storyc.errors import StorycError
 from storyc.llm.server import Server, address_of
-from storyc.serve.auth import TOKEN_VARIABLE, is_loopback
+from storyc.serve.auth import TOKEN_VARIABLE, allowed_origin, is_loopback
 from storyc.serve.characters import REHEARSAL, LoadedCharacter, ModuleFolder
 from storyc.serve.deadlines import Answerer
 from storyc.serve.routes import application
@@ -34,9 +34,12 @@ def serve(
     deadline: float,
     server: Server | None,
     ready: Callable[[str, Sequence[str]], None],
+    *,
+    origins: Sequence[str] = (),
 ) -> None:
     """Serve a folder until interrupted. `ready` is told the URL and the cast."""
     token = _token(host)
+    origins = [allowed_origin(each, token) for each in origins]
     if not 0 < deadline <= _LONGEST_DEADLINE:
         raise StorycError(
             f"--deadline: out of range. Give up to {_LONGEST_DEADLINE} seconds."
@@ -49,7 +52,8 @@ def serve(
         _refuse_a_circle("STORYC_CHECKER", os.environ.get("STORYC_CHECKER", ""), port)
         if server:
             _refuse_a_circle("--base-url", address_of(server).url, port)
-        app = application(modules, Answerer(_checker(cast), deadline), upstream, token)
+        answerer = Answerer(_checker(cast), deadline)
+        app = application(modules, answerer, upstream, token, origins)
         config = uvicorn.Config(
             app,
             log_config=None,
