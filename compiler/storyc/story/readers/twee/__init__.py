@@ -17,6 +17,8 @@ from storyc.story.readers.twee.tokens import arguments, link_parts, statements, 
 from storyc.story.source import NoSpeakers, Source
 from storyc.story.storyline import Action
 
+# Chapbook's variables and inserts, whose `name: value` is no speech.
+_CHAPBOOK = re.compile(r"(?m)\A(?:[^:\n]*+:.*+\n|\n)++--$|^\{[a-z ]++:[^{}\n]*+\}$")
 # In prose, a few lines such as "Price: 5 gold" look like speeches.
 _PROSE_SHARE = 0.03
 _SPECIAL = re.compile(
@@ -115,7 +117,8 @@ class _PassageReader:
         self.closers = set(re.findall(r"<</(\w+)>>", passage.text))
 
     def read(self) -> None:
-        flow, text, counted = self.flow, self.passage.text, 0
+        flow, counted = self.flow, 0
+        text = _CHAPBOOK.sub(lambda x: "\n" * x[0].count("\n"), self.passage.text)
         flow.chapter = self.passage.name
         flow.arrive(self.passage.name)
         for kind, content, at in tokens(text, self.story.harlowe):
