@@ -12,7 +12,7 @@ from .checkers import Checker
 from .choice import CheckerBlock, chosen_checker
 from .examples import Exchange
 from .inquiry import Asked, Inquiry
-from .turns import resting
+from .turns import during, resting, turn_with, values_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     _T = TypeVar("_T")
 
 # A game passes these to all its characters, whether or not each has a use for them.
-_OPTIONAL = ("state", "chapter", "rng")
+_OPTIONAL = ("state", "chapter", "rng", "variables", "seed")
 
 
 class Guidance(namedtuple("Guidance", "statements trace failure")):
@@ -80,11 +80,16 @@ def guide(
     inquiry = Inquiry(
         chosen_checker() if checker is None else checker, facts or {}, end
     )
+    passed: Any = keywords.get("variables")
+    values = values_of(getattr(module, "VARIABLES", {}), passed)
+    if passed is not None:
+        # A copy, so that every run sees the same values while the game moves on.
+        keywords["variables"] = dict(passed)
     chapter, keywords = keywords.get("chapter"), _accepted(parse, keywords)
 
     def run(answers: Checker) -> list[str]:
         # Not `use`, whose choice another thread could mistake for the process's.
-        with CheckerBlock(answers):
+        with CheckerBlock(answers), during(turn_with(values)):
             given = parse(scene, **keywords)
         if not isinstance(given, (list, tuple)) or not all(
             isinstance(each, str) for each in given
@@ -131,7 +136,7 @@ def guide(
     examples = [each.lines for each in given if isinstance(each, Exchange)]
     memory = memory_beside(getattr(module, "__file__", None) or "", bool(examples))
     kept = sorted(statements, key=conditional.__contains__)
-    brief = brief_of(name, kept, background, examples, memory, scene, chapter)
+    brief = brief_of(name, kept, background, examples, memory, scene, chapter, values)
     if top_k or max_chars:
         needed, spare = ranked(module, statements, background, conditional, trace)
         kept, brief = _within(needed, spare, brief, top_k, max_chars)

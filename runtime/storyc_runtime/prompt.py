@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import namedtuple
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from .checkers import newest_lines
 from .recall import Memory, Recalled
@@ -107,9 +107,10 @@ def brief_of(
     memory: Memory,
     scene: str,
     chapter: object = None,
+    variables: Mapping[str, object] | None = None,
 ) -> Brief:
     """Sort a module's statements, and add what the character recalls."""
-    recalled = memory.recall(scene, name, chapter)
+    recalled = memory.recall(scene, name, chapter, variables)
     replies = [speech_in(lines[-1])[1] for lines in examples]
     room = _QUOTED_CHARACTERS - sum(len(line.text) + len(name) for line in recalled)
     shown: list[Sequence[str]] = []

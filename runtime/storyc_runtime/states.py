@@ -11,7 +11,7 @@ from .choice import CheckerBlock, chosen_checker
 from .discovery import default_checker
 from .guidance import settled
 from .inquiry import Asked, Inquiry
-from .turns import UNACTIVATED, TurnError
+from .turns import UNACTIVATED, TurnError, during, turn_with, values_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -89,6 +89,7 @@ def advance(
     deadline: float | None = None,
     probabilistic: bool = False,
     rng: Random | None = None,
+    variables: Mapping[str, object] | None = None,
 ) -> Step:
     """Move a saved state on by one action. `scene` is what came before the action.
 
@@ -98,6 +99,7 @@ def advance(
     if not (isinstance(action, str) and isinstance(scene, str)):
         raise TypeError(f"The action was {action!r:.80}. Pass it and scene as text.")
     saved = load_state(module, saved)
+    turn = turn_with(values_of(getattr(module, "VARIABLES", {}), variables))
     if probabilistic:
         saved.setdefault("chances", {saved["state"]: 1.0})
     next_state = getattr(module, "next_state", None)
@@ -105,7 +107,7 @@ def advance(
         return Step(saved, [], None, False)
 
     def move(state: str, answers: Checker) -> str:
-        with CheckerBlock(answers):
+        with CheckerBlock(answers), during(turn):
             new = next_state(state, scene, action)
         known = (state, *getattr(module, "STATES", [new]))
         if not isinstance(new, str) or new not in known:

@@ -19,7 +19,7 @@ from .guidance import Guidance, guide, guide_async
 from .inquiry import Asked, Inquiry
 from .remote import ServerChecker
 from .states import Step, advance, load_state
-from .turns import TurnError, chance, in_chapters, in_state, takes_turn
+from .turns import TurnError, chance, in_chapters, in_state, takes_turn, variable
 
 __all__ = [
     "Asked",
@@ -46,6 +46,7 @@ __all__ = [
     "load_state",
     "takes_turn",
     "use",
+    "variable",
 ]
 
 

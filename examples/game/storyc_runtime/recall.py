@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 import os
 from collections import namedtuple
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
 from .checkers import newest_lines
+from .variables import Requirement
 from .words import is_question, kin_of, speech_in, subjects_in
 
 SUFFIX = ".lines.jsonl"
@@ -32,13 +33,15 @@ _LEAST = 0.75
 _COMMONEST = 150
 
 
-class Recalled(namedtuple("Recalled", "kind text chapter")):
+class Recalled(namedtuple("Recalled", "kind text chapter when", defaults=[()])):
     """Something that the character said, thought, did or heard."""
 
     kind: str
     text: str
     """What they heard has its speaker, as in a scene."""
     chapter: int
+    when: tuple[Requirement, ...]
+    """What must all hold of the game's variables for it to have happened."""
 
 
 def read_row(row: str) -> Recalled:
@@ -51,9 +54,13 @@ def read_row(row: str) -> Recalled:
         line = Recalled(kind, fields[kind], fields["chapter"])
     except (ValueError, LookupError, TypeError, RecursionError):
         line = None
-    if line is None or [*map(type, line)] != [str, str, int]:
+    if line is None or [*map(type, line[:3])] != [str, str, int]:
         raise ValueError('it is not a row like {"chapter": 1, "says": "Hello."}')
-    return line
+    try:
+        when = tuple(map(Requirement.from_json, fields.get("when", [])))
+    except (ValueError, LookupError, TypeError):
+        raise ValueError('its "when" is not a list like [["trust", ">=", 3]]') from None
+    return line._replace(when=when)
 
 
 class Memory:
@@ -77,7 +84,13 @@ class Memory:
                 weight * (_HEARD_WEIGHT if line.kind == "hears" else 1)
             )
 
-    def recall(self, scene: str, name: str, chapter: object = None) -> list[Recalled]:
+    def recall(
+        self,
+        scene: str,
+        name: str,
+        chapter: object = None,
+        variables: Mapping[str, object] | None = None,
+    ) -> list[Recalled]:
         """Return the few lines that bear on the scene, in the story's order."""
         said = [speech_in(row)[1] for row in reversed(newest_lines(scene).splitlines())]
         asks = bool(said) and is_question(said[0])
@@ -101,8 +114,9 @@ class Memory:
                 break
             line = self.lines[row]
             later = isinstance(chapter, int) and line.chapter > chapter
+            lived = all(each.holds_for(variables or {}) for each in line.when)
             size = len(line.text) + len(name)
-            if not later and size <= room and self._texts[row] not in said:
+            if lived and not later and size <= room and self._texts[row] not in said:
                 found.append(row)
                 room -= size
         return [self.lines[row] for row in sorted(found)]
