@@ -22,11 +22,16 @@ from storyc.tree import (
     Statement,
     Tally,
     Transition,
+    Variable,
     mapped,
+    with_variables,
 )
+from storyc.variables import OPERATORS, Comparison
 
 # Every mix of answers gets run, and there are 3 to this power of them.
 QUESTIONS_PER_TREE = 5
+VALUES = [[0, 1, 3, -2, 2.5], [True, False], ["", "north", "0", 'the "海"']]
+"""Values that a game's variables take, by kind."""
 
 PLAIN = ["Mara", "Finn", "teased", "denies it.", "With Finn", "Is it late?", "2", "l"]
 QUOTES = ['"', '""', '"""', "'", "'''", "’", '" (', '")', "(", ")", '\\"', "\\'"]
@@ -115,8 +120,35 @@ def every_mix(character):
         yield dict(zip(questions, answers, strict=True))
 
 
-def random_full_tree(seed, text=random_text):
-    """Return a character with chances, states, chapters and a machine, or some."""
+def random_values(character, rng):
+    """Return what a game might pass for most of a character's variables."""
+    return {
+        name: rng.choice(next(x for x in VALUES if type(default) in map(type, x)))
+        for name, default in character.variables
+        if rng.random() < 0.8
+    }
+
+
+def _random_variables(rng, text):
+    """Return defaults for two variables of each kind, and guards on them."""
+    defaults, tests = {}, []
+    for kind, values in enumerate(VALUES):
+        one, other = (f"{letter}{kind}{text(rng)}" for letter in "ab")
+        defaults |= {one: rng.choice(values), other: rng.choice(values)}
+        signs = list(OPERATORS) if kind == 0 else ["==", "!="]
+        tests += [
+            Comparison(one, rng.choice(signs), rng.choice(values)),
+            Comparison(one, rng.choice(signs), other=other),
+            Comparison(other, "==", rng.random() < 0.5),
+        ]
+    return defaults, [*map(Variable, rng.sample(tests, 5))]
+
+
+def random_full_tree(seed, text=random_text, variables=False):
+    """Return a character with chances, states, chapters and a machine, or some.
+
+    With `variables`, its sections and its machine also test the game's variables.
+    """
     rng = random.Random(seed)
     states = [f"is {text(rng)}" for _ in range(3)]
     questions = [Question(text(rng), text(rng)) for _ in range(3)]
@@ -126,6 +158,8 @@ def random_full_tree(seed, text=random_text):
         *map(InState, states[: rng.randrange(3)]),
         *[InChapters(1, 3), InChapters(4, 4), InChapters(5)][: rng.randrange(4)],
     ]
+    defaults, compared = _random_variables(rng, text) if variables else ({}, [])
+    guards += compared
 
     def block(depth, guards, leaf, asks):
         nodes = []
@@ -144,7 +178,8 @@ def random_full_tree(seed, text=random_text):
         for n in rng.sample(range(4), rng.randrange(4))
     ]
     if rng.random() < 0.6:
-        tests = [*questions, *map(InState, states)]
+        tests = [*questions, *map(InState, states), *compared]
         body = block(0, tests, lambda: Transition(rng.choice(states)), False)
         sections.append(Machine("Moods", body))
-    return Character("Mara", tuple(sections), rng.choice([0, 6, 9]))
+    character = Character("Mara", tuple(sections), rng.choice([0, 6, 9]))
+    return with_variables(character, defaults)

@@ -12,6 +12,8 @@ from dataclasses import astuple, dataclass, field
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args
 
+from storyc.variables import OPERATORS, Comparison, Value
+
 if TYPE_CHECKING:
     from storyc_runtime.turns import Turn
 
@@ -22,6 +24,14 @@ Quoting = Callable[[str], str]
 _T = TypeVar("_T")
 _ANSWER_WORDS = {True: "yes", False: "no", None: "unclear"}
 _LEADS = {True: "", False: "it is not so that ", None: "it is unclear whether "}
+_COMPARED = {
+    "==": "{}",
+    "!=": "not {}",
+    "<": "less than {}",
+    "<=": "at most {}",
+    ">": "more than {}",
+    ">=": "at least {}",
+}
 
 
 class _Guard(ABC):
@@ -108,7 +118,7 @@ class _Certain(_Guard):
     def source(self, literal: Quoting) -> str:
         """Return its condition in a section."""
         given = (each for each in astuple(self) if each is not None)
-        values = (literal(v) if isinstance(v, str) else repr(v) for v in given)
+        values = (value_source(each, literal) for each in given)
         return f"{self.function}({', '.join(values)})"
 
     def machine_source(self, literal: Quoting, state: str, action: str) -> str:
@@ -280,7 +290,67 @@ class InChapters(_Certain):
         raise ValueError(f'"{cls.key}" is no first and last chapter')
 
 
-Certain = Chance | InState | InChapters
+@dataclass(frozen=True)
+class Variable(_Certain):
+    """A guard on the game's variables. Against True, it is a bare `if`."""
+
+    function = "variable"
+    key = "variable"
+
+    comparison: Comparison
+
+    @property
+    def text(self) -> str:
+        return f"Is “{self.comparison.variable}” {_predicate(self.comparison)}?"
+
+    @property
+    def clause(self) -> str:
+        return self.when(True)
+
+    @property
+    def label(self) -> str:
+        """What stays of it when its number changes."""
+        return self.comparison.variable
+
+    def when(self, answer: Answer, shown: Quoting = str) -> str:
+        test = self.comparison if answer else self.comparison.negated
+        return shown(f"“{test.variable}” is {_predicate(test)}")
+
+    def holds(self, turn: Turn) -> bool:
+        return bool(self.comparison.holds_for(turn.variables))
+
+    def source(self, literal: Quoting) -> str:
+        test = self.comparison
+        left, *other = (f"{self.function}({literal(name)})" for name in test.names)
+        if test.truth is not None:
+            return left if test.truth else f"not {left}"
+        right = other[0] if other else value_source(test.value, literal)
+        return f"{left} {test.operator} {right}"
+
+    @classmethod
+    def from_arguments(cls, arguments: Sequence[object]) -> Variable | None:
+        match arguments:
+            case [str(name)]:
+                return cls(Comparison(name))
+        return None
+
+    def to_json(self) -> dict[str, Any]:
+        test = self.comparison
+        value = {self.key: test.other} if test.other else test.value
+        return {self.key: test.variable, "operator": test.operator, "value": value}
+
+    @classmethod
+    def from_json(cls, record: Mapping[str, Any]) -> Variable:
+        name, operator = _get(record, cls.key, str), _get(record, "operator", str)
+        match record.get("value"):
+            case {"variable": str(other)} if operator in OPERATORS:
+                return cls(Comparison(name, operator, other=other))
+            case int() | float() | str() as value if operator in OPERATORS:
+                return cls(Comparison(name, operator, value))
+        raise ValueError(f'the test of "{name}" has no sound "operator" and "value"')
+
+
+Certain = Chance | InState | InChapters | Variable
 """The guards that need no checker. They have no None arm."""
 Guard = Question | Certain
 
@@ -305,6 +375,19 @@ def outcome(
 ) -> Answer:
     """Decide a guard: a question by `ask`, and any other by `holds`."""
     return ask(guard.text) if isinstance(guard, Question) else holds(guard)
+
+
+def value_source(value: Value, literal: Quoting) -> str:
+    """Return a constant as Python."""
+    return literal(value) if isinstance(value, str) else repr(value)
+
+
+def _predicate(test: Comparison) -> str:
+    if test.truth is not None:
+        return "set" if test.truth else "not set"
+    if test.other:
+        return _COMPARED[test.operator].format(f"the value of “{test.other}”")
+    return _COMPARED[test.operator].format(value_source(test.value, "“{}”".format))
 
 
 def _get(record: Mapping[str, Any], key: str, kind: type[_T]) -> _T:

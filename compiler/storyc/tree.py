@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from storyc.guards import Answer as Answer
@@ -12,6 +12,8 @@ from storyc.guards import Guard as Guard
 from storyc.guards import InChapters as InChapters
 from storyc.guards import InState as InState
 from storyc.guards import Question as Question
+from storyc.guards import Variable as Variable
+from storyc.variables import Comparison, Defaults, Value, defaults_for
 
 ANSWERS: tuple[Answer, ...] = (True, False, None)
 
@@ -110,6 +112,13 @@ class Branch:
     no: Block = ()
     unknown: Block = ()
 
+    def __post_init__(self) -> None:
+        # `if not variable("met")` has one tree, so that a module reads back as written.
+        if isinstance(self.guard, Variable) and self.guard.comparison.truth is not None:
+            test = self.guard.comparison
+            yes, no = (self.yes, self.no) if test.truth else (self.no, self.yes)
+            vars(self).update(guard=Variable(Comparison(test.variable)), yes=yes, no=no)
+
     def arm(self, answer: Answer) -> Block:
         """Return the block that this answer leads to."""
         return self.unknown if answer is None else self.yes if answer else self.no
@@ -140,8 +149,8 @@ class Section:
 class Machine(Section):
     """`next_state`: the first transition reached wins, and with none the state stays.
 
-    It is a character's last section. Its guards are states, and questions about the
-    action, to which None counts as no.
+    It is a character's last section. Its guards are states, variables, and questions
+    about the action, to which None counts as no.
     """
 
 
@@ -153,6 +162,8 @@ class Character:
     sections: tuple[Section, ...] = ()
     chapters: int = 0
     """How many chapters the story has, if any rule depends on the chapter."""
+    variables: Defaults = ()
+    """The game's variables that its guards or its lines for recall need."""
 
     @property
     def guidance(self) -> tuple[Section, ...]:
@@ -236,6 +247,29 @@ def states_of(character: Character) -> tuple[str, ...]:
     if not (named or character.machine):
         return ()
     return (*dict.fromkeys([UNACTIVATED, *(s for s in named if s != OTHER)]), OTHER)
+
+
+def under(conditions: Sequence[Comparison], block: Block) -> Block:
+    """Return the block nested so that it is reached only if every condition holds."""
+    for condition in reversed(conditions if block else ()):
+        block = (Branch(Variable(condition), block),)
+    return block
+
+
+def comparisons_of(character: Character) -> Iterator[Comparison]:
+    """Yield each test that the tree makes of the game's variables."""
+    for node in nodes_of(tuple(n for each in character.sections for n in each.body)):
+        if isinstance(node, Branch) and isinstance(node.guard, Variable):
+            yield node.guard.comparison
+
+
+def with_variables(
+    character: Character, declared: Mapping[str, Value], also: Iterable[Comparison] = ()
+) -> Character:
+    """Return the character with a default for all that its guards, or `also`, test."""
+    own = dict(character.variables)
+    needed = defaults_for([*comparisons_of(character), *also], {**own, **declared})
+    return replace(character, variables=tuple({**own, **dict(needed)}.items()))
 
 
 def at_rest(guard: Certain) -> bool:

@@ -13,7 +13,13 @@ import libcst as cst
 from storyc.errors import StorycError
 from storyc.guards import Guard, Question
 from storyc.module import literals, names
-from storyc.module.frame import Frame, frame_of, import_source, states_source
+from storyc.module.frame import (
+    Frame,
+    frame_of,
+    import_source,
+    states_source,
+    variables_source,
+)
 from storyc.module.limits import FORMAT, MAX_GATE_DEPTH, MAX_MODULE_BYTES
 from storyc.tree import (
     ANSWERS,
@@ -26,6 +32,7 @@ from storyc.tree import (
     Node,
     Section,
     Statement,
+    with_variables,
 )
 
 _TEMPLATES = jinja2.Environment(
@@ -41,6 +48,7 @@ _TEMPLATES.filters.update(
     asked=lambda question: question.source(literals.string_literal),
     imported=import_source,
     states=states_source,
+    variables=variables_source,
     # Hand-written code goes in after black, which would reformat it.
     placeholder=lambda code: f"CODE_{code.source.encode().hex()}",
 )
@@ -111,7 +119,8 @@ def emit(character: Character) -> str:
     code = " ".join(node.source for node in nodes if isinstance(node, Code))
     in_code = set(re.findall(r"\w+", names.as_python_reads(code)))
 
-    frame = frame_of(character, re.findall(r"(\w+)\(", names.as_python_reads(code)))
+    called = re.findall(r"(\w+)\(", names.as_python_reads(code))
+    frame = frame_of(with_variables(character, {}), called)
     source = _formatted(
         str(_module(character.name, _functions(character, in_code), frame))
     )

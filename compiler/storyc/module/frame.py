@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import libcst as cst
 
+from storyc.guards import value_source
 from storyc.module.literals import string_literal
 from storyc.module.names import (
     CHECK,
@@ -17,7 +18,7 @@ from storyc.module.names import (
     TAKES_TURN,
 )
 from storyc.module.parsed import Line
-from storyc.module.syntax import assignment, sole, text_of
+from storyc.module.syntax import assignment, sole, text_of, value_of
 from storyc.tree import (
     Branch,
     Character,
@@ -26,6 +27,7 @@ from storyc.tree import (
     nodes_of,
     states_of,
 )
+from storyc.variables import Defaults, Value
 
 # black's default. Importing black to ask it would slow every check.
 _LINE_LENGTH = 88
@@ -38,6 +40,7 @@ class Frame:
     imports: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
     chapters: int = 0
+    variables: Defaults = ()
 
     @property
     def takes_turn(self) -> bool:
@@ -54,9 +57,10 @@ def frame_of(character: Character, in_code: Iterable[str] = ()) -> Frame:
             elif isinstance(node, Branch):
                 used.update(node.guard.runtime_names(isinstance(section, Machine)))
     states = states_of(character)
-    if states or character.chapters or used - {CHECK, *EXCHANGE_NAMES}:
+    constants = states, character.chapters, character.variables
+    if any(constants) or used - {CHECK, *EXCHANGE_NAMES}:
         used.add(TAKES_TURN)
-    return Frame(tuple(sorted(used)), states, character.chapters)
+    return Frame(tuple(sorted(used)), *constants)
 
 
 def import_source(names: Iterable[str]) -> str:
@@ -72,6 +76,17 @@ def states_source(states: Iterable[str]) -> str:
     """Return the lines that set STATES."""
     lines = "".join(f"    {string_literal(state)},\n" for state in states)
     return f"STATES = (\n{lines})"
+
+
+def variables_source(variables: Defaults) -> str:
+    """Return the lines that set VARIABLES."""
+    lines = "".join(f"    {entry_source(*each)},\n" for each in variables)
+    return f"VARIABLES = {{\n{lines}}}"
+
+
+def entry_source(name: str, default: Value) -> str:
+    """Return one entry of VARIABLES."""
+    return f"{string_literal(name)}: {value_source(default, string_literal)}"
 
 
 def imported_by(line: Line) -> frozenset[str]:
@@ -95,3 +110,17 @@ def states_set_by(line: Line) -> tuple[str, ...] | None:
             states = tuple(text for text in texts if text is not None)
             return states if len(states) == len(items) else None
     return None
+
+
+def variables_set_by(line: Line) -> Defaults | None:
+    """Return the defaults, if this line sets VARIABLES to constants."""
+    name, table = assignment(line)
+    if name != "VARIABLES" or not isinstance(table, cst.Dict):
+        return None
+    defaults = {}
+    for entry in table.elements:
+        key = text_of(entry.key) if isinstance(entry, cst.DictElement) else None
+        if key is None or (value := value_of(entry.value)) is None:
+            return None
+        defaults[key] = value
+    return tuple(defaults.items())

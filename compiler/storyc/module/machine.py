@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 import libcst as cst
 
-from storyc.guards import Guard, InState, Question
+from storyc.guards import Guard, InState, Question, Variable
+from storyc.module.gates import read_gate
+from storyc.module.guards import read_certain
 from storyc.module.parsed import Line, ParsedNode, ParsedSection
 from storyc.module.sections import (
     as_code,
@@ -15,17 +17,20 @@ from storyc.module.sections import (
     question_in,
     tested,
     topic_of,
-    two_armed,
 )
 from storyc.module.syntax import name_of, sole, split_docstring, text_of
 from storyc.tree import Transition
 
 
-def read_machine(function: cst.FunctionDef) -> ParsedSection:
+def read_machine(function: cst.FunctionDef, flags: frozenset[str]) -> ParsedSection:
     """Read a function that returns new states under tests, and else the old one."""
     lines = split_docstring(function)[1]
     names = machine_parameters(function)
-    body = _MachineReader(*names).block(lines[:-1]) if names else (as_code(function),)
+    body = (
+        _MachineReader(*names, flags).block(lines[:-1])
+        if names
+        else (as_code(function),)
+    )
     return ParsedSection(topic_of(function), function, body, is_machine=True)
 
 
@@ -45,6 +50,7 @@ def machine_parameters(function: cst.FunctionDef) -> tuple[str, str] | None:
 class _MachineReader:
     state: str
     action: str
+    flags: frozenset[str]
 
     def block(self, lines: Sequence[Line]) -> tuple[ParsedNode, ...]:
         return tuple(
@@ -55,8 +61,7 @@ class _MachineReader:
 
     def _node(self, line: Line) -> ParsedNode | None:
         if isinstance(line, cst.If):
-            guard = self._guard(line.test)
-            return two_armed(line, guard, self.block) if guard else None
+            return read_gate(line, self._guard, self.block)
         match sole(line):
             case cst.Return(value=value) if (state := text_of(value)) is not None:
                 move = Transition(state, example_above(line))
@@ -64,6 +69,8 @@ class _MachineReader:
         return None
 
     def _guard(self, test: cst.BaseExpression) -> Guard | None:
+        if isinstance(guard := read_certain(test, self.flags), Variable):
+            return guard
         match test:
             case cst.Comparison(
                 left=left,

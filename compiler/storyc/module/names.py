@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Container
 
-from storyc.guards import CERTAIN, Chance, InChapters, InState, Question
+from storyc.guards import CERTAIN, Chance, InChapters, InState, Question, Variable
 
 ENTRY = "parse_by_scene"
 NEXT_STATE = "next_state"
@@ -17,6 +17,7 @@ CHECK = Question.function
 CHANCE = Chance.function
 IN_STATE = InState.function
 IN_CHAPTERS = InChapters.function
+VARIABLE = Variable.function
 TAKES_TURN = "takes_turn"
 EXCHANGE = "exchange"
 EXCHANGE_ALIAS = "storyc_exchange"

@@ -10,6 +10,7 @@ from libcst.metadata import MetadataWrapper, PositionProvider
 
 from storyc.errors import StorycError
 from storyc.module.exchanges import exchange_names
+from storyc.module.frame import variables_set_by
 from storyc.module.limits import FORMAT, MAX_GATE_DEPTH
 from storyc.module.machine import read_machine
 from storyc.module.names import ENTRY, NEXT_STATE, as_python_reads
@@ -97,10 +98,13 @@ def _read_module(syntax: cst.Module, filename: str) -> ParsedModule:
         called = [x for x in dict.fromkeys(names_in(entry)) if x in functions]
         own_code = [ParsedSection(ENTRY, entry, (as_code(entry),))]
     exchanges = exchange_names(syntax)
-    read = {each: read_section(functions[each], exchanges) for each in set(called)}
+    table = setting(syntax, "VARIABLES")
+    variables = (variables_set_by(table) if table else None) or ()
+    flags = frozenset(name for name, value in variables if isinstance(value, bool))
+    read = {x: read_section(functions[x], exchanges, flags) for x in set(called)}
 
     chapters = _constant(syntax, "CHAPTERS")
-    machines = [read_machine(machine)] if machine else []
+    machines = [read_machine(machine, flags)] if machine else []
     understood = {entry, machine, *(section.function for section in read.values())}
     return ParsedModule(
         name=name,
@@ -109,6 +113,7 @@ def _read_module(syntax: cst.Module, filename: str) -> ParsedModule:
         entry=entry,
         rest=tuple(node for node in syntax.body if node not in understood),
         chapters=chapters if type(chapters) is int else 0,
+        variables=variables,
     )
 
 

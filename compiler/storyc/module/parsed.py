@@ -10,6 +10,7 @@ import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
 from storyc.tree import Answer, Character, Machine, Node, Section
+from storyc.variables import Defaults
 
 Line = cst.BaseStatement | cst.SimpleStatementSuite
 """A statement, or what follows the colon in `if x: y`."""
@@ -28,6 +29,9 @@ class ParsedNode:
     call. A branch with only an `if` and an `else` has none."""
     arms: tuple[ParsedArm, ...] = ()
     """The arms that are written out, in the module's order."""
+    compound: bool = False
+    """Whether it stands for an `and`, an `or` or an `elif`. Its branches then share
+    their lines, so a merge must treat it as hand-written code."""
 
 
 @dataclass(frozen=True)
@@ -65,11 +69,12 @@ class ParsedModule:
     rest: tuple[cst.BaseStatement, ...]
     """Docstring, imports, constants and the user's own definitions, in order."""
     chapters: int = 0
+    variables: Defaults = ()
 
     @property
     def character(self) -> Character:
         sections = tuple(parsed.section for parsed in self.sections)
-        return Character(self.name, sections, self.chapters)
+        return Character(self.name, sections, self.chapters, self.variables)
 
     @cached_property
     def positions(self) -> Mapping[cst.CSTNode, CodeRange]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import libcst as cst
 
 from storyc.module.exchanges import exchange_lines, unshadowed
+from storyc.module.gates import read_gate
 from storyc.module.guards import read_certain
 from storyc.module.literals import read_example
 from storyc.module.names import CHECK, as_python_reads, words_of
@@ -39,14 +40,16 @@ from storyc.tree import (
 _ANSWER_NAMED: dict[str | None, Answer] = {str(answer): answer for answer in ANSWERS}
 
 
-def read_section(function: cst.FunctionDef, exchanges: frozenset[str]) -> ParsedSection:
+def read_section(
+    function: cst.FunctionDef, exchanges: frozenset[str], flags: frozenset[str]
+) -> ParsedSection:
     """Read a function. `exchanges` are the names of the runtime's `exchange`."""
     topic, lines = topic_of(function), split_docstring(function)[1]
     scene = scene_parameter(function)
     if scene is None:
         return ParsedSection(topic, function, (as_code(function),))
     mentions = Counter(names_in(function.body))
-    body = _read_body(lines, scene, mentions, unshadowed(exchanges, function))
+    body = _read_body(lines, scene, mentions, unshadowed(exchanges, function), flags)
     if body is None:
         body = tuple(as_code(line) for line in lines)
     return ParsedSection(topic, function, body)
@@ -65,7 +68,11 @@ def as_code(line: Line) -> ParsedNode:
 
 
 def _read_body(
-    lines: Sequence[Line], scene: str, mentions: Counter[str], exchanges: frozenset[str]
+    lines: Sequence[Line],
+    scene: str,
+    mentions: Counter[str],
+    exchanges: frozenset[str],
+    flags: frozenset[str],
 ) -> tuple[ParsedNode, ...] | None:
     """Read a body that starts a list, adds to it and returns it."""
     last = sole(lines[-1]) if lines else None
@@ -83,10 +90,10 @@ def _read_body(
         return None
 
     shared = {scene, result, CHECK}
-    reader = _Reader(scene, result, shared, exchanges)
+    reader = _Reader(scene, result, shared, exchanges, flags)
     added = reader.block(lines[start + 1 : -1])
     if leaked := {name for name, uses in reader.uses.items() if uses < mentions[name]}:
-        reader = _Reader(scene, result, shared | leaked, exchanges)
+        reader = _Reader(scene, result, shared | leaked, exchanges, flags)
         added = reader.block(lines[start + 1 : -1])
     return (*map(as_code, lines[:start]), *first, *added)
 
@@ -101,6 +108,8 @@ class _Reader:
     """Variables that do more than carry an answer to the `if` below it."""
     exchanges: frozenset[str]
     """The names that mean the runtime's `exchange` here."""
+    flags: frozenset[str]
+    """The game's variables that are booleans."""
     uses: Counter[str] = field(default_factory=Counter)
     """How many mentions of each variable the branches read so far account for."""
 
@@ -139,12 +148,17 @@ class _Reader:
                     return _listed(value, line, self.exchanges)
         return None
 
+    def _guard(self, test: cst.BaseExpression) -> Guard | None:
+        return read_certain(test, self.flags)
+
     def _branch(self, lines: Sequence[Line]) -> ParsedNode | None:
         """Read a branch from the first of two lines, or from both."""
         variable: str | None = None
         match lines:
-            case [cst.If() as gate, *_] if guard := read_certain(affirmed(gate.test)):
-                return two_armed(gate, guard, self.block)
+            case [cst.If() as gate, *_] if read := read_gate(
+                gate, self._guard, self.block
+            ):
+                return read
             case [cst.If() as gate, *_]:
                 lines, literal = [gate], question_in(tested(gate.test)[0], self.scene)
             case [line, cst.If() as gate]:
@@ -194,34 +208,6 @@ class _Reader:
                 return None
             clauses[left[0]] = clause
         return clauses
-
-
-def two_armed(
-    gate: cst.If,
-    guard: Guard,
-    block: Callable[[Sequence[Line]], tuple[ParsedNode, ...]],
-) -> ParsedNode | None:
-    """Read an `if` that has at most an `else`."""
-    if isinstance(gate.orelse, cst.If):
-        return None
-    passes = affirmed(gate.test) is gate.test
-    clauses = {passes: gate, not passes: gate.orelse}
-    arms = tuple(
-        ParsedArm(answer, clause, block(lines_of(clause.body)))
-        for answer, clause in clauses.items()
-        if clause
-    )
-    blocks = {arm.answer: tuple(each.node for each in arm.body) for arm in arms}
-    branch = Branch(guard, blocks.get(True, ()), blocks.get(False, ()))
-    return ParsedNode(branch, (gate,), None, arms)
-
-
-def affirmed(test: cst.BaseExpression) -> cst.BaseExpression:
-    """Return a condition without its leading `not`."""
-    match test:
-        case cst.UnaryOperation(operator=cst.Not(), expression=inner):
-            return inner
-    return test
 
 
 def question_in(

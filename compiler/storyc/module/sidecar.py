@@ -31,6 +31,7 @@ from storyc.tree import (
     Transition,
     rules_in,
 )
+from storyc.variables import Value
 
 Json: TypeAlias = (
     "str | int | float | bool | None | Sequence[Json] | Mapping[str, Json]"
@@ -113,6 +114,8 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         }
     if sidecar.character.chapters:
         document["chapters"] = sidecar.character.chapters
+    if sidecar.character.variables:
+        document["variables"] = sidecar.character.variables
     if sidecar.edits != Edits():
         document["edits"] = asdict(sidecar.edits)
     if sidecar.recall:
@@ -237,6 +240,7 @@ class _SidecarJson(BaseModel, defer_build=True):
     sections: list[_SectionJson]
     machine: _SectionJson | None = None
     chapters: int = 0
+    variables: tuple[tuple[str, Value], ...] = ()
     edits: Edits = Edits()
     recall: tuple[str, ...] = ()
     memory: dict[str, dict[str, Any]] = {}
@@ -248,7 +252,7 @@ class _SidecarJson(BaseModel, defer_build=True):
         ]
         if machine := self.machine:
             sections.append(Machine(machine.topic, _block(machine.body), Origin.STATES))
-        tree = Character(self.character, tuple(sections), self.chapters)
+        tree = Character(self.character, tuple(sections), self.chapters, self.variables)
         return Sidecar(
             tree,
             self.settings,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import io
+import math
 import re
 import tokenize
 from collections.abc import Iterator, Sequence
@@ -16,6 +17,7 @@ from storyc.errors import StorycError
 from storyc.module.limits import MAX_MODULE_BYTES, MAX_SYNTAX_DEPTH
 from storyc.module.names import ENTRY, TAKES_TURN, as_python_reads
 from storyc.module.parsed import Line
+from storyc.variables import Value
 
 
 def _read_python(source: bytes, filename: str) -> ast.Module:
@@ -155,6 +157,19 @@ def constant_of(expression: cst.CSTNode | None) -> object:
     """Return the number or the string that this is, if it is one."""
     if isinstance(expression, cst.Integer | cst.Float):
         return expression.evaluated_value
+    return text_of(expression)
+
+
+def value_of(expression: cst.CSTNode | None) -> Value | None:
+    """Return the constant that this is, if a game's variable could hold it."""
+    match expression:
+        case cst.Name(value="True" | "False" as word):
+            return word == "True"
+        case cst.Integer() | cst.Float() if expression.evaluated_value != math.inf:
+            return expression.evaluated_value
+        case cst.UnaryOperation(cst.Minus(), number):
+            value = value_of(number)
+            return -value if isinstance(value, int | float) else None
     return text_of(expression)
 
 

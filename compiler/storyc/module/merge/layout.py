@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 import libcst as cst
 
+from storyc.module.gates import affirmed
 from storyc.module.machine import machine_parameters
 from storyc.module.merge.items import BODY, Item
 from storyc.module.names import as_python_reads
@@ -19,7 +20,7 @@ from storyc.module.parsed import (
     ParsedSection,
 )
 from storyc.module.read import ModuleFile
-from storyc.module.sections import affirmed
+from storyc.module.sections import as_code
 from storyc.module.sidecar import Conditions
 from storyc.module.syntax import (
     assignment,
@@ -170,7 +171,7 @@ class Layout:
     ) -> tuple[Item, ...]:
         items = []
         floor = 0
-        for parsed in nodes:
+        for parsed in (as_code(x.lines[0]) if x.compound else x for x in nodes):
             arms = {}
             if isinstance(parsed.node, Branch):
                 for arm in parsed.arms:

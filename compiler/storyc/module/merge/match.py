@@ -16,7 +16,16 @@ from storyc.module.merge.items import Item
 from storyc.module.merge.layout import Layout
 from storyc.module.names import CHECK, function_name, variable_name
 from storyc.module.syntax import text_of
-from storyc.tree import Answer, Branch, Chance, Guard, InChapters, InState, Question
+from storyc.tree import (
+    Answer,
+    Branch,
+    Chance,
+    Guard,
+    InChapters,
+    InState,
+    Question,
+    Variable,
+)
 
 # A section or a question under a wholly new name is known by half of what it holds.
 TELLING_SHARE = 0.5
@@ -203,7 +212,7 @@ def _relearned(old: Item, new: Item) -> float:
 def _label(guard: Guard) -> str:
     """Return what stays of a guard when its words or numbers change."""
     match guard:
-        case Question(label=label) | Chance(name=label):
+        case Question(label=label) | Chance(name=label) | Variable(label=label):
             return label
         case InChapters(first=first):
             return str(first)
