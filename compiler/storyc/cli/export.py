@@ -3,6 +3,7 @@
 import sys
 from contextlib import nullcontext
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from storyc.cli import model_options as options
 from storyc.cli.progress import shown_progress
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable
+from storyc.errors import StorycError
 from storyc.progress import silent
 from storyc.saving import save_new
 
@@ -21,21 +23,32 @@ class _ExportFormat(StrEnum):
     WIKI = "wiki"
     CARD = "card"
     CARD_V3 = "card-v3"
+    JSON = "json"
 
 
 def export_command(
-    module: Annotated[Path, typer.Argument(help="A character_<name>.py file.")],
+    module: Annotated[
+        Path, typer.Argument(help="A character_<name>.py file or, for JSON, a folder.")
+    ],
     style: Annotated[
         _ExportFormat,
         typer.Option(
             "--format",
-            help="If-then text, a Markdown article, or a Character Card (V2 or V3).",
+            help="If-then text, a Markdown article, a Character Card (V2 or V3), or "
+            "JSON for an engine.",
         ),
     ] = _ExportFormat.TEXT,
     out: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A new file, instead of standard output."),
+        typer.Option(
+            metavar="PATH",
+            help="A new file, instead of standard output. For JSON, also a folder.",
+        ),
     ] = None,
+    check: Annotated[
+        bool,
+        typer.Option("--check", help="Write nothing, and exit 1 if the JSON is stale."),
+    ] = False,
     chapter: Annotated[
         int | None,
         typer.Option(metavar="N", help="As they are in this chapter, and no later."),
@@ -58,16 +71,19 @@ def export_command(
     max_tokens: options.MaxTokens = None,
     batch: options.Batch = None,
 ) -> None:
-    """Put a module into words, as a profile, a wiki article or a Character Card."""
-    from storyc.review.export.exporting import export_module
+    """Put a module into words for people or a prompt, or into JSON for an engine."""
+    from storyc.review.export import exporting
 
+    is_json = style is _ExportFormat.JSON
+    if check and not is_json:
+        raise StorycError("--check compares JSON exports. Add --format json.")
     server = options.server_from(
         model, base_url, None, timeout, context, max_requests, max_tokens, batch
     )
     with shown_progress() if server else nullcontext(silent) as progress:
-        export = export_module(
-            module,
-            style,
+        export = partial(
+            exporting.export_module,
+            format=style,
             chapter=chapter,
             top_k=top_k,
             rank=rank_from(top_k, rank),
@@ -76,9 +92,21 @@ def export_command(
             notes=notes,
             progress=progress,
         )
-    if out:
-        save_new(out, printable(export.text))
-    else:
-        print(printable(export.text), end="")
-    for warning in export.warnings:
+        as_files = is_json and (out or check or module.is_dir())
+        paths = exporting.json_paths(module, out) if as_files else {module: module}
+        exports = {path: export(source) for source, path in paths.items()}
+    for warning in (line for each in exports.values() for line in each.warnings):
         print(printable(warning), file=sys.stderr)
+    if check:
+        stale = exporting.stale_exports(exports)
+        for path in stale:
+            fault = "stale" if path.exists() else "missing"
+            print(printable(f"{path}: {fault}. Export it again, without --check."))
+        raise typer.Exit(1 if stale else 0)
+    if as_files:
+        for path in exporting.save_exports(exports):
+            print(printable(f"Wrote {path}"))
+    elif out:
+        save_new(out, printable(exports[module].text))
+    else:
+        print(printable(exports[module].text), end="")

@@ -19,6 +19,14 @@ def lines_path(module: Path) -> Path:
     return module.with_suffix(SUFFIX)
 
 
+def read_lines(module: Path) -> list[Recalled] | None:
+    """Return the lines that a module recalls from, or None if it has no such file."""
+    if not (path := lines_path(module)).exists():
+        return None
+    rows = _rows_in(path, path.read_bytes())
+    return [line for row, line in rows if line and not row.startswith("#")]
+
+
 def digest_of(line: Recalled) -> str:
     """Name a line by its words alone, so that it is known again wherever it moves."""
     return hashlib.sha256(line.text.encode(errors="replace")).hexdigest()[:10]

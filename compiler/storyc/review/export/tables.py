@@ -1,0 +1,72 @@
+"""The runtime's words, numbers and wording as data, so that evaluators hold none."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from storyc_runtime import checkers, prompt, recall, words
+
+# Past this plane there are only tags and private use: no letter, digit or space.
+_END = 0x40000
+
+
+@cache
+def runtime_tables() -> dict[str, Any]:
+    """Return the part of an export that is the same for every character."""
+    headings = "role background examples recalled now manner length no_answer ask"
+    numbers = """
+        characters_for_a_question characters recency longest_query nearby kin_weight
+        heard_weight least_for_a_question least commonest
+    """
+    asked = "what|who|why|when|where|which|how|tell me|do you|did you|are you|have you"
+    return {
+        "prompt": {
+            "wording": {key: getattr(prompt, key.upper()) for key in headings.split()},
+            "leads": {
+                "says": "{name}:",
+                "thinks": "{name}, thinking:",
+                "does": "Narration:",
+            },
+            "quoted_characters": prompt._QUOTED_CHARACTERS,
+            "fewest_examples": prompt._FEWEST_EXAMPLES,
+        },
+        "recall": {key: getattr(recall, f"_{key.upper()}") for key in numbers.split()},
+        "words": {
+            "scene_lines": checkers._LINES,
+            "openings": asked.split("|"),
+            "endings": [
+                "ings",
+                "ies",
+                "ied",
+                "ing",
+                "ers",
+                "es",
+                "ed",
+                "er",
+                "ly",
+                "s",
+            ],
+            "filler": sorted(words._FILLER),
+            "kin": words._kin(),
+        },
+        "unicode": {
+            "letters": _edges(str.isalpha),
+            "digits": _edges(lambda each: each.isalnum() and not each.isalpha()),
+            "spaces": _edges(str.isspace),
+            "breaks": _edges(lambda each: each.splitlines() == [""]),
+            "unspaced": [0x0E00, 0x0E80, 0x3040, 0xA000],
+            "folds": {
+                each: each.casefold()
+                for each in map(chr, range(_END))
+                if each.casefold() != each
+            },
+        },
+    }
+
+
+def _edges(holds: Callable[[str], bool]) -> list[int]:
+    """Return the first code point of each range that holds, and the one after it."""
+    inside = [False, *map(holds, map(chr, range(_END)))]
+    return [point for point in range(_END) if inside[point] != inside[point + 1]]
