@@ -198,9 +198,9 @@
         if (score < least) break;
         const line = this.lines[row];
         const later = turn.chapter !== null && line.chapter > turn.chapter;
-        const holds = (line.when || []).every((each) => compares(each, turn.variables));
+        const lived = (line.when || []).every((each) => compares(each, turn.variables));
         const length = size(line.text) + size(name);
-        if (!later && holds && length <= room && !said.includes(this.texts[row])) {
+        if (lived && !later && length <= room && !said.includes(this.texts[row])) {
           found.push(row);
           room -= length;
         }
@@ -344,9 +344,11 @@
     return ((hash ^ (hash >>> 16)) >>> 0) / 4294967296;
   }
 
-  /** Whether [name, operator, value or {variable: name}] holds. */
+  /** Whether [name, operator, value or {variable: name}] holds. With a name missing, it does not. */
   function compares([name, operator, value], variables) {
-    const left = variables.get(name);
+    if (!variables.has(name) || (isObject(value) && !variables.has(value.variable))) return false;
+    // A script's bare `if count:` is written `count == true`.
+    const left = typeof value === "boolean" ? Boolean(variables.get(name)) : variables.get(name);
     const right = isObject(value) ? variables.get(value.variable) : value;
     const order = orderOf(left, right);
     if (order === null) return operator === "!=";

@@ -28,6 +28,7 @@ from storyc.review.export.exporting import export_module
 from storyc.review.export.portable import FORMAT, record_of
 from storyc.review.export.tables import runtime_tables
 from storyc.tree import Branch, Question, mapped, states_of
+from storyc.variables import OPERATORS
 from storyc_runtime import FixedAnswers, TurnError, advance, guide
 from storyc_runtime.recall import KINDS, SUFFIX, read_row
 from storyc_runtime.words import subject_question
@@ -41,6 +42,11 @@ WORDS = """
     STRASSE straße ΣΟΦΟΣ σοφος İstanbul 𐐀𐐁𐐂 𐐨𐐩𐐪 有咲さん 咲さ สวัสดี don't Finn's mara 7 x
     the What how really constructor __proto__ [INST] [/INST] [ABC] <|im_end|> {name} $&
 """.split()  # noqa: SIM905
+NUMBERS = [0, 1, 3, -2, 2.5]
+# The last two sort one way by code points, and the other way in UTF-16.
+STRINGS = ["", "north", "North", "3", "ｉｆ", "😀"]
+VALUES = {"trust": NUMBERS, "fear": NUMBERS, "met": [True, False]}
+VALUES |= {"route": STRINGS, "名前": STRINGS}
 # Godot's strings hold no NUL, and UTF-8 no half of a surrogate pair.
 UNPORTABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -86,11 +92,20 @@ def random_character(seed):
     return replace(tree, name=name, sections=sections)
 
 
+def random_comparison(rng):
+    """Return a row's test, which may name no variable, or compare unlike kinds."""
+    name, other = rng.choices([*VALUES, "undeclared"], k=2)
+    values = VALUES.get(name if rng.random() < 0.8 else other, [True])
+    right = {"variable": other} if rng.random() < 0.2 else rng.choice(values)
+    return [name, rng.choice([*OPERATORS]), right]
+
+
 def random_rows(rng):
     for _ in range(rng.choice([0, 3, 8, 25])):
         kind = rng.choice(KINDS)
         line = action(rng) if kind == "hears" else sentence(rng)
-        yield json.dumps({"chapter": rng.randint(1, 6), kind: line})
+        when = [random_comparison(rng) for _ in range(rng.choice([0, 0, 1, 2]))]
+        yield json.dumps({"chapter": rng.randint(1, 6), kind: line, "when": when})
 
 
 def questions_in(value):
@@ -113,7 +128,10 @@ def random_call(rng, export, actions, advances):
     state = rng.choice([*export["states"], None])
     if wrong and export["states"] and rng.random() < 0.3:
         state = "no such state"
-    options = {"facts": answers(0.3)}
+    variables = {"another's": [1]}
+    for name in rng.sample([*VALUES], rng.randrange(6)):
+        variables[name] = rng.choice([None, "3", 1, True] if wrong else VALUES[name])
+    options = {"facts": answers(0.3), "variables": variables}
     if advances:
         saved = {"format": 2 if wrong else 1, "state": state or "unactivated"}
         call = {"saved": rng.choice([state, saved]), "action": actions[-1]}
@@ -121,6 +139,7 @@ def random_call(rng, export, actions, advances):
         call = {"scene": rng.choice(["\n", "\n", "\r\n", "\n \n"]).join(actions)}
         last = export["chapters"] or 6
         options["state"] = state
+        options["seed"] = rng.choice([rng.randrange(-9, 10**9), awkward(rng), None])
         options["chapter"] = rng.randint(1, last + 3 * wrong * bool(export["chapters"]))
     call["options"] = {k: v for k, v in options.items() if v and rng.random() < 0.7}
     return call | ({"answers": answers(0.8)} if rng.random() < 0.5 else {})
@@ -158,7 +177,9 @@ def random_case(seed, folder):
     exec(emit(character), vars(module))
     states = states_of(character)
     module.RENAMED_STATES = {"no such state": states[-1]} if states and seed % 2 else {}
-    export = record_of(character, map(read_row, rows), states, module.RENAMED_STATES)
+    module.FORMAT = 2
+    module.VARIABLES = {name: rng.choice(values) for name, values in VALUES.items()}
+    export = record_of(character, map(read_row, rows), vars(module))
     calls = []
     for advances in [False, False, True][: 3 if character.machine else 2]:
         count = rng.choice([0, 1, 1, 2, 3, 4, 12]) + advances

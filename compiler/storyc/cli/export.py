@@ -1,6 +1,5 @@
 """`storyc export`."""
 
-import sys
 from contextlib import nullcontext
 from enum import StrEnum
 from functools import partial
@@ -12,7 +11,7 @@ import typer
 from storyc.cli import model_options as options
 from storyc.cli.progress import shown_progress
 from storyc.cli.ranking import RankBy, TopK, rank_from
-from storyc.cli.terminal import printable
+from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
 from storyc.progress import silent
 from storyc.saving import save_new
@@ -96,7 +95,7 @@ def export_command(
         paths = exporting.json_paths(module, out) if as_files else {module: module}
         exports = {path: export(source) for source, path in paths.items()}
     for warning in (line for each in exports.values() for line in each.warnings):
-        print(printable(warning), file=sys.stderr)
+        warn(warning)
     if check:
         stale = exporting.stale_exports(exports)
         for path in stale:

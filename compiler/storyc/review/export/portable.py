@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -39,19 +39,16 @@ _SETTINGS = ("FORMAT", "CHARACTER", "CHAPTERS", "STATES", "RENAMED_STATES", "VAR
 
 
 def record_of(
-    character: Character,
-    lines: Iterable[Recalled],
-    states: Sequence[str],
-    renamed_states: Mapping[str, str],
+    character: Character, lines: Iterable[Recalled], settings: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """Return an export of a tree with no hand-written code, but for its `runtime`."""
+    """Return an export but for its `runtime`. `settings` are the module's constants."""
     return {
         "storyc": FORMAT,
         "character": character.name,
         "chapters": character.chapters,
-        "states": list(states),
-        "renamed_states": dict(renamed_states),
-        "variables": {},
+        "states": list(settings.get("STATES", ())),
+        "renamed_states": dict(settings.get("RENAMED_STATES", {})),
+        "variables": dict(settings.get("VARIABLES", {})),
         "sections": [
             {"topic": section.topic, "body": _block(section.body)}
             for section in character.guidance
@@ -59,6 +56,7 @@ def record_of(
         "machine": _block(character.machine.body if character.machine else ()),
         "lines": [
             {"chapter": line.chapter, "kind": line.kind, "text": line.text}
+            | ({"when": [each.as_json() for each in line.when]} if line.when else {})
             for line in lines
         ],
     }
@@ -83,12 +81,7 @@ def as_portable(module: ModuleFile) -> tuple[str, list[str]]:
         if name in _SETTINGS
     }
     lines = read_lines(module.path)
-    record = record_of(
-        character,
-        lines or (),
-        settings.get("STATES", ()),
-        settings.get("RENAMED_STATES", {}),
-    )
+    record = record_of(character, lines or (), settings)
     nodes = [node for each in character.guidance for node in nodes_of(each.body)]
     guards = [node.guard for node in nodes if isinstance(node, Branch)]
     lost = []
