@@ -27,13 +27,13 @@ from storyc.module.emit import emit
 from storyc.review.export.exporting import export_module
 from storyc.review.export.portable import FORMAT, record_of
 from storyc.review.export.tables import runtime_tables
-from storyc.tree import Branch, Question, mapped, states_of
+from storyc.tree import Branch, Character, Question, mapped, states_of
 from storyc.variables import OPERATORS
 from storyc_runtime import FixedAnswers, TurnError, advance, guide
 from storyc_runtime.recall import KINDS, SUFFIX, read_row
 from storyc_runtime.words import subject_question
 from tests.example import FORMAT_1, GENERATED, KEYLESS, SCRIPT
-from tests.trees import random_full_tree, random_text, with_exchanges
+from tests.trees import random_full_tree, random_text, random_values, with_exchanges
 
 TREES = 1000
 NAMES = ["Mara", "Finn", "Old Tom", "有咲", "Zoë", "𝐀da", "O’Neil", "???", "Straße"]
@@ -80,7 +80,7 @@ def exact_question(rng):
 
 def random_character(seed):
     rng = random.Random(f"character {seed}")
-    tree = with_exchanges(random_full_tree(seed, text), seed, action)
+    tree = with_exchanges(random_full_tree(seed, text, variables=True), seed, action)
 
     def changed(node):
         if isinstance(node, Branch) and rng.random() < 0.25:
@@ -89,7 +89,9 @@ def random_character(seed):
 
     name = rng.choice([*NAMES, f"Mara {awkward(rng)[:20]}"])
     sections = tuple(mapped(section, changed) for section in tree.sections)
-    return replace(tree, name=name, sections=sections)
+    own = ((variable, rng.choice(values)) for variable, values in VALUES.items())
+    variables = (*tree.variables, *own)
+    return replace(tree, name=name, sections=sections, variables=variables)
 
 
 def random_comparison(rng):
@@ -128,7 +130,8 @@ def random_call(rng, export, actions, advances):
     state = rng.choice([*export["states"], None])
     if wrong and export["states"] and rng.random() < 0.3:
         state = "no such state"
-    variables = {"another's": [1]}
+    tested = Character("", variables=tuple(export["variables"].items()))
+    variables = {"another's": [1], **random_values(tested, rng)}
     for name in rng.sample([*VALUES], rng.randrange(6)):
         variables[name] = rng.choice([None, "3", 1, True] if wrong else VALUES[name])
     options = {"facts": answers(0.3), "variables": variables}
@@ -177,8 +180,6 @@ def random_case(seed, folder):
     exec(emit(character), vars(module))
     states = states_of(character)
     module.RENAMED_STATES = {"no such state": states[-1]} if states and seed % 2 else {}
-    module.FORMAT = 2
-    module.VARIABLES = {name: rng.choice(values) for name, values in VALUES.items()}
     export = record_of(character, map(read_row, rows), vars(module))
     calls = []
     for advances in [False, False, True][: 3 if character.machine else 2]:

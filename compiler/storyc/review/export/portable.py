@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import ast
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from storyc.errors import StorycError
 from storyc.module.lines import read_lines
-from storyc.module.names import ENTRY, NEXT_STATE, RUNTIME_NAMES
-from storyc.module.parsed import ParsedNode
 from storyc.module.read import ModuleFile
+from storyc.review.export.exportable import exportable_settings
 from storyc.review.export.tables import runtime_tables
 from storyc.story.readers.tidy import as_json
 from storyc.tree import (
@@ -20,12 +18,12 @@ from storyc.tree import (
     Branch,
     Chance,
     Character,
-    Code,
     Exchange,
     Guard,
     Question,
     Statement,
     Transition,
+    Variable,
     nodes_of,
 )
 from storyc_runtime.recall import Recalled
@@ -34,8 +32,9 @@ from storyc_runtime.words import subject_of
 FORMAT = 1
 """It rises whenever an older evaluator would misread an export."""
 
-# What the runtime reads from a module, beside its functions.
-_SETTINGS = ("FORMAT", "CHARACTER", "CHAPTERS", "STATES", "RENAMED_STATES", "VARIABLES")
+# An object with one of these keys takes a line for each of its keys.
+_SPREAD = {"storyc", "body", "yes", "no", "unknown", "prompt", "wording", "role"}
+_SPREAD |= {"filler", "folds"}
 
 
 def record_of(
@@ -64,22 +63,7 @@ def record_of(
 
 def as_portable(module: ModuleFile) -> tuple[str, list[str]]:
     """Return a module's export, and where it will not play as the module does."""
-    if code := sorted(_hand_written(module)):
-        places = (
-            f"{module.path}:{line}: cannot export `{text}`" for line, text in code
-        )
-        raise StorycError(
-            "\n".join(places) + "\nOnly Python can run hand-written code. Write it as "
-            "statements under questions, variables, states, chapters or chances, or "
-            "play this character through `storyc serve`."
-        )
-    character = module.character
-    settings = {
-        name: ast.literal_eval(value)
-        for node in module.python.body
-        for name, value in _assigned(node)
-        if name in _SETTINGS
-    }
+    character, settings = module.character, exportable_settings(module)
     lines = read_lines(module.path)
     record = record_of(character, lines or (), settings)
     nodes = [node for each in character.guidance for node in nodes_of(each.body)]
@@ -143,66 +127,15 @@ def _block(block: Block) -> list[dict[str, Any]]:
 
 
 def _guard(guard: Guard) -> dict[str, Any]:
+    if isinstance(guard, Variable):
+        # In the form of a recalled line's `when`, so that evaluators read only one.
+        return {"compare": list(guard.to_json().values())}
     if not isinstance(guard, Question):
         return guard.to_json()
     # Worked out here, so that no evaluator has to read English.
     phrases = [sorted(stems) for stems in subject_of(guard.text)]
     exact = {"exact": {"phrases": phrases}} if phrases else {}
     return {"question": guard.text, **exact}
-
-
-def _hand_written(module: ModuleFile) -> Iterator[tuple[int, str]]:
-    """Yield the line and the start of all code that could change what is played."""
-
-    def within(nodes: Iterable[ParsedNode]) -> Iterator[tuple[int, str]]:
-        for each in nodes:
-            if isinstance(each.node, Code):
-                yield module.lines(each.lines[0])[0], each.node.source
-            yield from within(inner for arm in each.arms for inner in arm.body)
-
-    sections = module.parsed.sections
-    found = {*within(node for section in sections for node in section.body)}
-    played = {ENTRY, NEXT_STATE, *(each.function.name.value for each in sections)}
-    found |= {
-        (node.lineno, ast.unparse(node))
-        for node in module.python.body
-        if not _is_inert(node, played)
-    }
-    return ((line, source.partition("\n")[0][:60]) for line, source in found)
-
-
-def _is_inert(node: ast.stmt, played: set[str]) -> bool:
-    """Whether a line at a module's top level leaves its tree as it was read."""
-    taken = {*played, *RUNTIME_NAMES, *_SETTINGS}
-    match node:
-        case ast.Expr(value=ast.Constant()) | ast.ImportFrom(module="storyc_runtime"):
-            return True
-        case ast.Import(names=names) | ast.ImportFrom(names=names):
-            return not {each.asname or each.name for each in names} & {*taken, "*"}
-        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
-            return name in played or name not in taken
-        case ast.If(test=test, orelse=[]):
-            return ast.unparse(test) == "__name__ == '__main__'"
-    return any(
-        _is_literal(value) if name in _SETTINGS else name not in taken
-        for name, value in _assigned(node)
-    )
-
-
-def _assigned(node: ast.stmt) -> Iterator[tuple[str, ast.expr]]:
-    match node:
-        case ast.Assign([ast.Name(name)], value) | ast.AnnAssign(
-            target=ast.Name(name), value=ast.expr() as value
-        ):
-            yield name, value
-
-
-def _is_literal(value: ast.expr) -> bool:
-    try:
-        json.dumps(ast.literal_eval(value), allow_nan=False)
-    except (ValueError, TypeError):
-        return False
-    return True
 
 
 def _laid_out(value: Any, margin: str = "") -> str:
@@ -217,8 +150,3 @@ def _laid_out(value: Any, margin: str = "") -> str:
         return as_json(value)
     body = ",\n".join(inner + row for row in rows)
     return f"{ends[0]}\n{body}\n{margin}{ends[1]}"
-
-
-# An object with one of these keys takes a line for each of its keys.
-_SPREAD = {"storyc", "body", "yes", "no", "unknown", "prompt", "wording", "role"}
-_SPREAD |= {"filler", "folds"}
