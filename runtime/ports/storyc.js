@@ -12,6 +12,7 @@
   const FORMAT = 1;
   const SAVED_FORMAT = 1;
   const UNACTIVATED = "unactivated";
+  const OPTIONS = ["state", "chapter", "variables", "seed", "to", "facts", "checker"];
 
   class StorycError extends Error {}
   StorycError.prototype.name = "StorycError";
@@ -375,6 +376,8 @@
   /** One scene's answers: the game's facts, else the exact answer, else the checker's. */
   class Inquiry {
     constructor(words, scene, options) {
+      const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
+      if (stray !== undefined) throw new StorycError(`There is no option ${shown(stray)}. Use ${OPTIONS.join(", ")}.`);
       this.words = words;
       this.scene = scene;
       this.newest = words.newestLines(scene);
