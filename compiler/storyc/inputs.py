@@ -13,6 +13,7 @@ from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.recall import has_narrator
 from storyc.learning import Task
 from storyc.llm import Chat, Server
+from storyc.module.merge.edited import edited_nodes
 from storyc.module.numbering import settle_numbers
 from storyc.module.sidecar import Sidecar
 from storyc.module.write import OnDisk, read_modules
@@ -91,6 +92,7 @@ def read_inputs(
             settings=settings,
             progress=progress,
             budget=None if tokens is None else tokens * len(own) // lines,
+            edited=edited_nodes(modules[name].source, modules[name].last),
         )
         tasks[name] = Task(inputs, modules[name].last, fresh, numbering)
     return CastInputs(tasks, modules, pairs)

@@ -107,7 +107,10 @@ def _learn(tasks: Mapping[str, Task], name: str) -> LearnedCharacter:
         for section in part.sections
     )
     chapters = max(part.chapters for part in learned)
-    return LearnedCharacter(Character(name, sections, chapters), parts)
+    # With no story, the last compile's guards and lines stay, and need their defaults.
+    last = None if tasks[name].inputs.pairs else tasks[name].last
+    variables = last.character.variables if last else ()
+    return LearnedCharacter(Character(name, sections, chapters, variables), parts)
 
 
 def _run(front_end: FrontEnd, task: Task) -> Learned:

@@ -83,13 +83,12 @@ def voice(scene: str) -> list[str]:
     statements: list[str] = []
     # "What am I up to, Inkpot?" (Chapter 1: The Ten Past Nine)
     statements.append("Odo calls Quill “Inkpot”.")
+    # "Under protest, Skipper. Beatrice had a bad afternoon." (Chapter 1: The Ten Past Nine)
+    statements.append("Odo often says “Under protest”.")
 
     if not in_chapters(1, 1):
         # "That's what they want you to think, sprat. Then it's a cold hand on the neck." (Chapter 2: Green Tickets)
         statements.append("Odo calls Tib “sprat”.")
-
-    # "Under protest, Skipper. Beatrice had a bad afternoon." (Chapter 1: The Ten Past Nine)
-    statements.append("Odo often says “Under protest”.")
 
     return statements
 
@@ -103,6 +102,40 @@ def exchanges(scene: str) -> list[str]:
             "Odo: Under protest, Skipper. Beatrice had a bad afternoon.",
         )
     )
+    statements.append(
+        exchange(
+            "Quill: It bears today's date.",
+            "Odo: Well, that's nice. The dead are travelling. And they've picked us.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Bess: It's wringing wet.",
+            "Odo: Everything's wringing wet. I've had a sock on the boiler since March.",
+        )
+    )
+    statements.append(
+        exchange(
+            "Tib: Did you know eels can live in a chimney? They like a flue. I know quite a lot about eels.",
+            "Odo: He's got a subject. God help us, the last one only had a cough.",
+        )
+    )
+
+    if not in_chapters(1, 1):
+        statements.append(
+            exchange(
+                "Quill: Where were you at midnight?",
+                "Odo: Where d'you think? Holding Beatrice's hand. She's got a knock in her big end and she gets fretful.",
+            )
+        )
+
+    if not in_chapters(1, 2):
+        statements.append(
+            exchange(
+                "Mara: Who's on the engine?",
+                "Odo: Beatrice is a grown woman, Skipper. She can be left five minutes.",
+            )
+        )
 
     if not in_chapters(1, 7):
         statements.append(
@@ -111,12 +144,10 @@ def exchanges(scene: str) -> list[str]:
                 "Odo: Sprat, I've been gloomy all my life, and I see now I was only playing at it.",
             )
         )
-
-    if not in_chapters(1, 1):
         statements.append(
             exchange(
-                "Quill: Where were you at midnight?",
-                "Odo: Where d'you think? Holding Beatrice's hand. She's got a knock in her big end and she gets fretful.",
+                "Mara: Half ahead, Engineer.",
+                "Odo: Half ahead, under protest, on a bit of string.",
             )
         )
 
@@ -128,64 +159,25 @@ def exchanges(scene: str) -> list[str]:
             )
         )
 
+    if not in_chapters(1, 13):
+        statements.append(
+            exchange(
+                "Tib: Why's it groaning?",
+                "Odo: Same reason I do, sprat! Years of pressure and no thanks!",
+            )
+        )
+        statements.append(
+            exchange(
+                "Quill: Get under me, Tib!",
+                "Odo: Listen to her! Did you ever hear the like? She's singing!",
+            )
+        )
+
     if not in_chapters(1, 14):
         statements.append(
             exchange(
                 "Bess: Go on.",
                 "Odo: That's it. That's all I've got. I'd go and look at a valve, but there aren't any.",
-            )
-        )
-
-    if not in_chapters(1, 12):
-        statements.append(
-            exchange(
-                "Mara: Nine minutes past. Start her up.",
-                "Odo: Under protest. Come on, Beatrice. Come on, my old love. I never left, I was only behind the fence.",
-            )
-        )
-
-    if not in_chapters(1, 15):
-        statements.append(
-            exchange(
-                "Mara: Against what?",
-                "Odo: I'll think of something. It's all going so well, it can't be healthy.",
-            )
-        )
-
-    if not in_chapters(1, 7):
-        statements.append(
-            exchange(
-                "Tib: But it could be all right.",
-                "Odo: It could, sprat. That's what makes it so cruel.",
-            )
-        )
-
-    if not in_chapters(1, 15):
-        statements.append(
-            exchange(
-                "Bess: He was down there till two, knitting her a cover.",
-                "Odo: Young Beatrice feels the cold. She's got her mother's whistle, you know. I had it put in.",
-            )
-        )
-
-    if not in_chapters(1, 6):
-        statements.append(
-            exchange(
-                "Tib: Oh, Odo. Does she need it?",
-                "Odo: Only to stop her going faster and faster till she bursts. I'll have to do it by hand, with string.",
-            )
-        )
-
-    if not in_chapters(1, 3):
-        statements.append(
-            exchange(
-                "Quill: Conversations between officers are confidential under regulation fifty-one.",
-                "Odo: You've gone pink, Inkpot. Did he let you stand on the carpet?",
-            )
-        )
-        statements.append(
-            exchange(
-                "Bess: I'll do a pie.", "Odo: It'll end in a wet grave. What time?"
             )
         )
 

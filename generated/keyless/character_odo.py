@@ -2,7 +2,7 @@
 
 # ruff: noqa: E501, RUF100, SIM102, SIM114
 
-from storyc_runtime import exchange
+from storyc_runtime import exchange, in_chapters, takes_turn
 
 FORMAT = 2
 CHARACTER = "Odo"
@@ -13,10 +13,12 @@ def voice(scene: str) -> list[str]:
     statements: list[str] = []
     # "What am I up to, Inkpot?" (Chapter 1: The Ten Past Nine)
     statements.append("Odo calls Quill “Inkpot”.")
-    # "That's what they want you to think, sprat. Then it's a cold hand on the neck." (Chapter 2: Green Tickets)
-    statements.append("Odo calls Tib “sprat”.")
     # "Under protest, Skipper. Beatrice had a bad afternoon." (Chapter 1: The Ten Past Nine)
     statements.append("Odo often says “Under protest”.")
+
+    if not in_chapters(1, 1):
+        # "That's what they want you to think, sprat. Then it's a cold hand on the neck." (Chapter 2: Green Tickets)
+        statements.append("Odo calls Tib “sprat”.")
 
     return statements
 
@@ -32,71 +34,87 @@ def exchanges(scene: str) -> list[str]:
     )
     statements.append(
         exchange(
-            "Tib: Is that bad?",
-            "Odo: Sprat, I've been gloomy all my life, and I see now I was only playing at it.",
+            "Quill: It bears today's date.",
+            "Odo: Well, that's nice. The dead are travelling. And they've picked us.",
         )
     )
     statements.append(
         exchange(
-            "Quill: Where were you at midnight?",
-            "Odo: Where d'you think? Holding Beatrice's hand. She's got a knock in her big end and she gets fretful.",
+            "Bess: It's wringing wet.",
+            "Odo: Everything's wringing wet. I've had a sock on the boiler since March.",
         )
     )
     statements.append(
         exchange(
-            "Quill: Mr. Odo.",
-            "Odo: I've nothing to call you. I can't even be bothered with Inkpot.",
+            "Tib: Did you know eels can live in a chimney? They like a flue. I know quite a lot about eels.",
+            "Odo: He's got a subject. God help us, the last one only had a cough.",
         )
     )
-    statements.append(
-        exchange(
-            "Bess: Go on.",
-            "Odo: That's it. That's all I've got. I'd go and look at a valve, but there aren't any.",
+
+    if not in_chapters(1, 1):
+        statements.append(
+            exchange(
+                "Quill: Where were you at midnight?",
+                "Odo: Where d'you think? Holding Beatrice's hand. She's got a knock in her big end and she gets fretful.",
+            )
         )
-    )
-    statements.append(
-        exchange(
-            "Mara: Nine minutes past. Start her up.",
-            "Odo: Under protest. Come on, Beatrice. Come on, my old love. I never left, I was only behind the fence.",
+
+    if not in_chapters(1, 2):
+        statements.append(
+            exchange(
+                "Mara: Who's on the engine?",
+                "Odo: Beatrice is a grown woman, Skipper. She can be left five minutes.",
+            )
         )
-    )
-    statements.append(
-        exchange(
-            "Mara: Against what?",
-            "Odo: I'll think of something. It's all going so well, it can't be healthy.",
+
+    if not in_chapters(1, 7):
+        statements.append(
+            exchange(
+                "Tib: Is that bad?",
+                "Odo: Sprat, I've been gloomy all my life, and I see now I was only playing at it.",
+            )
         )
-    )
-    statements.append(
-        exchange(
-            "Tib: But it could be all right.",
-            "Odo: It could, sprat. That's what makes it so cruel.",
+        statements.append(
+            exchange(
+                "Mara: Half ahead, Engineer.",
+                "Odo: Half ahead, under protest, on a bit of string.",
+            )
         )
-    )
-    statements.append(
-        exchange(
-            "Bess: He was down there till two, knitting her a cover.",
-            "Odo: Young Beatrice feels the cold. She's got her mother's whistle, you know. I had it put in.",
+
+    if not in_chapters(1, 9):
+        statements.append(
+            exchange(
+                "Quill: Mr. Odo.",
+                "Odo: I've nothing to call you. I can't even be bothered with Inkpot.",
+            )
         )
-    )
-    statements.append(
-        exchange(
-            "Tib: Oh, Odo. Does she need it?",
-            "Odo: Only to stop her going faster and faster till she bursts. I'll have to do it by hand, with string.",
+
+    if not in_chapters(1, 13):
+        statements.append(
+            exchange(
+                "Tib: Why's it groaning?",
+                "Odo: Same reason I do, sprat! Years of pressure and no thanks!",
+            )
         )
-    )
-    statements.append(
-        exchange(
-            "Quill: Conversations between officers are confidential under regulation fifty-one.",
-            "Odo: You've gone pink, Inkpot. Did he let you stand on the carpet?",
+        statements.append(
+            exchange(
+                "Quill: Get under me, Tib!",
+                "Odo: Listen to her! Did you ever hear the like? She's singing!",
+            )
         )
-    )
-    statements.append(
-        exchange("Bess: I'll do a pie.", "Odo: It'll end in a wet grave. What time?")
-    )
+
+    if not in_chapters(1, 14):
+        statements.append(
+            exchange(
+                "Bess: Go on.",
+                "Odo: That's it. That's all I've got. I'd go and look at a valve, but there aren't any.",
+            )
+        )
 
     return statements
 
 
+@takes_turn
 def parse_by_scene(scene: str) -> list[str]:
     """Return what guides Odo's next action in this scene."""
     return [

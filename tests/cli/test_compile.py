@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from storyc import compile_story, read_story
+from storyc.learn.spoilers import as_learned
 from storyc.module.parse import parse
 from storyc.tree import Exchange, rules_of
 from tests.example import FORMAT_1, GENERATED, KEYLESS, ROOT, SCRIPT, files_in, guidance
@@ -126,7 +127,7 @@ def test_a_recompile_drops_tagged_rules_and_an_edited_one_is_a_conflict(
     assert module.read_bytes() == edited
     assert storyc(*command, "--keep-mine", "all").exit_code == 0
     assert b"Odo digs in." in module.read_bytes()
-    topics = {rule.topic for rule in rules_in(module) if rule.gated}
+    topics = {rule.topic for rule in rules_in(module) if as_learned(rule).gated}
     assert topics == {"Personality"}
 
 

@@ -6,10 +6,11 @@ import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.origins import Origin
+from storyc.learn.reach import Reach, Reaches, all_of
 from storyc.learn.recall import is_thought
 from storyc.story.storyline import SCENE_LENGTH, Pair
 from storyc.tree import Evidence, Exchange, Section, SourceLine, Tally, rules_in
@@ -18,6 +19,12 @@ TOPIC = "Exchanges"
 # About 350 tokens, which leaves a prompt of 900 room for recall and the scene.
 MOST_EXCHANGES = 12
 MOST_CHARACTERS = 1350
+# So many come from the first chapters, and so many from the first half of what all
+# routes share, since later ones are held back from a game that has not come so far.
+OPENING = 4
+FIRST_HALF = 8
+# Then each route has a few of its own, since a character's tone differs by route.
+WITH_A_ROUTE = 10
 # A reply should show more than a grunt, and a pair should not take the others' room.
 FEWEST_WORDS = 4
 LONGEST_PAIR = 260
@@ -36,19 +43,56 @@ def learn_exchanges(inputs: Inputs) -> Learned:
     fit = {_text(pair, inputs.name): pair for pair in reversed(pairs)}
     standing = (rule.statement.text for s in inputs.standing for rule in rules_in(s))
     chosen = {text: fit[text] for text in standing if text in fit}
-    weights = _habits(inputs)
-    for pool in (answers, pairs):
-        _fill(chosen, {_text(pair, inputs.name): pair for pair in pool[::-1]}, weights)
+    weights, reaches = _habits(inputs), Reaches(inputs.story)
+    reach = {pair.index: _reach(pair, inputs, reaches) for pair in pairs}
+    stages = [*_stages(answers or pairs, reach), (pairs, MOST_EXCHANGES)]
+    for pool, most in stages:
+        if len(chosen) < most or most == MOST_EXCHANGES:
+            texts = {_text(pair, inputs.name): pair for pair in pool[::-1]}
+            _fill(chosen, texts, weights, reach, most)
     body = tuple(_exchange(*each, len(inputs.pairs)) for each in chosen.items())
     return Learned((Section(TOPIC, body),) if body else ())
 
 
+def _stages(
+    pairs: Sequence[Pair], reach: Mapping[int, Reach]
+) -> Iterator[tuple[Sequence[Pair], int]]:
+    """Yield each pool to choose from, and how many exchanges to have after it."""
+    shared = [pair for pair in pairs if not reach[pair.index].conditions]
+    chapters = sorted({reach[pair.index].chapter for pair in shared})
+    stages = [(last, OPENING) for last in chapters]
+    stages += [(last, FIRST_HALF) for last in chapters[(len(chapters) - 1) // 2 :]]
+    for last, most in stages:
+        yield [pair for pair in shared if reach[pair.index].chapter <= last], most
+    yield [x for x in pairs if len(reach[x.index].conditions) == 1], WITH_A_ROUTE
+    # A whole route goes before a branch within it, which fewer players see.
+    depths = {pair.index: max(1, len(reach[pair.index].conditions)) for pair in pairs}
+    for depth in sorted(set(depths.values())):
+        yield [pair for pair in pairs if depths[pair.index] <= depth], MOST_EXCHANGES
+
+
+def _reach(pair: Pair, inputs: Inputs, reaches: Reaches) -> Reach:
+    cued = "\n" in _text(pair, inputs.name)
+    places = pair.index, *inputs.story.places_before(pair.index, int(cued))
+    return all_of(*map(reaches.of_action, places))
+
+
 def _fill(
-    chosen: dict[str, Pair], pool: dict[str, Pair], weights: dict[str, float]
+    chosen: dict[str, Pair],
+    pool: dict[str, Pair],
+    weights: dict[str, float],
+    reach: Mapping[int, Reach],
+    most: int,
 ) -> None:
     tokens = {text: _tokens(pair.action.text) for text, pair in pool.items()}
-    while len(chosen) < MOST_EXCHANGES:
-        room = MOST_CHARACTERS - sum(map(len, chosen))
+
+    def room_at(here: Reach) -> int:
+        """Routes that exclude each other never share a prompt, or its room."""
+        met = [x for x, pair in chosen.items() if not here.excludes(reach[pair.index])]
+        return MOST_CHARACTERS - sum(map(len, met)) if len(met) < most else 0
+
+    while True:
+        rooms = {x: room_at(x) for x in {reach[pair.index] for pair in pool.values()}}
         shown = Counter(t for p in chosen.values() for t in _tokens(p.action.text))
         partners = Counter(_partner(pair) for pair in chosen.values())
         scores = {
@@ -56,7 +100,8 @@ def _fill(
             / math.sqrt(len(text))
             * SAME_PARTNER ** partners[_partner(pool[text])]
             for text, own in tokens.items()
-            if len(text) <= room and _is_apart(pool[text], list(chosen.values()))
+            if len(text) <= rooms[reach[pool[text].index]]
+            and _is_apart(pool[text], list(chosen.values()))
         }
         if not scores:
             return

@@ -10,7 +10,7 @@ from storyc.progress import Progress, silent
 from storyc.settings import Settings
 from storyc.story.profile import Profile
 from storyc.story.storyline import Pair, Storyline
-from storyc.tree import Section
+from storyc.tree import Node, Path, Section
 
 if TYPE_CHECKING:
     from storyc.learn.keyless.learner import KeylessLearner
@@ -37,6 +37,8 @@ class Inputs:
     """What it asked to have kept in the sidecar."""
     budget: int | None = None
     """This character's share of --max-tokens."""
+    edited: Sequence[tuple[str, Path, Node]] = ()
+    """The last compile's nodes that the writer changed, each with topic and path."""
 
     @property
     def until(self) -> int:

@@ -7,9 +7,19 @@ from dataclasses import replace
 from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.behaviour import Behaviour, Sort
 from storyc.learn.origins import Origin, part_of
+from storyc.learn.recall import lines_to_recall
 from storyc.learn.registry import FRONT_ENDS
 from storyc.learn.spoilers import with_spoiler_guards, without_spoiler_guards
-from storyc.tree import Branch, Character, Node, Statement, mapped, rules_of
+from storyc.tree import (
+    Branch,
+    Character,
+    Node,
+    Statement,
+    mapped,
+    rules_of,
+    with_variables,
+)
+from storyc.variables import Comparison
 
 
 def prune_keyless(tree: Character, inputs: Inputs) -> Character:
@@ -36,8 +46,8 @@ def prune_keyless(tree: Character, inputs: Inputs) -> Character:
 
 
 def guard_spoilers(tree: Character, inputs: Inputs) -> Character:
-    """Where there is an arc, hold each rule back until the story has reached it."""
-    if not (tree.chapters and inputs.keyless):
+    """Hold each rule back until the story and the route have reached it."""
+    if not inputs.keyless:
         return tree
     origins = {each.origin for each in FRONT_ENDS if each.from_story}
     told = tuple(each for each in tree.sections if each.origin in origins)
@@ -57,7 +67,15 @@ def empty_none_arms(tree: Character, inputs: Inputs) -> Character:
     return replace(tree, sections=tuple(mapped(x, emptied) for x in tree.sections))
 
 
-PASSES = (prune_keyless, guard_spoilers, empty_none_arms)
+def declare_variables(tree: Character, inputs: Inputs) -> Character:
+    """Give a default to each variable that a guard or a line for recall tests."""
+    routed = inputs.pairs and any(each.conditions for each in inputs.story.actions)
+    lines = lines_to_recall(inputs) if routed else []
+    tests = dict.fromkeys(Comparison(*each) for line in lines for each in line.when)
+    return with_variables(tree, inputs.story.variables, tests)
+
+
+PASSES = (prune_keyless, guard_spoilers, empty_none_arms, declare_variables)
 
 
 def run_passes(tree: Character, inputs: Inputs) -> Character:

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import astuple
 
 from storyc.learn.frontend import Inputs
+from storyc.learn.reach import Reach, any_of
 from storyc.story.storyline import Action, Storyline
 from storyc_runtime.recall import Recalled
+from storyc_runtime.variables import Requirement
 from storyc_runtime.words import subjects_in
 
 # A speech this near to one of the character's own was heard. A script seldom says who
@@ -50,14 +53,19 @@ def lines_of(story: Storyline, name: str, narrates: bool, until: int) -> list[Re
             near.update(earlier)
         elif any(name in actions[at].performers for at in earlier):
             near.add(index)
-    found: dict[str, Recalled] = {}
+    found: dict[str, tuple[str, list[Reach]]] = {}
     for index, action in enumerate(actions):
         for kind, text in _known(action, name, narrates, index in near):
             lead = f"{' & '.join(action.performers)}: " * (kind == "hears")
             for part in filter(subjects_in, _parts(" ".join(text.split()))):
-                line = Recalled(kind, lead + part, chapters[action.chapter])
-                found.setdefault(line.text, line)
-    return list(found.values())
+                reach = Reach(chapters[action.chapter], action.conditions)
+                found.setdefault(lead + part, (kind, []))[1].append(reach)
+    return [_row(kind, text, any_of(each)) for text, (kind, each) in found.items()]
+
+
+def _row(kind: str, text: str, reach: Reach) -> Recalled:
+    when = tuple(Requirement(*astuple(each)) for each in reach.conditions)
+    return Recalled(kind, text, reach.chapter, when)
 
 
 def _known(

@@ -1,88 +1,54 @@
-"""Holding general rules back until the story has reached what they speak of.
+"""Holding rules back until the story, and the player's route, has reached them.
 
-A spoiler guard is `if not in_chapters(1, k)`, so that a game that gives no chapter
-still gets the rule.
+A route's guard is `if variable(...)`. A chapter's is `if not in_chapters(1, k)`, so
+that a game that gives no chapter still gets the rule.
 """
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 from storyc.learn.frontend import Inputs
+from storyc.learn.reach import Reach, Reaches, all_of, any_of
 from storyc.tree import (
     ANSWERS,
     Block,
     Branch,
+    Exchange,
     InChapters,
     Node,
     Path,
     Rule,
     Section,
     Statement,
+    Variable,
 )
+from storyc_runtime.words import subject_of
 
 if TYPE_CHECKING:
     from storyc.learn.keyless.record import TaggedPairs
 
-_QUOTED = re.compile(r"[“\"]([^“”\"]+)[”\"]")
-_WORD = re.compile(r"(?P<opens>(?:^|[.!?])\s*)?(?P<word>\w+)")
-
-
-class FirstAppearances:
-    """The chapter in which each person, name and saying of a story first appears."""
-
-    def __init__(self, inputs: Inputs) -> None:
-        self.chapters = inputs.story.chapters()
-        self._cast = set(inputs.story.cast())
-        lines: dict[str, list[str]] = {name: [] for name in self.chapters}
-        for action in inputs.story.actions:
-            lines[action.chapter] += [*action.performers, action.text]
-        self._texts = [(self.chapters[k], "\n".join(x)) for k, x in lines.items()]
-        self._found: dict[str, int] = {}
-
-    def of(self, text: str) -> int:
-        """Return the first chapter by which all that the text names has appeared."""
-        names = [
-            found["word"]
-            for found in _WORD.finditer(text)
-            if found["word"][0].isupper() and found["opens"] is None
-        ]
-        people = [
-            name
-            for name in self._cast
-            if name in text and re.search(_whole(name), text)
-        ]
-        patterns = [
-            *map(_whole, (*names, *people)),
-            *(f"(?i){_whole(words)}" for words in _QUOTED.findall(text)),
-        ]
-        return max(map(self._first, patterns), default=1)
-
-    def _first(self, pattern: str) -> int:
-        if pattern not in self._found:
-            search = re.compile(pattern).search
-            found = (n for n, text in self._texts if search(text))
-            self._found[pattern] = next(found, 1)
-        return self._found[pattern]
+_Placed = tuple[Reach, Node]
 
 
 def with_spoiler_guards(
     sections: tuple[Section, ...], inputs: Inputs
 ) -> tuple[Section, ...]:
-    """Return the sections with each rule held back until it gives nothing away."""
+    """Return the sections with each rule held back until it gives nothing away.
+
+    What the writer has edited stays under the guards that it had.
+    """
     guards = _SpoilerGuards(inputs)
     return tuple(
-        replace(each, body=guards.added(each.body, (), guards.entrance))
+        replace(each, body=guards.added(each.body, each.topic, (), guards.start))
         for each in sections
     )
 
 
 def without_spoiler_guards(sections: tuple[Section, ...]) -> tuple[Section, ...]:
-    """Undo `with_spoiler_guards`."""
+    """Undo `with_spoiler_guards`, but for the order."""
     return tuple(replace(each, body=_lifted(each.body)) for each in sections)
 
 
@@ -102,6 +68,8 @@ def _lifted(block: Block) -> Block:
         match node:
             case Branch(InChapters(1, int()), (), hidden, ()) if hidden:
                 nodes += _lifted(hidden)
+            case Branch(Variable(), yes, no):
+                nodes += _lifted(yes + no)
             case Branch(guard):
                 nodes.append(Branch(guard, *(_lifted(node.arm(a)) for a in ANSWERS)))
             case _:
@@ -109,72 +77,117 @@ def _lifted(block: Block) -> Block:
     return tuple(nodes)
 
 
+def _grouped(placed: Sequence[_Placed]) -> Block:
+    """Return what needs no guard, then one `if` a chapter, then one a route."""
+    plain = [(reach.chapter, node) for reach, node in placed if not reach.conditions]
+    nodes: list[Node] = []
+    for chapter in sorted({chapter for chapter, _ in plain}):
+        run = tuple(node for each, node in plain if each == chapter)
+        nodes += [Branch(InChapters(1, chapter - 1), no=run)] if chapter > 1 else run
+    routed = [each for each in placed if each[0].conditions]
+    for first in sorted({reach.conditions[0] for reach, _ in routed}, key=str):
+        inner = [
+            (replace(reach, conditions=reach.conditions[1:]), node)
+            for reach, node in routed
+            if reach.conditions[0] == first
+        ]
+        nodes.append(Branch(Variable(first), _grouped(inner)))
+    return tuple(nodes)
+
+
+def _names_of(node: Node) -> list[str]:
+    """Return the ways to know a node again in the next compile."""
+    if isinstance(node, Statement):
+        behaviour = node.evidence.behaviour if node.evidence else ""
+        return [node.text, *[behaviour] * bool(behaviour)]
+    return [node.guard.text] if isinstance(node, Branch) else []
+
+
+def _pins(inputs: Inputs) -> Iterator[tuple[tuple[str, Path, str], Reach]]:
+    """Yield each edited node's place, and the guards that stood directly around it."""
+    for topic, path, node in inputs.edited:
+        asked: Path = ()
+        around = Reach()
+        for guard, answer in path:
+            match guard, answer:
+                case InChapters(1, int(last)), False:
+                    around = replace(around, chapter=last + 1)
+                case Variable(test), _:
+                    held = test if answer else test.negated
+                    around = replace(around, conditions=(*around.conditions, held))
+                case _:
+                    asked, around = (*asked, (guard, answer)), Reach()
+        yield from (((topic, asked, name), around) for name in _names_of(node))
+
+
 class _SpoilerGuards:
     def __init__(self, inputs: Inputs) -> None:
-        self._appears = FirstAppearances(inputs)
-        self._numbers = [self._appears.chapters[p.action.chapter] for p in inputs.pairs]
+        self._reaches, self._pairs = Reaches(inputs.story), inputs.pairs
+        self._pins = dict(_pins(inputs))
         self._record: TaggedPairs | None = None
         if inputs.keyless and inputs.pairs:
             self._record = inputs.keyless.record(inputs.name, inputs.pairs)
-        self.entrance = self._appears.of(inputs.name)
-        """The chapter before which there is no character to play."""
+        self.start = self._reaches.start
 
     def added(
-        self, block: Block, path: Path, reached: int, least: Sequence[int] = ()
+        self,
+        block: Block,
+        topic: str,
+        path: Path,
+        reached: Reach,
+        restated: Iterable[Reach] = (),
     ) -> Block:
-        """Guard a block that is itself out of reach before the chapter `reached`."""
+        """Guard a block that is itself given only where `reached` holds."""
+        placed: list[_Placed] = []
+        for node in block:
+            pins = (self._pins.get((topic, path, name)) for name in _names_of(node))
+            reach = next(filter(None, pins), None)
+            reach = reach or all_of(self._of(node), *restated).beyond(reached)
+            placed.append(
+                (reach, self._within(node, topic, path, all_of(reached, reach)))
+            )
+        return _grouped(placed)
 
-        def chapter_of(node: Node) -> int:
-            return max(self._safe_from(node, path), reached, *least)
-
-        nodes: list[Node] = []
-        for chapter, run in groupby(block, chapter_of):
-            inner = tuple(self._within(node, path, chapter) for node in run)
-            held = Branch(InChapters(1, chapter - 1), no=inner)
-            nodes += [held] if chapter > reached else inner
-        return tuple(nodes)
-
-    def _within(self, node: Node, path: Path, reached: int) -> Node:
+    def _within(self, node: Node, topic: str, path: Path, reached: Reach) -> Node:
         if not isinstance(node, Branch):
             return node
         yes, no, unknown = ((*path, (node.guard, answer)) for answer in ANSWERS)
-        # A None arm restates the True arm's first statement.
-        said = [self._safe_from(n, yes) for n in node.yes if isinstance(n, Statement)]
+        # A None arm's statement with no evidence restates the True arm's first.
+        said = [self._of(each) for each in node.yes if isinstance(each, Statement)]
+        cited = all(isinstance(x, Statement) and x.evidence for x in node.unknown)
         return Branch(
             node.guard,
-            self.added(node.yes, yes, reached),
-            self.added(node.no, no, reached),
-            self.added(node.unknown, unknown, reached, said[:1]),
+            self.added(node.yes, topic, yes, reached),
+            self.added(node.no, topic, no, reached),
+            self.added(
+                node.unknown, topic, unknown, reached, [] if cited else said[:1]
+            ),
         )
 
-    def _safe_from(self, node: Node, path: Path) -> int:
+    def _of(self, node: Node) -> Reach:
         if isinstance(node, Statement):
-            return max(self._appears.of(node.text), self._first_shown(node, path))
+            needs = [any_of(self._shown(node)), self._reaches.of_words(node.text)]
+            # Only a fact has no rate to beat, and holds in every line that it counts.
+            if (x := node.evidence) and x.support.rate == 1 and not x.baseline.scenes:
+                needs.append(self._reaches.of_fact(node.text, x.lines))
+            return all_of(*needs)
         if not isinstance(node, Branch):
-            return 1
-        below = (
-            self._safe_from(each, (*path, (node.guard, answer)))
-            for answer in (True, False)
-            for each in node.arm(answer)
-        )
-        return max(self._appears.of(node.guard.text), min(below, default=1))
+            return Reach()
+        below = any_of(map(self._of, node.yes + node.no))
+        # A subject's words only listen, and a fact need not wait for the last of them.
+        if subject_of(node.guard.text):
+            return below
+        return all_of(below, self._reaches.of_words(node.guard.text))
 
-    def _first_shown(self, statement: Statement, path: Path) -> int:
+    def _shown(self, statement: Statement) -> Iterator[Reach]:
         from storyc.learn.keyless.behaviour import Behaviour
 
         evidence, record = statement.evidence, self._record
-        if not evidence or any(answer is None for _, answer in path):
-            return 1
-        known = self._appears.chapters
-        shown = [
-            known[line.chapter] for line in evidence.lines if line.chapter in known
-        ]
+        if not evidence:
+            return
+        cued = isinstance(statement, Exchange) and len(statement.lines) > 1
+        yield from self._reaches.of_lines(evidence.lines, cued)
         # The sidecar keeps the clearest lines, which need not be the first.
         if record and (does := Behaviour.from_key(evidence.behaviour, record.lexicon)):
-            rows = record.shows(does).nonzero()[0]
-            shown += [self._numbers[row] for row in rows]
-        return min(shown, default=1)
-
-
-def _whole(words: str) -> str:
-    return rf"(?<!\w){re.escape(words)}(?!\w)"
+            for row in record.shows(does).nonzero()[0]:
+                yield self._reaches.of_action(self._pairs[row].index)

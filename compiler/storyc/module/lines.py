@@ -92,4 +92,5 @@ def _rows_in(path: Path, data: bytes) -> list[tuple[str, Recalled | None]]:
 
 
 def _row(line: Recalled) -> str:
-    return as_json({"chapter": line.chapter, line.kind: line.text})
+    when = {"when": [each.as_json() for each in line.when]} if line.when else {}
+    return as_json({"chapter": line.chapter, line.kind: line.text, **when})

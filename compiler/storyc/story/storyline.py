@@ -62,6 +62,12 @@ class Pair:
         return "\n".join(action.in_scene for action in self.scene)
 
 
+def common_to(conditions: Sequence[Sequence[Comparison]]) -> tuple[Comparison, ...]:
+    """Return the comparisons that all of these hold, in the order of the first."""
+    first = conditions[0] if conditions else ()
+    return tuple(x for x in first if all(x in each for each in conditions))
+
+
 def is_narrated(pairs: Sequence[Pair]) -> bool:
     """Whether a character is told of at least as often as they speak."""
     return 0 < len(pairs) >= 2 * sum(pair.action.spoken for pair in pairs)
@@ -101,17 +107,28 @@ class Storyline:
     @cached_property
     def repeats(self) -> frozenset[int]:
         """The places of the actions that an earlier route has too."""
+        return frozenset(at for at, same in self._copies.items() if at != same[0])
+
+    def copies_of(self, index: int) -> Sequence[int]:
+        """Return an action's places on all the routes that share it."""
+        return self._copies.get(index, (index,))
+
+    @cached_property
+    def _copies(self) -> dict[int, list[int]]:
         lines = ["", *(action.in_scene for action in self.actions), ""]
-        routes: dict[object, int] = {}
-        route, found = 0, set()
+        firsts: dict[object, tuple[int, int]] = {}
+        found: dict[int, list[int]] = {}
+        route = 0
         for index, action in enumerate(self.actions):
             route += action.back != 1 or action.file != self.actions[index - 1].file
             before, line, after = lines[index : index + 3]
             keys: list[object] = [(before, line), (line, after, None)]
             keys += [line] if len(action.text.split()) >= _SURELY_COPIED else []
-            if min(routes.setdefault(key, route) for key in keys) < route:
-                found.add(index)
-        return frozenset(found)
+            earliest, first = min(firsts.setdefault(x, (route, index)) for x in keys)
+            if earliest < route:
+                found[index] = found.setdefault(first, [first])
+                found[index].append(index)
+        return found
 
     def pairs_for(self, name: str) -> tuple[Pair, ...]:
         """Return each action of this character with its scene, in story order.

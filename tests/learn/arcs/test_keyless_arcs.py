@@ -1,5 +1,6 @@
 import random
 import runpy
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -164,7 +165,8 @@ def test_a_spoiler_guard_lifts_exactly_and_hides_only_what_is_yet_to_appear():
         hidden = Character(
             "Ivo", with_spoiler_guards(tree.sections, Inputs("Ivo", SMALL)), 4
         )
-        assert without_spoiler_guards(hidden.sections) == tree.sections
+        lifted = Character("Ivo", without_spoiler_guards(hidden.sections))
+        assert Counter(rules_of(lifted)) == Counter(rules_of(tree))
         answers, met = {}, []
 
         def ask(question, answers=answers, met=met, rng=rng):
@@ -177,7 +179,7 @@ def test_a_spoiler_guard_lifts_exactly_and_hides_only_what_is_yet_to_appear():
             rules = reach(hidden, ask, holding(hidden, "", chapter=chapter))
             heard = " ".join([*met, *(rule.statement.text for rule in rules)])
             if chapter in (None, 4):
-                assert [rule.statement for rule in rules] == plain
+                assert Counter(rule.statement for rule in rules) == Counter(plain)
             else:
                 assert not [w for w, n in DEBUTS.items() if n > chapter and w in heard]
 

@@ -11,7 +11,7 @@ from storyc.learn.arcs.arcs import Arc, Phase
 from storyc.learn.arcs.drafts import drafts_from, reconciled
 from storyc.learn.arcs.streams import LONGEST_LINE, event_stream, state_stream
 from storyc.learn.frontend import Inputs
-from storyc.learn.spoilers import FirstAppearances
+from storyc.learn.reach import Reaches
 from storyc.llm import Chat, render, together
 from storyc.llm.schemas import FLAG, checked, fields, words
 
@@ -42,7 +42,7 @@ def modelled_arcs(inputs: Inputs, chat: Chat) -> tuple[tuple[Arc, ...], str]:
     kept = reconciled(drafts, inputs.name, chat)
     votes = together(partial(_approvals, each.arc, inputs, chat) for each in kept)
     approved = [d for d, count in zip(kept, votes, strict=True) if count >= APPROVALS]
-    debuts = FirstAppearances(inputs)
+    debuts = Reaches(inputs.story)
     arcs = together(
         partial(_described, each.arc, inputs.name, chat, debuts) for each in approved
     )
@@ -80,9 +80,9 @@ def _bare(text: str) -> str:
     return " ".join(re.findall(r"\w+", text.casefold()))
 
 
-def _described(arc: Arc, name: str, chat: Chat, debuts: FirstAppearances) -> Arc:
+def _described(arc: Arc, name: str, chat: Chat, debuts: Reaches) -> Arc:
     """Word each phase in a request of its own, which knows nothing of the others."""
-    met = debuts.of(arc.target)
+    met = debuts.of_words(arc.target).chapter
     phases = [
         replace(phase, first=max(phase.first, met))
         for phase in arc.phases
@@ -103,14 +103,12 @@ def _described(arc: Arc, name: str, chat: Chat, debuts: FirstAppearances) -> Arc
     return replace(arc, phases=tuple(each for each in worded if each.description))
 
 
-def _safe(
-    text: str, phase: Phase, arc: Arc, name: str, debuts: FirstAppearances
-) -> str:
+def _safe(text: str, phase: Phase, arc: Arc, name: str, debuts: Reaches) -> str:
     """Keep the sentences that neither look ahead nor name what is yet to appear."""
-    known = max(phase.first, debuts.of(name))
+    known = max(phase.first, debuts.of_words(name).chapter)
 
     def is_safe(sentence: str) -> bool:
-        return not _HINT.search(sentence) and debuts.of(sentence) <= known
+        return not _HINT.search(sentence) and debuts.of_words(sentence).chapter <= known
 
     towards = f" towards {arc.target}" if arc.target else ""
     by_label = f"{name}'s stance{towards}: {phase.label}."

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from storyc.learn.frontend import Inputs
+from storyc.learn.reach import Reaches
 from storyc.story.excerpts import LINE_CHARACTERS, places_near
 
 # A reader misses details, and a tester lines, in much more than 14,000 tokens.
@@ -34,6 +35,7 @@ class CharacterScript:
         story = inputs.story
         self.name, self.narrates = inputs.name, inputs.narrates
         self.actions, self.cast = story.actions, list(story.cast())
+        self.reaches = Reaches(story)
         self.pairs = {pair.index: pair for pair in story.pairs_for(self.name)}
         self.keys: dict[int, str] = {}
         seen: Counter[str] = Counter()

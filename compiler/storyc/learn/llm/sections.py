@@ -10,6 +10,8 @@ from storyc.learn.llm.deciding import counted, person_of
 from storyc.learn.llm.ledger import Candidate, Fate, Kind, Ledger
 from storyc.learn.llm.script import CharacterScript
 from storyc.learn.llm.wording import SOMETIMES, behaviour_key
+from storyc.learn.reach import any_of
+from storyc.story.storyline import Action
 from storyc.tree import (
     Block,
     Branch,
@@ -97,7 +99,7 @@ def _statement(
 
     first = max(range(len(actions)), key=as_example)
     order = sorted(range(len(actions)), key=lambda at: (at != first, -fit(at)))
-    best = (actions[at] for at in order[:LINES_KEPT])
+    best = _cited(script, [count.hits[at] for at in order])
     lines = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in best)
     # A fact has no rate: it is true, and is wanted whenever it comes up.
     support = Tally(len(actions), len(actions)) if each.is_fact else count.support
@@ -105,6 +107,16 @@ def _statement(
     baseline = Tally(usual, len(count.scenes)) if each.gates else Tally()
     evidence = Evidence(behaviour_key(each.text), support, baseline, lines)
     return Statement(text, quotes[order[0]], evidence)
+
+
+def _cited(script: CharacterScript, places: Sequence[int]) -> list[Action]:
+    """Return the best lines, and any that shows it earlier or on another route."""
+    reaches = {at: script.reaches.of_action(at) for at in places}
+    kept = list(places[:LINES_KEPT])
+    for at in sorted(places, key=lambda at: reaches[at].chapter):
+        known = any_of(reaches[each] for each in kept)
+        kept += [at] * (any_of([known, reaches[at]]) != known)
+    return [script.actions[at] for at in kept]
 
 
 def _block(said: Sequence[_Said], depth: int) -> Block:
