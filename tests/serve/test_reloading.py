@@ -43,9 +43,10 @@ def test_characters_come_and_go_with_their_files(client, folder):
     (folder / "character_mara.py").unlink()
     windows = "\ufeff" + module_of("Zoë").replace("\n", "\r\n")
     (folder / "character_zoe.py").write_bytes(windows.encode())
+    plain = {"states": [], "chapters": 0, "variables": {}}
     assert client.get("/characters").json()["characters"] == [
-        {"name": "Odo", "file": "character_odo.py", "states": [], "chapters": 0},
-        {"name": "Zoë", "file": "character_zoe.py", "states": [], "chapters": 0},
+        {"name": "Odo", "file": "character_odo.py", **plain},
+        {"name": "Zoë", "file": "character_zoe.py", **plain},
     ]
 
 

@@ -137,6 +137,12 @@ def _rehearse_states(module: ModuleType) -> None:
         raise TypeError("STATES must be a tuple of strings")
     if not isinstance(chapters, int):
         raise TypeError("CHAPTERS must be a whole number")
+    variables = getattr(module, "VARIABLES", {})
+    if not isinstance(variables, dict) or not all(
+        isinstance(name, str) and isinstance(default, (int, float, str))
+        for name, default in variables.items()
+    ):
+        raise TypeError("VARIABLES must give each name a number, boolean or string")
     for state in states or [None]:
         advance(module, state, REHEARSAL)
 

@@ -73,6 +73,7 @@ def application(
                     "file": role.path.name,
                     "states": list(getattr(role.module, "STATES", ())),
                     "chapters": getattr(role.module, "CHAPTERS", 0),
+                    "variables": getattr(role.module, "VARIABLES", {}),
                 }
                 for role in loaded.cast
             ],
@@ -128,11 +129,16 @@ def application(
                 400, "There is no model to answer. Start the server with --model."
             )
         body = await request.json()
-        body.pop("chapter", None)
+        for ours in "chapter", "variables", "to":
+            body.pop(ours, None)
         # A chat client cannot be asked to send less, so only the checker sees less.
         lines = [line[:_LINE_CHARS] for line in actions_of(body["messages"], role.name)]
         turn = TurnRequest(
-            "\n".join(lines[-SCENE_LENGTH:]), actions=lines, chapter=chapter
+            "\n".join(lines[-SCENE_LENGTH:]),
+            actions=lines,
+            chapter=chapter,
+            variables=asked.variables,
+            to=asked.to,
         )
         guidance, _ = await answerer.guide(role, turn)
         messages = with_guidance(body["messages"], guidance)

@@ -11,6 +11,7 @@ MAX_SCENE_CHARS = 20_000
 # Wider than a level of any tree that a person can read.
 MAX_QUESTIONS = 1024
 _MAX_QUESTION_CHARS = 2_000
+_MAX_NAME_CHARS = 200
 # More than happens between two turns of one character.
 _MAX_ACTIONS = 256
 
@@ -26,6 +27,24 @@ Question = Annotated[str, Field(min_length=1, max_length=_MAX_QUESTION_CHARS)]
 Action = Annotated[str, Field(min_length=1, max_length=MAX_SCENE_CHARS)]
 Chapter = Annotated[
     StrictInt | None, Field(ge=1, description="From 1. With none, no arc applies.")
+]
+# The module judges the values: it knows their kinds, and which names it has no use for.
+Variables = Annotated[
+    dict[str, Any] | None,
+    Field(
+        description="The game's numbers, booleans and strings, by name. Those left "
+        "out take their defaults.",
+        examples=[{}],
+    ),
+]
+Addressee = Annotated[
+    str | None,
+    Field(
+        min_length=1,
+        max_length=_MAX_NAME_CHARS,
+        description="To whom the newest line is spoken.",
+        examples=["Mara"],
+    ),
 ]
 
 
@@ -53,6 +72,8 @@ class GuideRequest(_Request):
     facts: dict[str, StrictBool | None] | None = Field(
         None, description="Answers that the game knows, by question.", examples=[{}]
     )
+    variables: Variables = None
+    to: Addressee = None
     top_k: int | None = Field(None, ge=1, description="The most statements to give.")
     max_chars: int | None = Field(
         None, ge=1, description="The longest `text` to give.", examples=[1000]
@@ -109,6 +130,7 @@ class Character(BaseModel):
     file: str
     states: list[str]
     chapters: int = Field(description="0 if no rule depends on the chapter.")
+    variables: dict[str, Any] = Field(description="Those it reads, with defaults.")
 
 
 class Problem(BaseModel):
@@ -141,6 +163,8 @@ class ChatRequest(_Forwarded):
         examples=["Mara"],
     )
     chapter: Chapter = None
+    variables: Variables = None
+    to: Addressee = None
     messages: list[ChatMessage] = Field(min_length=1)
     stream: StrictBool | None = None
 

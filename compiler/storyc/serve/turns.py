@@ -24,6 +24,8 @@ class TurnRequest:
 
     scene: str
     facts: Mapping[str, bool | None] | None = None
+    variables: Mapping[str, object] | None = None
+    to: str | None = None
     top_k: int | None = None
     max_chars: int | None = None
     deadline: float | None = None
@@ -53,6 +55,7 @@ def take_turn(
         turn.scene,
         checker=checker,
         facts=turn.facts,
+        variables=turn.variables,
         top_k=turn.top_k,
         max_chars=turn.max_chars,
         deadline=max(0, end - time.monotonic()),
@@ -85,6 +88,7 @@ def _caught_up(
             scene="\n".join(lines[-SCENE_LENGTH:]),
             checker=checker,
             facts=turn.facts,
+            variables=turn.variables,
             deadline=max(0, end - time.monotonic()),
             probabilistic=turn.probabilistic or turn.sample,
             rng=rng if turn.sample else None,
