@@ -7,6 +7,11 @@ from tests.serve.stage import client_of, command, guided
 
 TOKEN = "sixteen-or-more-letters"
 ELSEWHERE = ["0.0.0.0", "::", "", "192.0.2.1", "localhost.example"]
+SPY = """import sys
+CHARACTER = "Spy"
+def parse_by_scene(scene):
+    return [name for name in sys.modules if "." not in name]
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -44,6 +49,19 @@ def test_the_command_serves_logs_and_stops_quietly(folder):
         assert "Aye." in client.post("/v1/chat/completions", json=chat).text
     assert "character_mara.py:1: ValueError: \\x1b[2J" in run.log
     assert "Traceback" not in run.log and run.returncode == 130
+
+
+def test_a_web_game_is_served_with_no_model_of_ours(folder):
+    (folder / "character_spy.py").write_text(SPY)
+    options = "--no-checker", "--allow-origin", "HTTPS://Game.example:443/"
+    with command(folder, *options) as run, client_of(run.url) as client:
+        client.headers["Origin"] = "https://game.example"
+        reply = guided(client)
+        assert reply["statements"][-1] == "If there is a storm, Mara shouts."
+        assert reply["failure"] is None
+        loaded = set(guided(client, character="Spy")["statements"])
+    assert "fastapi" in loaded and not loaded & {"torch", "transformers", "sklearn"}
+    assert not run.log
 
 
 @pytest.mark.parametrize("host", ELSEWHERE)

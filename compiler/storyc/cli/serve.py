@@ -27,6 +27,12 @@ def serve(
     deadline: Annotated[
         float, typer.Option(metavar="SECONDS", help="Longest wait for the checker.")
     ] = 20,
+    no_checker: Annotated[
+        bool,
+        typer.Option(
+            "--no-checker", help="Load no local model, and leave open questions null."
+        ),
+    ] = False,
     allow_origin: Annotated[
         list[str] | None,
         typer.Option(
@@ -46,7 +52,14 @@ def serve(
     logging.getLogger("storyc.serve").setLevel(logging.INFO)
     try:
         running.serve(
-            folder, host, port, deadline, server, _announce, origins=allow_origin or ()
+            folder,
+            host,
+            port,
+            deadline,
+            server,
+            _announce,
+            origins=allow_origin or (),
+            no_checker=no_checker,
         )
     finally:
         logging.getLogger().removeHandler(log)

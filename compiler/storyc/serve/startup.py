@@ -36,6 +36,7 @@ def serve(
     ready: Callable[[str, Sequence[str]], None],
     *,
     origins: Sequence[str] = (),
+    no_checker: bool = False,
 ) -> None:
     """Serve a folder until interrupted. `ready` is told the URL and the cast."""
     token = _token(host)
@@ -49,10 +50,10 @@ def serve(
     upstream = Upstream(server) if server else None
     with _listener(host, port) as listener:
         port = listener.getsockname()[1]
-        _refuse_a_circle("STORYC_CHECKER", os.environ.get("STORYC_CHECKER", ""), port)
         if server:
             _refuse_a_circle("--base-url", address_of(server).url, port)
-        answerer = Answerer(_checker(cast), deadline)
+        checker = _cannot_tell if no_checker else _checker(cast, port)
+        answerer = Answerer(checker, deadline)
         app = application(modules, answerer, upstream, token, origins)
         config = uvicorn.Config(
             app,
@@ -119,7 +120,12 @@ def _refuse_a_circle(source: str, url: str, port: int) -> None:
         )
 
 
-def _checker(cast: Sequence[LoadedCharacter]) -> Checker:
+def _cannot_tell(scene: str, question: str) -> None:
+    return None
+
+
+def _checker(cast: Sequence[LoadedCharacter], port: int) -> Checker:
+    _refuse_a_circle("STORYC_CHECKER", os.environ.get("STORYC_CHECKER", ""), port)
     try:
         checker = default_checker()
     except NoCheckerError as error:
