@@ -4,12 +4,17 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 RECORDED := examples/night-ferry.txt --model recorded --replies generated/replies.jsonl
 
-.PHONY: demo test lint bench generated tagger
+.PHONY: install demo test lint bench generated tagger
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install --quiet torch==2.13.0 --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile torch==2.13.0 --editable '.[dev]'
+	@# Unlike pip, on every core and without the libraries' tests. A few files are for
+	@# a newer Python, and do not compile.
+	$(BIN)/python -m compileall -qq -j 0 -x '/tests/' $(VENV)/lib compiler runtime || true
 	touch $@
+
+install: $(READY)
 
 demo: $(READY)
 	@echo "Replaying the recorded replies of a large language model. Nothing is sent."
