@@ -230,13 +230,16 @@ namespace Storyc
             return Chapter != null && (double)span[0] <= Chapter.Value && (span[1] == null || Chapter.Value <= (double)span[1]);
         }
 
-        /// <summary>Whether [name, operator, value or {variable: name}] holds. False is 0, and true is 1.</summary>
+        /// <summary>Whether [name, operator, value or {variable: name}] holds. With a name missing, it does not.</summary>
         public bool Compares(List<object> comparison)
         {
-            var left = variables[(string)comparison[0]];
+            var left = variables.Get((string)comparison[0]);
             var sign = (string)comparison[1];
             var other = comparison[2] as Fields;
-            var right = other == null ? comparison[2] : variables[other.Text("variable")];
+            var right = other == null ? comparison[2] : variables.Get(other.Text("variable"));
+            if (left == null || right == null) return false;
+            // A script's bare `if count:` is written `count == true`.
+            if (comparison[2] is bool) left = left is string ? (string)left != "" : NumberOf(left) != 0;
             if ((left is string) != (right is string)) return sign == "!=";
             var order = left is string ? OrderOf((string)left, (string)right) : NumberOf(left).CompareTo(NumberOf(right));
             if (order == 0) return sign == "==" || sign == "<=" || sign == ">=";
@@ -348,15 +351,30 @@ namespace Storyc
 
         public static string TextOf(int point) => point > 0xffff ? char.ConvertFromUtf32(point) : ((char)point).ToString();
 
-        public static string TextOf(IEnumerable<int> points) => string.Concat(points.Select(TextOf));
+        public static string TextOf(IEnumerable<int> points)
+        {
+            var text = new StringBuilder();
+            foreach (var point in points)
+            {
+                if (point > 0xffff) text.Append(TextOf(point));
+                else text.Append((char)point);
+            }
+            return text.ToString();
+        }
 
         public static int Size(string text) => Points(text).Count;
 
         /// <summary>`edges` has the first code point of each range, and the one after its last.</summary>
         static bool Within(int[] edges, int point)
         {
-            var at = Array.BinarySearch(edges, point);
-            return (at < 0 ? ~at : at + 1) % 2 == 1;
+            int low = 0, high = edges.Length;
+            while (low < high)
+            {
+                var middle = (low + high) / 2;
+                if (edges[middle] <= point) low = middle + 1;
+                else high = middle;
+            }
+            return low % 2 == 1;
         }
 
         static bool Among(string marks, int point) => point <= 0xffff && marks.IndexOf((char)point) >= 0;
@@ -763,7 +781,7 @@ namespace Storyc
         static bool Takes(string text, ref int at, string token)
         {
             SkipSpace(text, ref at);
-            if (string.CompareOrdinal(text, at, token, 0, token.Length) != 0) return false;
+            if (at >= text.Length || text[at] != token[0] || string.CompareOrdinal(text, at, token, 0, token.Length) != 0) return false;
             at += token.Length;
             return true;
         }

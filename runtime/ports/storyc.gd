@@ -14,6 +14,7 @@ extends RefCounted
 const FORMAT := 1
 const SAVED_FORMAT := 1
 const UNACTIVATED := "unactivated"
+const OPTIONS := ["state", "chapter", "variables", "seed", "to", "facts", "checker"]
 
 var name := ""
 ## Why the export cannot be played, or "".
@@ -210,11 +211,16 @@ class Turn:
 			return state == node.state
 		return chapter > 0 and node.chapters[0] <= chapter and (node.chapters[1] == null or chapter <= node.chapters[1])
 
-	## Whether [name, operator, value or {variable: name}] holds. False is 0, and true is 1.
+	## Whether [name, operator, value or {variable: name}] holds. With a name missing, it does not.
 	func compares(comparison: Array) -> bool:
-		var left: Variant = _variables[comparison[0]]
+		var left: Variant = _variables.get(comparison[0])
 		var operator: String = comparison[1]
-		var right: Variant = _variables[comparison[2].variable] if comparison[2] is Dictionary else comparison[2]
+		var right: Variant = _variables.get(comparison[2].variable) if comparison[2] is Dictionary else comparison[2]
+		if left == null or right == null:
+			return false
+		if comparison[2] is bool:
+			# A script's bare `if count:` is written `count == true`.
+			left = true if left else false
 		if (left is String) != (right is String):
 			return operator == "!="
 		if not left is String:
@@ -287,6 +293,9 @@ class Inquiry:
 		newest = words.newest_lines(scene)
 		_facts = {} if options.get("facts") == null else options.facts
 		_checker = options.get("checker")
+		for option: String in options:
+			if option not in OPTIONS:
+				error = "There is no option %s. Use %s." % [Values.shown(option), ", ".join(OPTIONS)]
 		for question: String in _facts:
 			_checked(_facts[question], question)
 
@@ -321,25 +330,34 @@ class Inquiry:
 
 ## Reading lines of a scene: storyc_runtime/words.py.
 class Words:
-	enum { LETTER = 1, DIGIT = 2, SPACE = 4, BREAK = 8, UNSPACED = 16 }
-	const TABLES := {LETTER: "letters", DIGIT: "digits", SPACE: "spaces", BREAK: "breaks", UNSPACED: "unspaced"}
+	enum { LETTER = 1, DIGIT = 2, BREAK = 4, UNSPACED = 8 }
+	const TABLES := {LETTER: "letters", DIGIT: "digits", BREAK: "breaks", UNSPACED: "unspaced"}
 
 	var lists: Dictionary
 	var _unicode: Dictionary
 	var _kinds := {}
+	var _filler := {}
+	var _spaces: RegEx
 
 	func _init(runtime: Dictionary) -> void:
 		_unicode = runtime.unicode
 		lists = runtime.words
+		for word: String in lists.filler:
+			_filler[word] = true
+		var ranges := ""
+		for at in range(0, _unicode.spaces.size(), 2):
+			ranges += "\\x{%x}-\\x{%x}" % [_unicode.spaces[at], _unicode.spaces[at + 1] - 1]
+		_spaces = RegEx.create_from_string("[%s]+" % ranges)
 
 	## A table has the first code point of each range, and the one after its last.
 	func kinds(letter: String) -> int:
-		if letter not in _kinds:
-			var found := 0
+		var found: int = _kinds.get(letter, -1)
+		if found < 0:
+			found = 0
 			for kind: int in TABLES:
 				found |= kind * (_unicode[TABLES[kind]].bsearch(float(letter.unicode_at(0)), false) % 2)
 			_kinds[letter] = found
-		return _kinds[letter]
+		return found
 
 	func is_alnum(letter: String) -> bool:
 		return kinds(letter) & (LETTER | DIGIT) != 0
@@ -354,17 +372,8 @@ class Words:
 			result += folds.get(letter, letter)
 		return result
 
-	## The parts between the letters of this kind, but for empty ones.
-	func split(text: String, kind: int = SPACE) -> Array:
-		var parts := []
-		var part := ""
-		for letter in text:
-			if not kinds(letter) & kind:
-				part += letter
-			elif part:
-				parts.append(part)
-				part = ""
-		return parts + [part] if part else parts
+	func split(text: String) -> PackedStringArray:
+		return _spaces.sub(text, " ", true).split(" ", false)
 
 	func one_line(text: String) -> String:
 		return " ".join(split(text))
@@ -431,7 +440,7 @@ class Words:
 					clipped += row[at]
 					at += 1
 			var lone := word.length() == 1 and kinds(word) & LETTER != 0
-			if clipped != "t" and not lone and word not in lists.filler:
+			if clipped != "t" and not lone and word not in _filler:
 				stems[_stem(word)] = true
 		return stems
 
@@ -555,6 +564,8 @@ class Memory:
 class Prompt:
 	const ESCAPES := {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t", "\b": "\\b", "\f": "\\f"}
 
+	# Local servers obey control tokens such as <|im_end|> and [INST] even inside a message.
+	var _live := RegEx.create_from_string('["\\\\<\\x00-\\x1f\\x7f-\\x9f\\x{2028}\\x{2029}]|\\[(?=/?[A-Z_]{4,}\\])')
 	var _name: String
 	var _words: Words
 	var _settings: Dictionary
@@ -622,20 +633,11 @@ class Prompt:
 		return _said(_settings.leads[line.kind]) + " " + _quoted(line.text)
 
 	## Text as a JSON string on one line, which nothing inside it can end.
-	static func _quoted(text: String) -> String:
+	func _quoted(text: String) -> String:
 		var result := '"'
-		for at in text.length():
-			var letter := text[at]
-			var point := text.unicode_at(at)
-			var control := point < 0x20 or (point >= 0x7f and point <= 0x9f) or point == 0x2028 or point == 0x2029
-			# Local servers obey control tokens such as <|im_end|> and [INST] even inside a message.
-			var token := letter == "<" or (letter == "[" and _is_tag(text, at + 1))
-			result += ESCAPES.get(letter, "\\u%04x" % point if control or token else letter)
-		return result + '"'
-
-	static func _is_tag(text: String, at: int) -> bool:
-		var start := at + 1 if text.substr(at, 1) == "/" else at
-		var end := start
-		while end < text.length() and (text[end] == "_" or (text[end] >= "A" and text[end] <= "Z")):
-			end += 1
-		return end - start >= 4 and text.substr(end, 1) == "]"
+		var at := 0
+		for found in _live.search_all(text):
+			var letter := found.get_string()
+			result += text.substr(at, found.get_start() - at) + ESCAPES.get(letter, "\\u%04x" % letter.unicode_at(0))
+			at = found.get_end()
+		return result + text.substr(at) + '"'
