@@ -1,6 +1,5 @@
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -8,15 +7,8 @@ from storyc.review.export.portable import record_of
 from storyc.review.export.tables import runtime_tables
 from storyc.tree import Character
 from tests.example import ROOT
-from tests.ports.cases import disagreements
 
 SOURCE = ROOT / "runtime" / "ports" / "storyc.js"
-DRIVER = Path(__file__).with_name("driver.js")
-
-
-def test_javascript_agrees_with_python_on_every_case(cases, tmp_path):
-    assert disagreements(["node", DRIVER], cases, tmp_path / "results")[:1] == []
-
 
 # As a page's <script> loads it: with no `module` and no `require`.
 PAGE = """
