@@ -11,12 +11,14 @@ from .checkers import (
     as_answer,
     ask_all,
     exact_answer,
+    is_fixed,
+    no_checker,
 )
 from .choice import chosen_checker, use
 from .discovery import NoCheckerError, default_checker
 from .examples import Exchange, exchange
 from .guidance import Guidance, guide, guide_async
-from .inquiry import Asked, Inquiry
+from .inquiry import Asked, Overheard
 from .remote import ServerChecker
 from .states import Step, advance, load_state
 from .turns import TurnError, chance, in_chapters, in_state, takes_turn, variable
@@ -44,6 +46,7 @@ __all__ = [
     "in_chapters",
     "in_state",
     "load_state",
+    "no_checker",
     "takes_turn",
     "use",
     "variable",
@@ -51,12 +54,13 @@ __all__ = [
 
 
 def check_scene(scene: str, question: str) -> bool | None:
-    """Ask the current checker about a scene. None means that it cannot tell."""
+    """Answer from the text if it tells, else ask the checker. None: nobody can tell."""
     checker = chosen_checker()
     # `guide` has the game's facts, which come first.
-    exact = None if isinstance(checker, Inquiry) else exact_answer(scene, question)
-    if exact is not None:
-        return exact
+    if not (isinstance(checker, Overheard) or is_fixed(checker, question)):
+        exact = exact_answer(scene, question)
+        if exact is not None:
+            return exact
     if checker is None:
         checker = default_checker()
     return as_answer(checker(scene, question), question)

@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from .checkers import newest_lines
 from .recall import Memory, Recalled
+from .scene import split_address
 from .words import speech_in, usual_words
 
 # Local servers obey control tokens such as <|im_end|> and [INST] even inside a message.
@@ -139,7 +140,8 @@ def quoted(text: object) -> str:
 
 def _line(row: str) -> str:
     who, text = speech_in(row)
-    return f"{who}: {quoted(text)}" if who else f"Narration: {quoted(text)}"
+    to = split_address(row)[1]
+    return f"{who or 'Narration'}{to and f' (to {to})'}: {quoted(text)}"
 
 
 def _item(statement: str) -> str:

@@ -8,9 +8,10 @@ from collections.abc import Callable, Mapping, Sequence
 
 from .checkers import Checker, ask_all
 from .choice import CheckerBlock, chosen_checker
-from .discovery import default_checker
+from .discovery import default_checker, is_none
+from .facts import unmatched_facts
 from .guidance import settled
-from .inquiry import Asked, Inquiry
+from .inquiry import Asked, Inquiry, Overheard
 from .turns import UNACTIVATED, TurnError, during, turn_with, values_of
 
 TYPE_CHECKING = False
@@ -90,6 +91,7 @@ def advance(
     probabilistic: bool = False,
     rng: Random | None = None,
     variables: Mapping[str, object] | None = None,
+    to: str | None = None,
 ) -> Step:
     """Move a saved state on by one action. `scene` is what came before the action.
 
@@ -107,7 +109,7 @@ def advance(
         return Step(saved, [], None, False)
 
     def move(state: str, answers: Checker) -> str:
-        with CheckerBlock(answers), during(turn):
+        with CheckerBlock(Overheard(answers, action, to)), during(turn):
             new = next_state(state, scene, action)
         known = (state, *getattr(module, "STATES", [new]))
         if not isinstance(new, str) or new not in known:
@@ -130,7 +132,9 @@ def advance(
     checker = chosen_checker() if checker is None else checker
     weigher, weighs = _Weigher(checker), "chances" in saved
     end = None if deadline is None else time.monotonic() + deadline
-    inquiry = Inquiry(weigher if weighs else checker, facts or {}, end)
+    inquiry = Inquiry(
+        weigher if weighs and not is_none(checker) else checker, facts or {}, end
+    )
     new = settled(spread if weighs else moved, inquiry, {})[0]
     if inquiry.failure:
         import logging
@@ -142,6 +146,7 @@ def advance(
     elif weighs and rng is not None:
         (new["state"],) = rng.choices([*new["chances"]], [*new["chances"].values()])
     trace = list(inquiry.met.values())
+    unmatched_facts(module, facts or (), trace)
     return Step({**saved, **new}, trace, inquiry.failure, weigher.guessed)
 
 

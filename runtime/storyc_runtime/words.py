@@ -6,6 +6,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from .scene import split_address
+
 # Scripts without spaces are read in overlapping pairs of letters.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"
 _WORD = rf"(?=([{_UNSPACED}]{{2}}))|([^\W_{_UNSPACED}]+(?:'[a-z]+)?)"
@@ -60,7 +62,7 @@ _ASKED_AS = """
 
 def speech_in(row: str) -> tuple[str, str]:
     """Return a scene line's speaker and words. Narration has no speaker."""
-    row = " ".join(row.split())
+    row = split_address(row)[0]
     found = re.fullmatch(r"([^\W_][\w .'’&-]{0,39}|\?+)(?:: |： ?)(.*)", row)
     if found and len(found[1].split()) <= 4:
         return found[1], found[2]

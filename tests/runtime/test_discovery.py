@@ -89,10 +89,26 @@ print(answers, len(mine.made))
     assert game(code) == "{True} 1"
 
 
-def test_with_no_checker_the_error_says_how_to_get_one(game):
-    said = game("check_scene('', 'Rain?')", installed=False).splitlines()[-1]
+def test_with_no_checker_a_question_is_left_open(game):
+    code = "print(check_scene('Tib: Hi.', 'Rain?'), check_scene('Tib: Hi.', '%s'))"
+    assert game(code % "Did Tib act last?", installed=False) == "None True"
+
+
+def test_asking_for_a_local_checker_that_is_missing_says_how_to_get_one(game):
+    said = game("check_scene('', 'Rain?')", installed=False, STORYC_CHECKER="local")
     assert "NoCheckerError" in said
     assert "Install storyc" in said and "use(checker)" in said
+
+
+def test_a_turn_with_no_checker_loads_neither_http_nor_threads(game):
+    code = """
+import sys, types
+odo = types.SimpleNamespace(parse_by_scene=lambda s: [str(check_scene(s, 'Rain?'))])
+said = guide(odo, 'Tib: Why?', deadline=5, to='Odo', variables={})
+slow = {'mine', 'threading', 'socket', 'ssl', 'http', 'urllib.request', 'logging'}
+print(said.statements, len(said.messages), slow & set(sys.modules))
+"""
+    assert game(code, STORYC_CHECKER="none") == "['None'] 2 set()"
 
 
 @pytest.mark.parametrize(

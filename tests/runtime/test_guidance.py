@@ -210,7 +210,8 @@ def test_top_k_ranks_as_the_compiler_does(answer):
     reached = [rule for rule in rules if all(a is answer for _, a in rule.path)]
     best = [rule.statement.text for rule in top_rules(reached, 99, "usability")]
     module = SimpleNamespace(**runpy.run_path(str(path)))
-    guidance = guide(module, SCENE, checker=Batches(default=answer), top_k=5)
+    facts = {guard.text: answer for rule in rules for guard, _ in rule.path}
+    guidance = guide(module, SCENE, facts=facts, top_k=5)
     assert guidance.statements == list(dict.fromkeys(best))[:5]
 
 

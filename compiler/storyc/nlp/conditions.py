@@ -10,18 +10,17 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from functools import lru_cache
 
 from storyc.guards import Question
 from storyc.nlp.lexicon import Lexicon
 from storyc.nlp.scene import is_name
 from storyc.nlp.tags import Tagged
 from storyc.tree import Answer
+from storyc_runtime import exact
+from storyc_runtime.exact import RECENT_LINES, plain_question
 
 # "Recently", and how far back someone's own last line may be: a line and two replies.
 EXCHANGE = 3
-# How far back a situation or a subject reaches.
-RECENT_LINES = 5
 # One line is a move; it takes a second to make a situation.
 SITUATION_LINES = 2
 
@@ -95,20 +94,8 @@ class Condition:
                 return _aimed_at(who, scene) and last.shows(self.entry)
             case Form.SITUATION:
                 return _in_situation(scene, lexicon.situations[self.entry].moves)
-            case Form.ACTED_LAST:
-                return last.line.by(who)
-            case Form.TOOK_PART:
-                return any(each.line.by(who) for each in scene)
-            case Form.PRESENT:
-                return any(
-                    line.by(who) or (not line.spoken and line.names(who))
-                    for line in (each.line for each in scene)
-                )
-            case Form.NAMED:
-                return last.line.names(who) and not last.line.by(who)
-            case Form.SUBJECT:
-                found = word_pattern(who).search
-                return any(found(each.line.text) for each in scene[-RECENT_LINES:])
+        meaning = exact.MEANINGS[_FORMS[self.kind][0]]
+        return meaning([each.line for each in scene], who)
 
 
 def _question(text: str, clause: str, label: str) -> Question:
@@ -116,34 +103,30 @@ def _question(text: str, clause: str, label: str) -> Question:
 
 
 _FORMS = {
-    Form.ACTED_LAST: ("Did {who} act last?", "{who} acted last", "{who} acted last"),
-    Form.PRESENT: ("Is {who} in the scene?", "{who} is in the scene", "{who} present"),
+    Form.ACTED_LAST: (exact.ACTED_LAST, "{who} acted last", "{who} acted last"),
+    Form.PRESENT: (exact.PRESENT, "{who} is in the scene", "{who} present"),
     Form.TOOK_PART: (
-        "Has {who} taken part in the scene yet?",
+        exact.TOOK_PART,
         "{who} has already taken part in the scene",
         "{who} took part",
     ),
     Form.NAMED: (
-        "Has someone just named {who}?",
+        exact.NAMED,
         "someone has just named {who}",
         "{who} named",
     ),
     Form.SUBJECT: (
-        "Has the word “{who}” just come up?",
+        exact.WORD,
         "the word “{who}” has just come up",
         "{who} came up",
     ),
 }
 
 
-@lru_cache(maxsize=1024)
-def word_pattern(word: str) -> re.Pattern[str]:
-    """Match a word or its plural, in any letter case."""
-    return re.compile(rf"(?<!\w){re.escape(word)}(?:e?s)?(?!\w)", re.IGNORECASE)
-
-
 def _aimed_at(who: str, scene: Sequence[Tagged]) -> bool:
     last = scene[-1].line
+    if last.to:
+        return last.addresses(who) and not last.by(who)
     replies = last.spoken and len(scene) > 1 and scene[-2].line.by(who)
     return not last.by(who) and (replies or last.names(who))
 
@@ -163,7 +146,7 @@ class Recogniser:
         self._fixed: dict[str, Condition] = {}
         self._open: list[tuple[re.Pattern[str], Condition]] = []
         for condition in _every_form(lexicon):
-            question = _plain(condition.question(lexicon).text)
+            question = plain_question(condition.question(lexicon).text)
             if condition.who:
                 pattern = re.escape(question).replace(_ANYONE, "(.+)")
                 self._open.append((re.compile(pattern, re.IGNORECASE), condition))
@@ -174,7 +157,7 @@ class Recogniser:
         self, question: str, speakers: Collection[str] = ()
     ) -> Condition | None:
         """Return the condition, or None for a question in someone's own words."""
-        question = _plain(question)
+        question = plain_question(question)
         if fixed := self._fixed.get(question.casefold()):
             return fixed
         for pattern, form in self._open:
@@ -186,10 +169,6 @@ class Recogniser:
 
 
 _ANYONE = "\0"
-
-
-def _plain(question: str) -> str:
-    return " ".join(question.split()).rstrip("?").replace("“", '"').replace("”", '"')
 
 
 def _every_form(lexicon: Lexicon) -> Iterator[Condition]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import threading
+from _thread import allocate_lock
 from collections import OrderedDict
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ class Cached:
         self._checker = checker
         self._size = size
         self._answers: OrderedDict[bytes, bool | None] = OrderedDict()
-        self._lock = threading.Lock()
+        self._lock = allocate_lock()
         if hasattr(checker, "chances"):
             self.chances = checker.chances
 

@@ -1,8 +1,9 @@
-"""What a checker is, and the simplest one."""
+"""What a checker is, the simplest ones, and the answers that need none."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 # Quoted, since Python 3.9 cannot evaluate the union.
 Checker = Callable[[str, str], "bool | None"]
@@ -72,10 +73,31 @@ class FixedAnswers:
         return self._answers.get(question, self._default)
 
 
+def no_checker(scene: str, question: str) -> bool | None:
+    """Leave every question open, even where a local checker is installed."""
+    return None
+
+
 def exact_answer(scene: str, question: str) -> bool | None:
     """Answer a question that needs no checker, or return None for any other."""
-    if not question.endswith(" come up?"):
-        return None
+    # This needs `re`, which takes longer to import than all the rest.
+    from .exact import answer_from_lines
+
+    answer = subject_answer(scene, question)
+    return answer_from_lines(_newest(scene), question) if answer is None else answer
+
+
+def subject_answer(scene: str, question: str) -> bool | None:
+    """Answer `Has “sister” or “Hina” come up?`, or return None for any other."""
     from .words import has_come_up
 
-    return has_come_up(newest_lines(scene), question)
+    return has_come_up(_newest(scene), question)
+
+
+def is_fixed(checker: Checker | None, question: str) -> bool:
+    """Whether a test's table has this question, and so overrules the scene."""
+    return isinstance(checker, FixedAnswers) and question in checker._answers
+
+
+# A whole log is cut once a turn, and not for each question.
+_newest = lru_cache(maxsize=16)(newest_lines)

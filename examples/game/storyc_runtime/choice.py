@@ -8,8 +8,8 @@ Another thread that asks a question in that instant waits to see which.
 
 from __future__ import annotations
 
-import threading
 import time
+from _thread import allocate_lock, get_ident
 from contextvars import ContextVar
 
 from .checkers import Checker
@@ -41,9 +41,9 @@ class _Call:
     def __init__(self, checker: Checker | None) -> None:
         self.checker = checker
         self.plain: bool | None = None
-        self._thread = threading.get_ident()
+        self._thread = get_ident()
         self._deadline = time.monotonic() + ENTRY_SECONDS
-        self._unsettled = threading.Lock()
+        self._unsettled = allocate_lock()
         self._unsettled.acquire()
 
     def settle(self, plain: bool) -> None:
@@ -52,7 +52,7 @@ class _Call:
             self._unsettled.release()
 
     def is_process_wide(self) -> bool:
-        if self.plain is None and self._thread != threading.get_ident():
+        if self.plain is None and self._thread != get_ident():
             left = max(0, self._deadline - time.monotonic())
             if self._unsettled.acquire(timeout=left):
                 self._unsettled.release()
@@ -75,7 +75,7 @@ class _CallResult(CheckerBlock):
 # Both have the newest first, and are replaced whole, so that a question needs no lock.
 _blocks: ContextVar[tuple[CheckerBlock, ...]] = ContextVar("storyc_blocks", default=())
 _calls: tuple[_Call, ...] = ()
-_calls_lock = threading.Lock()
+_calls_lock = allocate_lock()
 
 
 def use(checker: Checker | None) -> CheckerBlock:

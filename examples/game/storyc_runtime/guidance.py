@@ -8,10 +8,11 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from .budget import ranked
-from .checkers import Checker
+from .checkers import Checker, subject_answer
 from .choice import CheckerBlock, chosen_checker
 from .examples import Exchange
-from .inquiry import Asked, Inquiry
+from .facts import unmatched_facts
+from .inquiry import Asked, Inquiry, Overheard, heard_as
 from .turns import during, resting, turn_with, values_of
 
 TYPE_CHECKING = False
@@ -36,6 +37,7 @@ class Guidance(namedtuple("Guidance", "statements trace failure")):
     # Beside the tuple's own fields, since games unpack those three.
     brief: Brief | None = None
     scene = ""
+    unmatched_facts: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
@@ -62,10 +64,12 @@ def guide(
     deadline: float | None = None,
     top_k: int | None = None,
     max_chars: int | None = None,
+    to: str | None = None,
     **keywords: object,
 ) -> Guidance:
     """Run a module on a scene, waiting at most `deadline` seconds for its checker.
 
+    `to` is whom the newest line is addressed to.
     The module runs once for each level of questions, with the answers so far.
     """
     parse = getattr(module, "parse_by_scene", None)
@@ -89,7 +93,7 @@ def guide(
 
     def run(answers: Checker) -> list[str]:
         # Not `use`, whose choice another thread could mistake for the process's.
-        with CheckerBlock(answers), during(turn_with(values)):
+        with CheckerBlock(Overheard(answers, scene, to)), during(turn_with(values)):
             given = parse(scene, **keywords)
         if not isinstance(given, (list, tuple)) or not all(
             isinstance(each, str) for each in given
@@ -122,7 +126,8 @@ def guide(
         conditional -= rerun(inquiry.unsure_as_no, False, [])
     background = set(statements) - conditional
     if trace or keywords or hasattr(module, "takes_turn"):
-        background &= rerun(lambda scene, question: None, True, statements)
+        # What a subject brings up is something to know, whoever spoke last.
+        background &= rerun(subject_answer, True, statements)
     name = str(getattr(module, "CHARACTER", "the character"))
     if inquiry.failure:
         import logging
@@ -141,7 +146,8 @@ def guide(
         needed, spare = ranked(module, statements, background, conditional, trace)
         kept, brief = _within(needed, spare, brief, top_k, max_chars)
     guidance = Guidance(kept, trace, inquiry.failure)
-    guidance.brief, guidance.scene = brief, scene
+    guidance.brief, guidance.scene = brief, heard_as(scene, to)
+    guidance.unmatched_facts = unmatched_facts(module, facts or (), trace)
     return guidance
 
 
@@ -189,6 +195,7 @@ async def guide_async(
     deadline: float | None = None,
     top_k: int | None = None,
     max_chars: int | None = None,
+    to: str | None = None,
     **keywords: object,
 ) -> Guidance:
     """Run `guide` in a thread. Waiting for a free one counts against the deadline."""
@@ -204,6 +211,7 @@ async def guide_async(
             deadline=deadline and deadline - (time.monotonic() - start),
             top_k=top_k,
             max_chars=max_chars,
+            to=to,
             **keywords,
         )
     )

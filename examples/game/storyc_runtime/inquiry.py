@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import atexit
-import threading
 import time
+from _thread import allocate_lock
 from collections import namedtuple
 from collections.abc import Callable, Mapping
 from contextvars import copy_context
 
 from .cache import Cached
-from .checkers import Checker, as_answer, ask_all, exact_answer
-from .discovery import default_checker
+from .checkers import Checker, as_answer, ask_all, exact_answer, is_fixed
+from .discovery import default_checker, is_none
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from threading import Thread
 
 # Far deeper than any tree. It stops code that words a new question on every run.
 _MOST_LEVELS = 64
@@ -20,8 +24,8 @@ _MOST_OVERDUE = 16
 # Enough for a model to finish a batch, yet a dead server cannot keep a game open.
 _SECONDS_AT_EXIT = 5.0
 
-_overdue: dict[threading.Thread, Checker | None] = {}
-_overdue_lock = threading.Lock()
+_overdue: dict[Thread, Checker | None] = {}
+_overdue_lock = allocate_lock()
 
 
 @atexit.register
@@ -39,8 +43,39 @@ class Asked(namedtuple("Asked", "question answer source level")):
     question: str
     answer: bool | None
     source: str
-    """fact, words, cache or checker; or, for one left open, deadline or failure."""
+    """fact, words, cache or checker; or, if left open, none, deadline or failure."""
     level: int
+
+
+class Overheard:
+    """Every answer for one run of a module, with the newest line marked as to whom.
+
+    Only the answers see the mark, so hand-written code and chance get the game's text.
+    """
+
+    def __init__(self, answers: Checker, scene: str, to: str | None) -> None:
+        if not (to is None or isinstance(to, str)):
+            raise TypeError(f"`to` was {to!r:.80}. Give a name, as in the scene.")
+        self._answers, self._to = answers, to
+        self._newest = _last_row(scene)
+
+    def __call__(self, scene: str, question: str) -> bool | None:
+        if self._to and _last_row(scene) == self._newest:
+            scene = heard_as(scene, self._to)
+        return self._answers(scene, question)
+
+
+def heard_as(scene: str, to: str | None) -> str:
+    """Return the scene as checkers and the playing model read it."""
+    if not to:
+        return scene
+    from .scene import addressed
+
+    return addressed(scene, to)
+
+
+def _last_row(scene: str) -> str:
+    return scene.rstrip().rpartition("\n")[2].strip()
 
 
 class Inquiry:
@@ -113,8 +148,13 @@ class Inquiry:
     def _recall(self, scene: str, question: str) -> None:
         if question in self._facts:
             self._learn(scene, question, self._facts[question], "fact")
-        elif (exact := exact_answer(scene, question)) is not None:
+        elif (
+            not is_fixed(self._checker, question)
+            and (exact := exact_answer(scene, question)) is not None
+        ):
             self._learn(scene, question, exact, "words")
+        elif is_none(self._checker):
+            self._learn(scene, question, None, "none")
         elif isinstance(self._checker, Cached):
             for answer in self._checker._recall(scene, [question]).values():
                 self._learn(scene, question, answer, "cache")
@@ -132,6 +172,8 @@ class Inquiry:
         if self._end is None:
             ask()
             return True
+        import threading
+
         with _overdue_lock:
             for finished in [each for each in _overdue if not each.is_alive()]:
                 del _overdue[finished]

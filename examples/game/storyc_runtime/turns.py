@@ -158,6 +158,8 @@ def takes_turn(parse: Callable[[str], list[str]]) -> Callable[..., list[str]]:
             return parse(scene)
 
     parse_by_scene.__doc__ = parse.__doc__
+    # Not `__wrapped__`, by which `inspect.signature` would hide the keywords.
+    vars(parse_by_scene)["undecorated"] = parse
     return parse_by_scene
 
 

@@ -8,7 +8,6 @@ from enum import StrEnum
 from functools import cached_property
 
 from storyc.learn.keyless.phrases import plain_words, sayings, verb
-from storyc.nlp.conditions import word_pattern
 from storyc.nlp.lexicon import Lexicon
 from storyc.nlp.tags import Tagged
 
@@ -63,7 +62,7 @@ class Behaviour:
         """Return how surely the action shows it, from 0 to 1."""
         line = action.line
         if self.sort is Sort.SUBJECT:
-            return float(bool(word_pattern(self.about).search(line.text)))
+            return float(line.has_word(self.about))
         if self.sort is Sort.SAYING:
             return float(self.about in sayings(line))
         if self.sort is Sort.WORDS:
