@@ -14,7 +14,7 @@ UNSURE = FixedAnswers({})
 
 
 def ask():
-    return check_scene("Finn: Ahoy.", "Did Finn act last?")
+    return check_scene("Finn: Ahoy.", "Is Finn cheerful?")
 
 
 def ask_elsewhere():
