@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from storyc.learn.profile.drafts import Draft, When
 from storyc.learn.profile.odds import stated_chances
@@ -17,7 +18,7 @@ _LONGEST = 400
 _MARKER = r"whenever|when|if|unless|while|as long as"
 _LEADING = re.compile(rf"(?i)(?:but |and )?({_MARKER}) ")
 _TRAILING = re.compile(rf"(?i),? ({_MARKER}) ")
-_OTHERWISE = re.compile(
+OTHERWISE = re.compile(
     r"(?i)(?:^|[;,] (?:but |and )?)"
     r"(?:otherwise|if not|the rest of the time|at other times),? "
 )
@@ -46,7 +47,7 @@ def drafts_of(sentences: Sequence[ProfileSentence]) -> list[list[Draft]]:
         drafts = _read(sentence.text, sentence.subject, before)
         if not drafts and any(each.guarded for each in before):
             # "Otherwise she naps." means nothing without the sentence before it.
-            alone = not _OTHERWISE.match(sentence.text)
+            alone = not OTHERWISE.match(sentence.text)
             whole = f"{sentences[place - 1].text} {sentence.text}"
             drafts = [] if alone else [as_trait(replace(sentence, text=whole))]
         found.append(drafts or [as_trait(sentence)])
@@ -58,12 +59,24 @@ def as_trait(sentence: ProfileSentence) -> Draft:
     return Draft((sentence.subject.named_in(sentence.text),))
 
 
+def is_past(text: str) -> bool:
+    """Whether a sentence's main clause tells of what is over."""
+    clause = re.sub(r"(?i)^(?:after|until|till|once|before|from|in) [^,]*, ", "", text)
+    words = [word for word in clause.split()[1:4] if not _ADVERB.fullmatch(word)]
+    verbs = takewhile(lambda word: not _is_present(word), words[:2])
+    return any(map(_PAST.fullmatch, verbs))
+
+
+def _is_present(verb: str) -> bool:
+    return bool(_HELPER.fullmatch(verb)) or (verb.endswith("s") and verb != "was")
+
+
 def _read(text: str, subject: Subject, before: list[Draft]) -> list[Draft]:
     if len(text) > _LONGEST or text.endswith("?"):
         return []
     text = text.removesuffix(".")
     plain = unquoted(text)
-    if turn := _OTHERWISE.search(plain):
+    if turn := OTHERWISE.search(plain):
         first, second = text[: turn.start()], text[turn.end() :]
         rules = _rules(first, subject) if first else before
         if len(rules) != 1 or not _is_clause(second, subject):
@@ -180,8 +193,7 @@ def _is_clause(text: str, subject: Subject) -> bool:
         return len(rest) > 1 and not any(map(_PAST.fullmatch, rest[1:3]))
     person = first.lower() in ("she", "he", "name") or subject.is_meant_by(first)
     verb = rest[0] if rest else ""
-    present = _HELPER.fullmatch(verb) or (verb.endswith("s") and verb != "was")
-    return bool(person and present)
+    return person and _is_present(verb)
 
 
 def _statement(clause: str, subject: Subject) -> str:

@@ -6,6 +6,7 @@ import hashlib
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 from storyc.clauses import restated_in_turn
 from storyc.learn.origins import Origin
@@ -67,11 +68,12 @@ def with_drafts(
     key: str,
     source: SourceLine,
     elsewhere: Block = (),
+    cases: Sequence[Path] = ((),),
 ) -> Block:
     """Add one sentence's rules to a block. Each question in it is asked once."""
     quote = Quote(source.text, source.chapter)
     number = 0
-    for draft in drafts:
+    for gates, draft in product(cases, drafts):
         guards = (n.guard for n in nodes_of(block + elsewhere) if isinstance(n, Branch))
         taken = {guard.name for guard in guards if isinstance(guard, Chance)}
         asked = draft.when
@@ -79,9 +81,9 @@ def with_drafts(
             number += 1
             evidence = Evidence(f"{key}:{number}", Tally(), Tally(), (source,))
             rule = Statement(text, quote, evidence)
-            block = _grafted(block, asked + luck, rule)
+            block = _grafted(block, gates + asked + luck, rule)
             for depth, (question, _) in enumerate(asked):
-                unsure = (*asked[:depth], (question, None), *luck)
+                unsure = (*gates, *asked[:depth], (question, None), *luck)
                 block = _grafted(block, unsure, _restated(asked[depth:], rule))
     return block
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import PurePath
 
 from storyc.learn.frontend import Inputs, Learned
 from storyc.learn.profile.conditionals import as_trait, drafts_of
 from storyc.learn.profile.drafts import Draft, source_key, with_drafts
 from storyc.learn.profile.examples import learn_examples
+from storyc.learn.profile.gates import gated
 from storyc.learn.profile.proposals import codified
 from storyc.learn.profile.sentences import ProfileSentence, sentences_of
 from storyc.learn.states.from_profile import describes_machine
@@ -31,6 +32,7 @@ def learn_profile(inputs: Inputs) -> Learned:
     groups = sentences_of(
         paragraphs, name, [*inputs.story.cast()], profile.second_person
     )
+    groups, warnings = gated(groups, inputs.story.variables, profile.file)
     rules = {
         sentence: drafts
         for group in groups
@@ -57,15 +59,18 @@ def learn_profile(inputs: Inputs) -> Learned:
             source_key(topic, sentence.text, seen[topic, sentence.text]),
             SourceLine(sentence.written, file, profile.file, sentence.line),
             elsewhere=tuple(node for block in blocks.values() for node in block),
+            cases=sentence.cases,
         )
-    notes.insert(0, _account(file, list(rules.values())))
+    notes.insert(0, _account(file, rules))
     if inputs.keyless and inputs.pairs:
         from storyc.learn.profile.story_evidence import tested_on_story
 
         notes += tested_on_story(inputs.keyless, inputs, rules, file)
     sections = tuple(Section(topic, block) for topic, block in blocks.items())
     examples = learn_examples(profile, name)
-    return Learned(sections + examples.sections, (*notes, *examples.notes))
+    return Learned(
+        sections + examples.sections, (*notes, *examples.notes), warnings=(*warnings,)
+    )
 
 
 def _topic(sentence: ProfileSentence, names: set[str]) -> str:
@@ -73,8 +78,11 @@ def _topic(sentence: ProfileSentence, names: set[str]) -> str:
     return TOPIC if heading in ("", TOPIC, *names) else f"{TOPIC}: {heading}"
 
 
-def _account(file: str, rules: Sequence[Sequence[Draft]]) -> str:
-    guarded = sum(any(each.guarded for each in drafts) for drafts in rules)
+def _account(file: str, rules: Mapping[ProfileSentence, Sequence[Draft]]) -> str:
+    guarded = sum(
+        any(sentence.cases) or any(each.guarded for each in drafts)
+        for sentence, drafts in rules.items()
+    )
     return (
         f"Sentences in {file}: {len(rules)}. With a condition or a chance: {guarded}. "
         f"Kept as traits: {len(rules) - guarded}."

@@ -16,20 +16,20 @@ _VALUES = {
     **{word: n for n, word in enumerate(_PARTS.split(), start=2)},
     **{"a": 1, "once": 1, "twice": 2, "hundred": 100, "thousand": 1000},
 }
-_NUMBER = (
+NUMBER = (
     rf"(?:\d{{1,6}}(?:\.\d{{1,6}})?|(?:a |one )?(?:hundred|thousand)"
     rf"|(?:{_TENS.replace(' ', '|')})(?:-\w+)?|{_SMALL.replace(' ', '|')})"
 )
 _OF = "(?:in|out of)(?: every)?"
 _SHARE = (
-    rf"(?P<percent>{_NUMBER}) ?(?:%|per ?cent)"
-    rf"|(?:(?P<parts>a|{_NUMBER})[ -])?(?P<part>{_PARTS.replace(' ', '|')})s?"
-    rf"|(?P<some>{_NUMBER})[ -]{_OF}[ -](?P<all>{_NUMBER})"
+    rf"(?P<percent>{NUMBER}) ?(?:%|per ?cent)"
+    rf"|(?:(?P<parts>a|{NUMBER})[ -])?(?P<part>{_PARTS.replace(' ', '|')})s?"
+    rf"|(?P<some>{NUMBER})[ -]{_OF}[ -](?P<all>{NUMBER})"
 )
 _FORMS = (
     rf"(?:{_SHARE}) (?:(?:of )?the time|times)",
     rf"(?:there is|there['’]s|with) an? (?:{_SHARE}) chance(?: that)?",
-    rf"(?P<some>{_NUMBER}(?= time)|once|twice)(?: times?)? {_OF} (?P<all>{_NUMBER})"
+    rf"(?P<some>{NUMBER}(?= time)|once|twice)(?: times?)? {_OF} (?P<all>{NUMBER})"
     r"(?: times)?",
 )
 _ABOUT = "(?:(?:about|roughly|around|only|just|maybe) )?"
@@ -62,15 +62,16 @@ def rounded(probability: float) -> float:
 def _probability(found: re.Match[str]) -> float:
     words = found.groupdict()
     if words.get("percent"):
-        some, whole = _value(words["percent"]), 100.0
+        some, whole = number_in(words["percent"]), 100.0
     elif words.get("part"):
-        some, whole = _value(words["parts"] or "a"), _value(words["part"])
+        some, whole = number_in(words["parts"] or "a"), number_in(words["part"])
     else:
-        some, whole = _value(words["some"]), _value(words["all"])
+        some, whole = number_in(words["some"]), number_in(words["all"])
     return rounded(some / whole) if whole else 0.0
 
 
-def _value(number: str) -> float:
+def number_in(number: str) -> float:
+    """Return the number that a match of NUMBER is."""
     if number[0].isdigit():
         return float(number)
     values = [_VALUES.get(word, 0) for word in number.lower().split()[-1].split("-")]

@@ -24,9 +24,12 @@ from storyc.tree import (
     ANSWERS,
     Block,
     Branch,
+    Chance,
     Character,
     Exchange,
     Node,
+    Path,
+    Question,
     Rule,
     SourceLine,
     Statement,
@@ -49,6 +52,15 @@ class Suspect:
     source: SourceLine
     rules: tuple[Rule, ...]
     """Without the None arms, which only restate them."""
+
+    @property
+    def cases(self) -> tuple[Path, ...]:
+        """Its chapters and variables, which no revision may loosen."""
+        gates = (
+            tuple(x for x in rule.path if not isinstance(x[0], Question | Chance))
+            for rule in self.rules
+        )
+        return tuple(dict.fromkeys(gates))
 
 
 @dataclass(frozen=True)
@@ -134,7 +146,9 @@ def with_revision(
             place = next(i for i, n in enumerate(body) if _holds(n, suspect.key))
             before = _without(body[: place + 1], suspect.key)
             rest = before + _without(body[place + 1 :], suspect.key)
-            grown = with_drafts(rest, drafts, suspect.key, source, others)
+            grown = with_drafts(
+                rest, drafts, suspect.key, source, others, suspect.cases
+            )
             grown = _quoting_as_before(grown, suspect)
             old, new = grown[: len(rest)], grown[len(rest) :]
             body = old[: len(before)] + new + old[len(before) :]

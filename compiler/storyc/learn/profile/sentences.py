@@ -10,14 +10,18 @@ from dataclasses import dataclass, replace
 from storyc.learn.profile.second_person import retold
 from storyc.nlp.language import is_function_word
 from storyc.story.profile import Paragraph
+from storyc.tree import Path
 
 _END = re.compile(r"[.!?…]+[\"”’')\]]* +(?=[\"“‘(\[]?[^\W\d_a-z]|\d)|[。！？]")
 _ABBREVIATION = re.compile(
-    r"(?<!\w)(?:Mrs?|Ms|Dr|St|Mt|Prof|Capt|Lt|Sgt|vs|e\.g|i\.e|c|[A-HJ-Z])\. +$"
+    r"(?<!\w)(?:Mrs?|Ms|Dr|St|Mt|[Cc]h|Prof|Capt|Lt|Sgt|vs|e\.g|i\.e|c|[A-HJ-Z])\. +$"
 )
 _QUOTED = re.compile(r'"[^"]*"|“[^“”]*”')
 _BULLET = re.compile(r"^\s*[-•] +")
-_LEAD_IN = re.compile(r"(?i)(?:when|whenever|if|while|unless) [^.:;]+:?")
+_LEAD_IN = re.compile(
+    r"(?i)(?:when|whenever|if|while|unless|until|once|after|before"
+    r"|(?:from|in|during|through|up to) chapters?) (?:[^.:;]|\.\w)+:?"
+)
 _PRONOUNS = {"she": "she|her|hers|herself", "he": "he|him|his|himself"}
 
 
@@ -62,6 +66,8 @@ class ProfileSentence:
     """Its number in the paragraph."""
     written: str
     """The writer's words, where `text` retells a persona's "you"."""
+    cases: tuple[Path, ...] = ((),)
+    """The chapters and variables that it holds for, which `text` no longer names."""
 
 
 def sentences_of(

@@ -3,15 +3,35 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 
+from storyc.learn.profile.comparisons import refuse_stray_test, tests_at
 from storyc.learn.profile.questions import asked_of
 from storyc.learn.profile.sentences import Subject
 from storyc.learn.states.sketch import Involvement
+from storyc.tree import Path
+from storyc.variables import Value
 
 _LEAD = re.compile(r"(?i)^(?:when(?:ever)?|if|once|after)\s+")
 # These befall their subject, so the action may be told from either side: "Nell gets a
 # key" holds of "Tom hands Nell a key".
 _BEFALLS = "have|get|receive|hear|see|lose|learn|become|just been"
+
+
+def tests_in(text: str, known: Mapping[str, Value]) -> tuple[tuple[Path, ...], str]:
+    """Part a cause's tests of variables from its event, or raise ValueError."""
+    clause = _LEAD.sub("", text).rstrip(" .,;")
+    cases: tuple[Path, ...] = ((),)
+    if tests := tests_at(clause, 0, known):
+        cases, clause = tests.cases, clause[tests.end :].removeprefix(" and ")
+    for joint in re.finditer(",? (?:and|while|if|when) ", clause):
+        tests = tests_at(clause, joint.end(), known)
+        if tests and tests.end == len(clause):
+            cases = tuple(a + b for a in cases for b in tests.cases)
+            clause = clause[: joint.start()]
+            break
+    refuse_stray_test(f"when {clause}", known)
+    return cases, clause if any(cases) else text
 
 
 def cause_of(text: str, name: str) -> tuple[str, Involvement]:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from storyc.errors import StorycError
-from storyc.learn.states.causes import cause_of
+from storyc.learn.states.causes import cause_of, tests_in
 from storyc.learn.states.sketch import (
     ANY,
     RESERVED,
     Grounds,
+    Involvement,
     MachineSource,
     Sketch,
     State,
@@ -19,7 +20,8 @@ from storyc.learn.states.sketch import (
     state_name,
 )
 from storyc.story.profile import Paragraph, Profile
-from storyc.tree import OTHER, UNACTIVATED, SourceLine
+from storyc.tree import OTHER, UNACTIVATED, Path, SourceLine
+from storyc.variables import Value
 
 _HEADING = re.compile(r"(?:^|['’]s )(states|transitions):?$", re.IGNORECASE)
 _BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
@@ -56,7 +58,9 @@ def describes_machine(paragraph: Paragraph) -> bool:
     return bool(listed and _HEADING.search(paragraph.heading.strip()))
 
 
-def written_sketch(profile: Profile, name: str) -> Sketch | None:
+def written_sketch(
+    profile: Profile, name: str, variables: Mapping[str, Value]
+) -> Sketch | None:
     """Return the machine that the profile lists, if it lists one."""
     state_rows: list[_ListItem] = []
     change_rows: list[_ListItem] = []
@@ -71,10 +75,12 @@ def written_sketch(profile: Profile, name: str) -> Sketch | None:
         state = _state(row, name)
         if states.setdefault(state.name.casefold(), state) is not state:
             raise row.fault(f"lists {state.name} a second time. Join the two.")
-    changes: dict[tuple[str, str], StateChange] = {}
+    changes: dict[tuple[str, str, Path], StateChange] = {}
     for row in change_rows:
-        for change in _changes(row, states, name):
-            first = changes.setdefault((change.source, change.question), change)
+        for change in _changes(row, states, name, variables):
+            first = changes.setdefault(
+                (change.source, change.question, change.tests), change
+            )
             if first.target != change.target:
                 raise row.fault(
                     f"can never happen: the same cause leads from {first.source} to "
@@ -86,7 +92,7 @@ def written_sketch(profile: Profile, name: str) -> Sketch | None:
                 "list of states."
             )
     listed = (each.name for each in states.values() if each.name not in RESERVED)
-    own_start = any(source == UNACTIVATED for source, _ in changes)
+    own_start = any(source == UNACTIVATED for source, *_ in changes)
     start = OTHER if own_start or UNACTIVATED in states else next(listed, OTHER)
     return Sketch(
         MachineSource.LIST, tuple(states.values()), tuple(changes.values()), start
@@ -171,10 +177,15 @@ def _sentence(text: str, who: str) -> str:
 
 
 def _changes(
-    row: _ListItem, states: Mapping[str, State], who: str
+    row: _ListItem,
+    states: Mapping[str, State],
+    who: str,
+    variables: Mapping[str, Value],
 ) -> Iterator[StateChange]:
     sources, target, cause = (cell.strip() for cell in row.cells)
-    if not (sources and target and re.search(r"\w\W+\w", cause)):
+    if not (
+        sources and target and (cause in variables or re.search(r"\w\W+\w", cause))
+    ):
         raise row.fault(
             "is no transition. Give where from, where to and when, as in "
             f"“calm → angry: when someone insults {who}”."
@@ -193,9 +204,14 @@ def _changes(
             + (f", or use one of {names:.200}." if names else ".")
         )
 
-    question, role = cause_of(cause, who)
+    try:
+        cases, event = tests_in(cause, variables)
+    except ValueError as problem:
+        raise row.fault(f"{problem}.") from None
+    question, role = cause_of(event, who) if event else ("", Involvement.WITNESS)
     for part in re.split(r",(?: or )?| or ", sources):
         source = known(part, ANY)
         if source.casefold() in states and states[source.casefold()].final:
             raise row.fault(f"leaves {source}, which is marked (final). Drop either.")
-        yield StateChange(source, known(target), role, question, row.grounds)
+        for tests in cases:
+            yield StateChange(source, known(target), role, question, row.grounds, tests)

@@ -17,6 +17,7 @@ from storyc.tree import (
     Branch,
     InState,
     Machine,
+    Node,
     Question,
     Section,
     Statement,
@@ -105,16 +106,26 @@ class _Layout:
         return (*concerning, *witnesses)
 
     def _by_state(self, changes: Sequence[StateChange]) -> Block:
-        tests: dict[str, list[Branch]] = {}
+        tests: dict[str, list[Node]] = {}
         for change in changes:
             for source in _with_start(change.source, self._sketch):
-                key = (source, change.target, change.role, change.question)
+                key: tuple[str, ...] = (
+                    source,
+                    change.target,
+                    change.role,
+                    change.question,
+                )
+                key += tuple(guard.when(yes) for guard, yes in change.tests)
                 grounds = change.grounds
                 move = Transition(
                     change.target, grounds.example, grounds.evidence(*key)
                 )
-                test = Branch(Question(change.question), (move,))
-                tests.setdefault(source, []).append(test)
+                block: Block = (move,)
+                if change.question:
+                    block = (Branch(Question(change.question), block),)
+                for guard, yes in reversed(change.tests):
+                    block = (Branch(guard, block) if yes else Branch(guard, no=block),)
+                tests.setdefault(source, []).extend(block)
         defaults = tests.pop(ANY, [])
         stated = (Branch(InState(state), tuple(each)) for state, each in tests.items())
         return (*stated, *defaults)

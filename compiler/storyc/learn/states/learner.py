@@ -15,7 +15,7 @@ _WAY_OUT = "List them under the headings States and Transitions in a profile"
 def learn_states(inputs: Inputs) -> Learned:
     """Take the profile's own list, else a model's reading of it, else the story."""
     name, profile = inputs.name, inputs.profile
-    if profile and (sketch := written_sketch(profile, name)):
+    if profile and (sketch := written_sketch(profile, name, inputs.story.variables)):
         return _learned(sketch, name, "as the profile lists them")
     if profile and inputs.chat:
         sketch = asked_sketch(profile, name, inputs.chat)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from storyc.tree import OTHER, UNACTIVATED, Evidence, Quote, SourceLine, Tally
+from storyc.tree import OTHER, UNACTIVATED, Evidence, Path, Quote, SourceLine, Tally
 
 ANY = "any"
 """As a source: every state. Such a change is the published default rule."""
@@ -65,7 +65,10 @@ class StateChange:
     target: str
     role: Involvement
     question: str
+    """Empty if the variables alone decide."""
     grounds: Grounds = Grounds()
+    tests: Path = ()
+    """What the game's variables must meet first."""
 
 
 @dataclass(frozen=True)
