@@ -11,6 +11,7 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli.terminal import printable, warn
+from storyc.cli.turn_options import To, Var, variables_from
 from storyc.errors import StorycError, Waiting
 
 if TYPE_CHECKING:
@@ -30,6 +31,8 @@ def play(
     seed: Annotated[
         int | None, typer.Option(metavar="N", help="Seed for rules of chance.")
     ] = None,
+    var: Var = None,
+    to: To = None,
     model: options.Model = None,
     base_url: options.BaseUrl = None,
     timeout: options.Timeout = None,
@@ -44,7 +47,17 @@ def play(
     server = options.server_from(
         model, base_url, None, timeout, context, max_requests, max_tokens, batch
     )
-    game = PlaySession(module, player, server, chapter=chapter, seed=seed)
+    game = PlaySession(
+        module,
+        player,
+        server,
+        chapter=chapter,
+        seed=seed,
+        variables=variables_from(var),
+        to=to,
+    )
+    for warning in game.warnings:
+        warn(warning)
     # A failure is shown with its turn. Python would print the runtime's log too.
     logging.getLogger("storyc_runtime").addHandler(logging.NullHandler())
     if game.always:

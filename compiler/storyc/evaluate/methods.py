@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -18,13 +18,15 @@ from storyc.llm import Chat
 from storyc.nlp.similarity import Similarity
 from storyc.progress import silent
 from storyc.review.explaining import brief_from
+from storyc.review.export.turns import has_phases
 from storyc.review.export.verbalised import verbalise
 from storyc.review.ranking import Rank, top_rules
-from storyc.review.timeline import moments_of
+from storyc.review.timeline import moments_of, valuing
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import Storyline
 from storyc.tree import Branch, Character, Node, Rule, mapped, reach, rules_of
+from storyc.variables import Value
 from storyc_runtime import Checker, check_scene
 from storyc_runtime.checkers import exact_answer
 from storyc_runtime.prompt import Brief
@@ -91,16 +93,24 @@ class Guide:
     def walked(self, tree: Character) -> Guidance:
         """Return the best statements that each scene reaches."""
         found, rank = [], self._rank_for(tree)
+        # The baselines get every learning line, so spoiler guards must hold none back.
+        phased = has_phases(rules_of(tree))
         for moment in moments_of(tree, self.story, self.split.scored, silent):
-            rules = reach(tree, partial(self._ask, moment.scene), moment.holds)
-            found.append(self._brief(top_rules(rules, self.top_k, rank), moment.scene))
+            now = moment if phased else replace(moment, chapter=None)
+            rules = reach(tree, partial(self._ask, now.scene), now.holds)
+            best = top_rules(rules, self.top_k, rank)
+            found.append(self._brief(best, now.scene, now.variables))
         return found
 
     def ungated(self, tree: Character) -> Guidance:
         """Return the best of all the statements, whatever the scene."""
         own = [rule for rule in rules_of(tree) if rule.gated or not rule.path]
         best = [replace(r, path=()) for r in top_rules(own, self.top_k, self.rank)]
-        return [self._brief(best, pair.scene_text) for pair in self.split.scored]
+        values = valuing(tree, self.story)
+        return [
+            self._brief(best, pair.scene_text, values(pair.action.conditions))
+            for pair in self.split.scored
+        ]
 
     def plain(self, statements: Sequence[Sequence[str]]) -> Guidance:
         """Return these statements for each scene in turn, and nothing else."""
@@ -110,8 +120,10 @@ class Guide:
         """Return the same statements for every scene."""
         return self.plain([statements] * len(self.split.scored))
 
-    def _brief(self, rules: Sequence[Rule], scene: str) -> Brief:
-        return brief_from(self.split.name, rules, self.memory, scene, None)
+    def _brief(
+        self, rules: Sequence[Rule], scene: str, variables: Mapping[str, Value]
+    ) -> Brief:
+        return brief_from(self.split.name, rules, self.memory, scene, None, variables)
 
     def _ask(self, scene: str, question: str) -> Answer:
         if (scene, question) not in self._answers:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from storyc.learn.origins import Origin
+from storyc.module.limits import FORMAT
 from storyc.module.read import read_module
 from storyc.tree import (
     Character,
@@ -30,6 +31,7 @@ class Evidenced:
     character: Character
     compiled: Character | None
     """None if there is no sidecar."""
+    format: int = FORMAT
 
     @property
     def has_code(self) -> bool:
@@ -92,4 +94,5 @@ def is_fact(evidence: Evidence | None) -> bool:
 def read_evidenced(module: str | Path) -> Evidenced:
     """Parse a module, never running it, and read its sidecar if it has one."""
     read = read_module(module)
-    return Evidenced(read.character, read.sidecar.character if read.sidecar else None)
+    compiled = read.sidecar.character if read.sidecar else None
+    return Evidenced(read.character, compiled, read.parsed.format)

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.guards import Answer
+from storyc.guards import Answer, Certain, Variable
 from storyc.review.evidenced import read_evidenced
 from storyc.review.exchanges import set_apart
 from storyc.review.ranking import Rank, is_conditional, is_gated, top_rules
 from storyc.review.turns import holding
 from storyc.tree import Exchange, Rule, reach
+from storyc.variables import Value
 from storyc_runtime import NoCheckerError, check_scene
 from storyc_runtime.prompt import Brief, brief_of
 from storyc_runtime.recall import Memory, memory_beside
+from storyc_runtime.turns import values_of
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,10 @@ class Explanation:
     brief: Brief
     """What the playing model is told, recalled lines included."""
     messages: list[dict[str, str]]
+    variables: dict[str, Value]
+    """The value of each variable that the module has."""
+    comparisons: dict[Variable, bool]
+    """Each test of variables that was made, in order."""
 
 
 def explain_scene(
@@ -45,6 +51,8 @@ def explain_scene(
     state: str | None = None,
     chapter: int | None = None,
     seed: int | None = None,
+    variables: Mapping[str, Value] | None = None,
+    to: str | None = None,
 ) -> Explanation:
     """Walk the module with the current checker. The module is parsed, never run."""
     parsed = read_evidenced(module)
@@ -57,13 +65,22 @@ def explain_scene(
         except NoCheckerError as error:
             raise StorycError(str(error)) from error
 
-    holds = holding(parsed.character, scene, state, chapter, seed)
-    rules = parsed.with_evidence(reach(parsed.character, ask, holds))
+    character = parsed.character
+    holds = holding(character, scene, state, chapter, seed, variables, parsed.format)
+    values = values_of(dict(character.variables), variables)
+    comparisons: dict[Variable, bool] = {}
+
+    def noted(guard: Certain) -> bool:
+        if isinstance(guard, Variable):
+            comparisons[guard] = holds(guard)
+        return holds(guard)
+
+    rules = parsed.with_evidence(reach(character, ask, noted))
     kept = top_rules(rules, top_k, rank)
     said, examples = set_apart(rules)
     memory = memory_beside(str(module), bool(examples))
     in_order = [rule for rule in rules if rule in kept]
-    brief = brief_from(parsed.character.name, in_order, memory, scene, chapter)
+    brief = brief_from(character.name, in_order, memory, scene, chapter, values)
     return Explanation(
         answers,
         set_apart(kept)[0],
@@ -71,11 +88,18 @@ def explain_scene(
         len(said),
         brief,
         brief.messages(scene),
+        values,
+        comparisons,
     )
 
 
 def brief_from(
-    name: str, rules: Sequence[Rule], memory: Memory, scene: str, chapter: int | None
+    name: str,
+    rules: Sequence[Rule],
+    memory: Memory,
+    scene: str,
+    chapter: int | None,
+    variables: Mapping[str, Value],
 ) -> Brief:
     """Return what `guide` would tell the playing model, given the rules reached."""
     said = sorted(set_apart(rules)[0], key=is_conditional)
@@ -87,4 +111,5 @@ def brief_from(
         memory,
         scene,
         chapter,
+        variables,
     )

@@ -8,8 +8,9 @@ from enum import StrEnum
 
 from storyc import clauses
 from storyc.errors import StorycError
+from storyc.learn.spoilers import as_learned
 from storyc.review.exchanges import set_apart
-from storyc.tree import Question, Rule, Tally
+from storyc.tree import Question, Rule, Tally, Variable
 from storyc_runtime.budget import worst_last
 from storyc_runtime.words import subject_of
 
@@ -52,13 +53,14 @@ def is_gated(rule: Rule) -> bool:
     return is_conditional(rule) or any(
         answer is not (None if isinstance(guard, Question) else False)
         for guard, answer in rule.path
-        if not subject_of(guard.text)
+        if not (subject_of(guard.text) or isinstance(guard, Variable))
     )
 
 
 def on_a_subject(rule: Rule) -> bool:
     """Whether it waits only for a word to come up: knowledge, and no instruction."""
-    return rule.gated and all(subject_of(guard.text) for guard, _ in rule.path)
+    guards = [x for x, _ in as_learned(rule).path if not isinstance(x, Variable)]
+    return rule.gated and bool(guards) and all(subject_of(x.text) for x in guards)
 
 
 def is_conditional(rule: Rule) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Mapping
 from itertools import dropwhile, takewhile
 from pathlib import Path
 from random import Random
@@ -14,12 +15,14 @@ from storyc.nlp.roleplay import playing_prompt
 from storyc.nlp.scene import is_name, read_line
 from storyc.review.evidenced import read_evidenced
 from storyc.review.scene_tests.importing import crash_in
+from storyc.review.turns import unused
 from storyc.serve.loading import has_states, load_module
 from storyc.story.readers.tidy import one_line
 from storyc.story.storyline import SCENE_LENGTH
 from storyc.tree import UNACTIVATED, Exchange, rules_of
+from storyc.variables import Value
 from storyc_runtime import Guidance, TurnError, advance, guide
-from storyc_runtime.turns import turn_of
+from storyc_runtime.turns import turn_of, values_of
 
 # Longer than any speech: this is a file piped in by mistake.
 LONGEST_LINE = 10_000
@@ -37,6 +40,8 @@ class PlaySession:
         *,
         chapter: int | None = None,
         seed: int | None = None,
+        variables: Mapping[str, Value] | None = None,
+        to: str | None = None,
     ) -> None:
         self.player = one_line(player)
         if not read_line(f"{self.player}: Hello.").spoken or ":" in self.player:
@@ -53,7 +58,12 @@ class PlaySession:
         self._keywords: dict[str, Any] = {"rng": Random(seed)}
         if chapter is not None:
             self._keywords["chapter"] = chapter
+        if to is not None:
+            self._keywords["to"] = to
+        declared = getattr(self._module, "VARIABLES", {})
+        self.warnings = [f"{module}: {x}" for x in unused(variables or {}, declared)]
         try:
+            self._variables = values_of(declared, variables)
             turn_of("", None, chapter, None, (), getattr(self._module, "CHAPTERS", 0))
         except TurnError as error:
             raise StorycError(f"{module}: {error}") from error
@@ -75,7 +85,13 @@ class PlaySession:
         while self._unseen:
             scene, action = self._unseen.pop(0)
             try:
-                step = advance(self._module, self.state, action, scene=scene)
+                step = advance(
+                    self._module,
+                    self.state,
+                    action,
+                    scene=scene,
+                    variables=self._variables,
+                )
             except (Exception, SystemExit) as error:
                 raise StorycError(f"{crash_in(self._path, error)}.") from error
             self.state = step.state
@@ -93,7 +109,12 @@ class PlaySession:
         if self.state is not None:
             self._keywords["state"] = self.state
         try:
-            return guide(self._module, "\n".join(self._lines), **self._keywords)
+            return guide(
+                self._module,
+                "\n".join(self._lines),
+                variables=self._variables,
+                **self._keywords,
+            )
         except (Exception, SystemExit) as error:
             raise StorycError(f"{crash_in(self._path, error)}.") from error
 

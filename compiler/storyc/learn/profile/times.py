@@ -35,7 +35,8 @@ _LEADING = re.compile(
 )
 _TRAILING = re.compile(
     r"\b(?!(?:look|take|run|go|goe|chase|ask|name|at|than|is|are|day|long)[sd]? "
-    rf"|(?:look|runn|chas)ing )[\w'’]+,? (?P<time>(?:after|until|till|once) {_ONE_EVENT})"
+    r"|(?:look|runn|chas)ing )[\w'’]+,? "
+    rf"(?P<time>(?:after|until|till|once) {_ONE_EVENT})"
 )
 
 

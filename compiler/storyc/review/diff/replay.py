@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Container, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, partial
@@ -11,6 +11,7 @@ from functools import cache, partial
 from storyc.errors import StorycError
 from storyc.review.diff.version import ModuleVersion
 from storyc.review.exchanges import as_given
+from storyc.review.scene_values import values_under
 from storyc.story.storyline import Pair
 from storyc.tree import (
     ANSWERS,
@@ -22,8 +23,10 @@ from storyc.tree import (
     Question,
     Section,
     Statement,
+    Variable,
     reach,
 )
+from storyc.variables import Value
 from storyc_runtime import NoCheckerError, check_scene
 
 # Enough to see what a change does, in a comment that still fits on a screen.
@@ -70,12 +73,20 @@ def replay(
     gone = tuple(n for tag, a, b, _, _ in edits if tag != "equal" for n in before[a:b])
     come = tuple(n for tag, _, _, a, b in edits if tag != "equal" for n in after[a:b])
 
+    defaults = [dict(version.character.variables) for version in (old, new)]
+    if any(defaults[1].get(name, x) != x for name, x in defaults[0].items()):
+        gone, come = before, after
+
     changes = []
     for pair in pairs:
-        said = partial(_said, ask=cache(partial(_ask, pair.scene_text)), skip=in_code)
-        was, now = Counter(said(gone)), Counter(said(come))
+        ask = cache(partial(_ask, pair.scene_text))
+        said, says = (
+            partial(_said, ask, values_under(pair.action.conditions, each), in_code)
+            for each in defaults
+        )
+        was, now = Counter(said(gone)), Counter(says(come))
         # Only a change of order needs the questions of the rules that stayed.
-        if was != now or (was and said(before) != said(after)):
+        if was != now or (was and said(before) != says(after)):
             last = pair.scene[-1].in_scene if pair.scene else ""
             action = pair.action
             differences = tuple(now - was), tuple(was - now)
@@ -108,22 +119,29 @@ def _ask(scene: str, question: str) -> Answer:
 
 
 def _said(
-    block: Block, ask: Callable[[str], Answer], skip: Container[str]
+    ask: Callable[[str], Answer],
+    values: Mapping[str, Value],
+    skip: Container[str],
+    block: Block,
 ) -> list[str]:
-    rules = reach(Character("", (Section("", _opened(block)),)), ask)
+    rules = reach(Character("", (Section("", _opened(block, values)),)), ask)
     return [rule.statement.text for rule in rules if rule.statement.text not in skip]
 
 
-def _opened(block: Block) -> Block:
+def _opened(block: Block, values: Mapping[str, Value]) -> Block:
     """Take both arms of each chance, state and chapter: any of them may come about."""
     nodes: list[Node] = []
     for node in block:
         if not isinstance(node, Branch):
             nodes.append(node)
         elif isinstance(node.guard, Question):
-            nodes.append(Branch(node.guard, *(_opened(node.arm(a)) for a in ANSWERS)))
+            arms = (_opened(node.arm(answer), values) for answer in ANSWERS)
+            nodes.append(Branch(node.guard, *arms))
+        elif isinstance(node.guard, Variable):
+            holds = bool(node.guard.comparison.holds_for(values))
+            nodes += _opened(node.arm(holds), values)
         else:
-            nodes += _opened(node.yes + node.no)
+            nodes += _opened(node.yes + node.no, values)
     return tuple(nodes)
 
 

@@ -14,7 +14,7 @@ from storyc.review.evidenced import is_fact
 from storyc.review.export.verbalised import lines_of
 from storyc.review.ranking import on_a_subject
 from storyc.story.readers.tidy import one_line
-from storyc.tree import Rule
+from storyc.tree import Rule, Variable
 
 VERSIONS = {"card": 2, "card-v3": 3}
 # Examples set the voice; more would crowd the chat out of a small model's context.
@@ -33,6 +33,10 @@ def as_card(
     version: int,
 ) -> str:
     """Return the card, in which nothing from the module is a macro."""
+    # An example cannot carry a condition, and would give another route away.
+    rules, exchanges = (
+        [x for x in xs if not _by_variable(x)] for xs in (rules, exchanges)
+    )
     quotes = (rule.statement.example for rule in rules if _quotes_own_line(name, rule))
     chats = dict.fromkeys(_chat(lines_of(each)) for each in exchanges)
     replies = {chat.rpartition("\n")[2] for chat in chats}
@@ -72,11 +76,16 @@ def lost_logic(rules: Sequence[Rule]) -> list[str]:
     gated = sum(bool(rule.path) for rule in rules)
     if not gated:
         return []
+    settling = " --var settles a game variable." * any(map(_by_variable, rules))
     return [
         f"a card cannot ask questions about the scene. Its conditional rules ({gated} "
         f'of {len(rules)}) are "If" text in every prompt, for the model to judge. '
-        "storyc serve keeps the logic."
+        f"storyc serve keeps the logic.{settling}"
     ]
+
+
+def _by_variable(rule: Rule) -> bool:
+    return any(isinstance(guard, Variable) for guard, _ in rule.path)
 
 
 def _quotes_own_line(name: str, rule: Rule) -> bool:

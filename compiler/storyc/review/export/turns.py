@@ -1,13 +1,14 @@
-"""Settling chapters, and putting a machine into words, for text that has no turns."""
+"""Settling chapters and variables, and putting a machine into words, for text that has no turns."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from storyc.learn.arcs.arcs import arcs_in
 from storyc.review.turns import holding
-from storyc.tree import UNACTIVATED, Character, Rule, Statement, rules_in
+from storyc.tree import UNACTIVATED, Character, Rule, Statement, Variable, rules_in
+from storyc.variables import Value
 
 _START = (
     f"The state starts as “{UNACTIVATED}”. After each action, make the first change "
@@ -36,6 +37,21 @@ def in_chapter(
             statement = replace(statement, example=None)
         path = tuple(step for step in rule.path if step not in ranges)
         yield Rule(titles.get(rule.topic, rule.topic), path, statement)
+
+
+def with_values(
+    character: Character, rules: Iterable[Rule], variables: Mapping[str, Value]
+) -> Iterator[Rule]:
+    """Yield the rules that are left once each test of these variables is decided."""
+    holds = holding(character, "", variables=variables)
+    for rule in rules:
+        tests = [
+            (guard, yes)
+            for guard, yes in rule.path
+            if isinstance(guard, Variable) and variables.keys() & guard.comparison.names
+        ]
+        if all(holds(guard) is yes for guard, yes in tests):
+            yield replace(rule, path=tuple(x for x in rule.path if x not in tests))
 
 
 def has_phases(rules: Iterable[Rule]) -> bool:

@@ -27,6 +27,7 @@ class Contents:
     questions: tuple[str, ...]
     has_code: bool
     """If so, its other strings count as both, and it may build yet more."""
+    format: int
 
 
 @lru_cache(maxsize=64)
@@ -44,7 +45,12 @@ def read_contents(source: bytes, filename: str) -> Contents:
     known = {*statements, *questions, *lines}
     others = sorted(_strings(module.parsed.syntax) - known) if has_code else []
     return Contents(
-        character, tuple(rules), (*statements, *others), (*questions, *others), has_code
+        character,
+        tuple(rules),
+        (*statements, *others),
+        (*questions, *others),
+        has_code,
+        module.parsed.format,
     )
 
 

@@ -82,7 +82,16 @@ def _unsure_statements(
         return set()
     sure, unsure = set[str](), set[str]()
     # The running module has accepted the state, which only its code may name.
-    turn = holding(Character(""), test.scene, test.state, test.chapter, test.seed)
+    nobody = Character("", variables=contents.character.variables)
+    turn = holding(
+        nobody,
+        test.scene,
+        test.state,
+        test.chapter,
+        test.seed,
+        test.variables,
+        contents.format,
+    )
     for rule in reach(contents.character, answers.get, turn):
         known = rule.gated or not rule.path
         (sure if known else unsure).add(rule.statement.text)

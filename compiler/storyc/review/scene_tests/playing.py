@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextvars import copy_context
 from dataclasses import dataclass
 from inspect import signature
 from pathlib import Path
-from random import Random
+from types import ModuleType
 
 from storyc.errors import StorycError
 from storyc.guards import Answer
+from storyc.module.limits import FORMAT
 from storyc.module.names import ENTRY
 from storyc.review.scene_tests.importing import crash_in, imported
 from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence
+from storyc.review.turns import dice, unused
 from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
 
 
@@ -58,8 +59,7 @@ def play(test: SceneTest, module: Path) -> PlayedScene:
     crash = None
     try:
         with use(checker), imported(module) as loaded:
-            parse = getattr(loaded, ENTRY)
-            result = parse(test.scene, **_keywords(test, parse))
+            result = getattr(loaded, ENTRY)(test.scene, **_keywords(test, loaded))
     except TurnError as error:
         raise StorycError(f"{test.file}:{test.line}: {error}") from error
     except (Exception, SystemExit) as error:
@@ -81,19 +81,21 @@ def play(test: SceneTest, module: Path) -> PlayedScene:
     return PlayedScene(tuple(asked), crash=crash)
 
 
-def _keywords(test: SceneTest, parse: Callable[..., object]) -> dict[str, object]:
-    rng = None if test.seed is None else Random(test.seed)
+def _keywords(test: SceneTest, module: ModuleType) -> dict[str, object]:
+    for fault in unused(test.variables, getattr(module, "VARIABLES", {})):
+        raise TurnError(fault)
     given: dict[str, object] = {
         "state": test.state,
         "chapter": test.chapter,
-        "rng": rng,
+        "variables": test.variables or None,
+        **dice(test.seed, getattr(module, "FORMAT", FORMAT)),
     }
     keywords = {name: value for name, value in given.items() if value is not None}
     try:
-        signature(parse).bind_partial(**keywords)
+        signature(getattr(module, ENTRY)).bind_partial(**keywords)
     except TypeError:
         raise TurnError(
-            "the module takes no state, chapter or seed. Delete those lines, or put "
-            f"@takes_turn above its {ENTRY}."
+            "the module takes no state, chapter, seed or variable. Delete those lines, or "
+            f"put @takes_turn above its {ENTRY}."
         ) from None
     return keywords

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.guards import Answer
 from storyc.review.scene_tests.wording import folded, sentence
+from storyc.review.turns import read_setting
+from storyc.variables import Value
 
 # Thousands of tests.
 MAX_FILE_BYTES = 1_000_000
@@ -19,10 +21,18 @@ MAX_PROBLEMS_SHOWN = 10
 ANSWER_WORDS: Mapping[Answer, str] = {True: "yes", False: "no", None: "unsure"}
 EVERYTHING_ELSE = "everything else"
 
-_TITLE, _SCENE = "==", ">"
+_TITLE, _SCENE, _VARIABLE = "==", ">", "variable"
 _ANSWER_KEYS = {f"answer {word}": answer for answer, word in ANSWER_WORDS.items()}
-_TURN_KEYS = ("state", "chapter", "seed")
-_KEYS = {"modules", "character", "must", "must not", *_ANSWER_KEYS, *_TURN_KEYS}
+_TURN_KEYS = ("state", "chapter", "seed", "to")
+_KEYS = {
+    _VARIABLE,
+    "modules",
+    "character",
+    "must",
+    "must not",
+    *_ANSWER_KEYS,
+    *_TURN_KEYS,
+}
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,8 @@ class SceneTest:
     state: str | None = None
     chapter: int | None = None
     seed: int | None = None
+    to: str | None = None
+    variables: Mapping[str, Value] = field(default_factory=dict)
 
 
 Problem = tuple[int, str]
@@ -113,13 +125,18 @@ def _mistake_in(entry: Entry) -> str | None:
             'this line is not understood. Start a line of the scene with ">", a title '
             'with "==", and any other with "Character:", "Must:", "Must not:", '
             '"Answer yes:", "Answer no:", "Answer unsure:", "State:", "Chapter:", '
-            '"Seed:" or "Modules:".'
+            '"Seed:", "Variable:", "To:" or "Modules:".'
         )
     if not entry.text and entry.key != _SCENE:
         start = entry.key if entry.key == _TITLE else f"{entry.key.capitalize()}:"
         return f'nothing follows "{start}". Write the rest on the same line.'
     if entry.key in ("chapter", "seed") and not re.fullmatch("[0-9]{1,18}", entry.text):
         return f'write a whole number after "{entry.key.capitalize()}:".'
+    if entry.key == _VARIABLE:
+        try:
+            read_setting(entry.text)
+        except ValueError as error:
+            return str(error)
     return None
 
 
@@ -149,8 +166,13 @@ def _test_problems(title: Entry, body: list[Entry]) -> Iterator[Problem]:
     if not expected:
         yield title.line, 'this test expects nothing. Add "Must:" or "Must not:".'
     for key in _TURN_KEYS:
-        yield from _repeats(_having(body, key), f"the {key}")
-    given = _having(body, _SCENE, *_TURN_KEYS)
+        yield from _repeats(_having(body, key), "this" if key == "to" else f"the {key}")
+    names: dict[str, list[Entry]] = {}
+    for entry in _having(body, _VARIABLE):
+        names.setdefault(read_setting(entry.text)[0], []).append(entry)
+    for same in names.values():
+        yield from _repeats(same, "this variable")
+    given = _having(body, _SCENE, _VARIABLE, *_TURN_KEYS)
     if not answers and not any(entry.text for entry in given):
         yield title.line, 'this test has no scene. Add lines that start with ">".'
     for entry in body:
@@ -208,4 +230,6 @@ def _test(file: Path, head: list[Entry], body: list[Entry]) -> SceneTest:
         state=turn.get("state"),
         chapter=int(turn["chapter"]) if "chapter" in turn else None,
         seed=int(turn["seed"]) if "seed" in turn else None,
+        to=turn.get("to"),
+        variables=dict(read_setting(x.text) for x in _having(body, _VARIABLE)),
     )
