@@ -52,6 +52,7 @@ def export_command(
         int | None,
         typer.Option(metavar="N", help="As they are in this chapter, and no later."),
     ] = None,
+    var: Var = None,
     top_k: TopK = None,
     rank: RankBy = None,
     language: Annotated[
@@ -84,6 +85,7 @@ def export_command(
             exporting.export_module,
             format=style,
             chapter=chapter,
+            variables=variables_from(var),
             top_k=top_k,
             rank=rank_from(top_k, rank),
             server=server,

@@ -114,6 +114,7 @@ def _read_module(syntax: cst.Module, filename: str) -> ParsedModule:
         rest=tuple(node for node in syntax.body if node not in understood),
         chapters=chapters if type(chapters) is int else 0,
         variables=variables,
+        format=1 if _constant(syntax, "FORMAT") == 1 else FORMAT,
     )
 
 

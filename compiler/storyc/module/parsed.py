@@ -9,6 +9,7 @@ from functools import cached_property
 import libcst as cst
 from libcst.metadata import CodeRange, MetadataWrapper, PositionProvider
 
+from storyc.module.limits import FORMAT
 from storyc.tree import Answer, Character, Machine, Node, Section
 from storyc.variables import Defaults
 
@@ -70,6 +71,7 @@ class ParsedModule:
     """Docstring, imports, constants and the user's own definitions, in order."""
     chapters: int = 0
     variables: Defaults = ()
+    format: int = FORMAT
 
     @property
     def character(self) -> Character:

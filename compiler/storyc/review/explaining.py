@@ -16,6 +16,7 @@ from storyc.review.turns import holding
 from storyc.tree import Exchange, Rule, reach
 from storyc.variables import Value
 from storyc_runtime import NoCheckerError, check_scene
+from storyc_runtime.inquiry import heard_as
 from storyc_runtime.prompt import Brief, brief_of
 from storyc_runtime.recall import Memory, memory_beside
 from storyc_runtime.turns import values_of
@@ -57,11 +58,12 @@ def explain_scene(
     """Walk the module with the current checker. The module is parsed, never run."""
     parsed = read_evidenced(module)
     answers: dict[str, Answer] = {}
+    heard = heard_as(scene, to)
 
     @cache
     def ask(question: str) -> Answer:
         try:
-            return answers.setdefault(question, check_scene(scene, question))
+            return answers.setdefault(question, check_scene(heard, question))
         except NoCheckerError as error:
             raise StorycError(str(error)) from error
 
@@ -87,7 +89,7 @@ def explain_scene(
         parsed.has_code,
         len(said),
         brief,
-        brief.messages(scene),
+        brief.messages(heard),
         values,
         comparisons,
     )

@@ -45,7 +45,7 @@ def holding(
 
 
 def dice(seed: int | None, format: int) -> dict[str, Any]:
-    """Return the keyword for a seed. Scene tests of format 1 rely on `Random`'s luck."""
+    """Return the keyword for a seed. Format 1 keeps the luck that it had."""
     if seed is None:
         return {}
     return {"rng": Random(seed)} if format < 2 else {"seed": seed}

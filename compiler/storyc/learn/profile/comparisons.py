@@ -74,10 +74,9 @@ def refuse_stray_test(text: str, known: Mapping[str, Value]) -> None:
     for found in re.finditer(rf"({_NAME})`? ?(?:[<>!=]=|[≥≤≠]|[<>=](?= ?-?\d))", text):
         if found[1] in known or re.search(MARKER, text[: found.start()]):
             raise ValueError(_how(found[1], known))
-    for found in re.finditer(
-        rf"(?:{MARKER}.*? (?:and|or|her|his|the)|{MARKER}) ", text
-    ):
-        test = _TEST.match(text, found.end())
+    marker = re.search(MARKER, text)
+    for space in re.compile(" ").finditer(text, marker.end()) if marker else ():
+        test = _TEST.match(text, space.end())
         if test and test["name"] in known and _is_plain_test(test):
             raise ValueError(_how(test["name"], known))
 

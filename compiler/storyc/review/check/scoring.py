@@ -11,7 +11,7 @@ import libcst as cst
 
 from storyc.clauses import is_conditional
 from storyc.errors import StorycError
-from storyc.guards import Chance, Question, outcome
+from storyc.guards import Chance, Question, Variable, outcome
 from storyc.learn.keyless.behaviour import Behaviour
 from storyc.learn.origins import Origin, part_of
 from storyc.module.faults import gives_statements
@@ -157,7 +157,7 @@ class Scorer:
                 "Loosen its question, or delete it."
             )
             # Many questions never leave the checker unsure, and that is no fault.
-            by_luck = any(isinstance(guard, Chance) for guard in route.known)
+            by_luck = any(isinstance(x, Chance | Variable) for x in route.known)
             faulty = gated and not by_luck and not _needs_doubt(route)
             return None, (Flaw.NEVER_FIRES, never) if faulty else None
 

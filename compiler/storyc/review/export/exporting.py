@@ -15,7 +15,12 @@ from storyc.review.exchanges import set_apart
 from storyc.review.export.article import as_markdown, plain_parts, written_parts
 from storyc.review.export.card import VERSIONS, as_card, lost_logic
 from storyc.review.export.portable import as_portable, is_current, is_export
-from storyc.review.export.turns import changes_of_state, has_phases, in_chapter
+from storyc.review.export.turns import (
+    changes_of_state,
+    has_phases,
+    in_chapter,
+    with_values,
+)
 from storyc.review.export.verbalised import (
     EXCHANGES,
     by_topic,
@@ -23,9 +28,11 @@ from storyc.review.export.verbalised import (
     without_restatements,
 )
 from storyc.review.ranking import Rank, top_rules
+from storyc.review.turns import unused
 from storyc.saving import already_there, replace_file
 from storyc.story.readers.tidy import one_line
 from storyc.tree import Code, nodes_of, rules_of
+from storyc.variables import Value
 
 
 @dataclass(frozen=True)
@@ -42,6 +49,7 @@ def export_module(
     format: str = "text",
     *,
     chapter: int | None = None,
+    variables: Mapping[str, Value] | None = None,
     top_k: int | None = None,
     rank: str = Rank.USABILITY,
     server: Server | None = None,
@@ -60,23 +68,26 @@ def export_module(
             "Give both --format wiki and --model NAME, or leave them out."
         )
     if format == "json":
-        if chapter is not None or top_k:
+        if chapter is not None or top_k or variables:
             raise StorycError(
                 "--format json holds the whole character, and the game gives the "
-                "chapter. Leave out --chapter and --top-k."
+                "chapter and variables. Leave out --chapter, --var and --top-k."
             )
         text, lost = as_portable(read_module(module))
         return Export(text, tuple(f"{module}: {each}" for each in lost))
     parsed = read_evidenced(module)
     name = one_line(parsed.character.name)
     everything = parsed.with_evidence(rules_of(parsed.character))
+    variables = variables or {}
+    everything = list(with_values(parsed.character, everything, variables))
     rules, exchanges = set_apart(in_chapter(parsed.character, everything, chapter))
     rules = without_restatements(rules)
     best = set(top_rules(rules, top_k, rank))
     rules = [rule for rule in rules if rule in best]
     guards = (guard for rule in (*rules, *exchanges) for guard, _ in rule.path)
     if not top_k or any(guard.states for guard in guards):
-        rules += changes_of_state(parsed.character)
+        changes = changes_of_state(parsed.character)
+        rules += with_values(parsed.character, changes, variables)
     topics = by_topic(rules)
     sections = [f"{topic}\n{verbalise(each)}" for topic, each in topics.items()]
     lost = []
@@ -102,6 +113,8 @@ def export_module(
         text = as_markdown(name, plain_parts(topics), exchanges)
 
     warnings = [f"{module}: {each}" for each in lost]
+    ignored = unused(variables, dict(parsed.character.variables))
+    warnings += [f"{module}: {each}" for each in ignored]
     if top_k and parsed.compiled is None:
         warnings.append(f"{module}: no sidecar, so there is no evidence to rank by.")
     return Export(text, tuple(warnings))

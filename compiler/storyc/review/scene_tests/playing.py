@@ -17,6 +17,7 @@ from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence
 from storyc.review.turns import dice, unused
 from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
+from storyc_runtime.inquiry import heard_as
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,8 @@ def play(test: SceneTest, module: Path) -> PlayedScene:
     crash = None
     try:
         with use(checker), imported(module) as loaded:
-            result = getattr(loaded, ENTRY)(test.scene, **_keywords(test, loaded))
+            scene = heard_as(test.scene, test.to)
+            result = getattr(loaded, ENTRY)(scene, **_keywords(test, loaded))
     except TurnError as error:
         raise StorycError(f"{test.file}:{test.line}: {error}") from error
     except (Exception, SystemExit) as error:
@@ -91,6 +93,9 @@ def _keywords(test: SceneTest, module: ModuleType) -> dict[str, object]:
         **dice(test.seed, getattr(module, "FORMAT", FORMAT)),
     }
     keywords = {name: value for name, value in given.items() if value is not None}
+    if test.to and test.seed is None and hasattr(module, "takes_turn"):
+        # The mark of who is spoken to must not change the luck.
+        keywords["seed"] = test.scene
     try:
         signature(getattr(module, ENTRY)).bind_partial(**keywords)
     except TypeError:
