@@ -12,6 +12,7 @@ from storyc.cli import model_options as options
 from storyc.cli.progress import shown_progress
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable, warn
+from storyc.cli.turn_options import Var, variables_from
 from storyc.errors import StorycError
 from storyc.progress import silent
 from storyc.saving import save_new

@@ -1,4 +1,4 @@
-"""The state, chapter and variables in each of a character's scenes, found from the tree."""
+"""The state, chapter and variables in each of a character's scenes."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Settling chapters and variables, and putting a machine into words, for text that has no turns."""
+"""Chapters, variables and machines, for text that has no turns."""
 
 from __future__ import annotations
 

@@ -100,7 +100,7 @@ def _keywords(test: SceneTest, module: ModuleType) -> dict[str, object]:
         signature(getattr(module, ENTRY)).bind_partial(**keywords)
     except TypeError:
         raise TurnError(
-            "the module takes no state, chapter, seed or variable. Delete those lines, or "
-            f"put @takes_turn above its {ENTRY}."
+            "the module takes no state, chapter, seed or variable. Delete those "
+            f"lines, or put @takes_turn above its {ENTRY}."
         ) from None
     return keywords
