@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from storyc_runtime import CheckerError, ServerChecker
+from storyc_runtime import CheckerError, ServerChecker, no_checker
 from tests.serve.stage import (
     ROPE,
     STORM,
@@ -29,6 +29,7 @@ def test_guidance_comes_with_its_trace(client):
             {"question": ROPE, "answer": False, "source": "checker", "level": 2},
         ],
         "failure": None,
+        "unmatched_facts": [],
         "state": None,
     }
 
@@ -37,6 +38,22 @@ def test_facts_and_budgets_shape_the_guidance(client):
     assert guided(client, facts={STORM: False})["text"] == "Mara leads.\nMara rests."
     assert guided(client, top_k=1)["text"] == "Mara shouts."
     assert guided(client, max_chars=15)["text"] == "Mara shouts."
+
+
+def test_a_fact_that_matches_no_question_is_reported(client):
+    facts = {STORM: False, ROPE: True, "Is there a strom?": True}
+    assert guided(client, facts=facts)["unmatched_facts"] == ["Is there a strom?"]
+
+
+def test_with_no_checker_the_runtime_still_answers_what_it_can(folder):
+    asked = {**CHECK, "questions": ["Did Tib act last?", "Did Odo act last?", STORM]}
+    with serving(folder, no_checker) as client:
+        assert client.post("/check", json=asked).json()["answers"] == [
+            True,
+            False,
+            None,
+        ]
+        assert guided(client)["trace"][0]["source"] == "none"
 
 
 def test_an_empty_scene_gets_conditional_guidance(client):

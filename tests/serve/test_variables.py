@@ -14,7 +14,8 @@ VARIABLES = {"trust": 0, "paid": False}
 
 
 def next_state(state, scene, action):
-    return "loyal" if variable("paid") else state
+    asked = check_scene(action, "Is this said to Tib?")
+    return "loyal" if variable("paid") or asked else state
 
 
 @takes_turn
@@ -75,6 +76,28 @@ def test_a_chat_takes_the_games_fields_and_the_model_never_sees_them(folder):
     [sent] = model.requests
     assert sent.keys() == {"model", "messages"}
     assert all(s in sent["messages"][0]["content"] for s in ("confides", "stays"))
+
+
+def test_to_marks_the_newest_action_and_in_a_chat_all_of_that_speakers(folder):
+    def checker(scene, question):
+        return "Stay" in scene and "(to Tib)" in scene
+
+    lines = ["Odo: Stay!", "Odo: Rain."]
+    messages = [{"role": "user", "content": text} for text in ("Stay!", "Rain.")]
+    with (
+        scripted_server(lambda request: "Aye.") as model,
+        serving(folder, checker, Server("big", model.url)) as client,
+    ):
+        for actions, to, stays in [
+            (lines[::-1], "Tib", True),
+            (lines[::-1], None, False),
+            (lines, "Tib", False),
+        ]:
+            reply = guided(client, "\n".join(actions), "Tib", actions=actions, to=to)
+            assert ("stays" in reply["text"]) == stays
+            assert ("(to Tib)" in reply["messages"][1]["content"]) == bool(to)
+        client.post("/v1/chat/completions", json=chat(messages=messages, to="Tib"))
+    assert "stays" in model.requests[0]["messages"][0]["content"]
 
 
 def test_an_edit_that_spoils_the_defaults_is_named(client, folder):

@@ -59,7 +59,7 @@ def serve(
             server,
             _announce,
             origins=allow_origin or (),
-            no_checker=no_checker,
+            checking=not no_checker,
         )
     finally:
         logging.getLogger().removeHandler(log)

@@ -14,7 +14,15 @@ from storyc.llm.faults import one_line
 from storyc.review.scene_tests.importing import crash_in
 from storyc.serve.characters import LoadedCharacter
 from storyc.serve.turns import Saved, TurnRequest, take_turn
-from storyc_runtime import Cached, Checker, Guidance, TurnError, ask_all
+from storyc_runtime import (
+    Cached,
+    Checker,
+    Guidance,
+    TurnError,
+    ask_all,
+    exact_answer,
+    no_checker,
+)
 
 # A thread cannot be stopped, so this is also all that a checker that hangs can hold.
 _AT_ONCE = 64
@@ -27,7 +35,8 @@ class Answerer:
     """One checker and one cache, shared by every request."""
 
     def __init__(self, checker: Checker, deadline: float) -> None:
-        self._checker = Cached(checker)
+        # Left bare, so that the runtime knows that there is nobody to ask.
+        self._checker = checker if checker is no_checker else Cached(checker)
         self._deadline = deadline
         # Not the framework's own threads, which a slow checker would use up.
         self._threads = anyio.CapacityLimiter(_AT_ONCE)
@@ -43,7 +52,9 @@ class Answerer:
             if not self._checking.acquire(timeout=max(0, end - time.monotonic())):
                 return None
             try:
-                answers = ask_all(self._checker, scene, questions)
+                alone = self._checker is no_checker
+                asked = exact_answer if alone else self._checker
+                answers = ask_all(asked, scene, questions)
                 return answers, self._chances(scene, questions) if chances else None
             except (Exception, SystemExit) as error:
                 said = one_line(f"{type(error).__name__}: {error}")

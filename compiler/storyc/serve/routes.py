@@ -104,6 +104,7 @@ def application(
             "messages": guidance.messages,
             "trace": [each._asdict() for each in guidance.trace],
             "failure": guidance.failure,
+            "unmatched_facts": guidance.unmatched_facts,
             "state": saved,
         }
 
@@ -139,6 +140,7 @@ def application(
             chapter=chapter,
             variables=asked.variables,
             to=asked.to,
+            replayed=True,
         )
         guidance, _ = await answerer.guide(role, turn)
         messages = with_guidance(body["messages"], guidance)

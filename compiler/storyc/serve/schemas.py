@@ -120,6 +120,9 @@ class GuideResponse(BaseModel):
     )
     trace: list[Asked]
     failure: str | None = Field(description="Why some questions went unanswered.")
+    unmatched_facts: list[str] = Field(
+        description="Facts that match no question of the module, and so did nothing."
+    )
     state: dict[str, Any] | None = Field(
         description="To save, and to send next time. null: the character has none."
     )

@@ -17,7 +17,7 @@ from storyc.serve.characters import REHEARSAL, LoadedCharacter, ModuleFolder
 from storyc.serve.deadlines import Answerer
 from storyc.serve.routes import application
 from storyc.serve.upstream import Upstream
-from storyc_runtime import Checker, NoCheckerError, guide
+from storyc_runtime import Checker, NoCheckerError, guide, no_checker
 from storyc_runtime.discovery import default_checker
 
 # Too many to guess, if they are random.
@@ -36,7 +36,7 @@ def serve(
     ready: Callable[[str, Sequence[str]], None],
     *,
     origins: Sequence[str] = (),
-    no_checker: bool = False,
+    checking: bool = True,
 ) -> None:
     """Serve a folder until interrupted. `ready` is told the URL and the cast."""
     token = _token(host)
@@ -52,7 +52,7 @@ def serve(
         port = listener.getsockname()[1]
         if server:
             _refuse_a_circle("--base-url", address_of(server).url, port)
-        checker = _cannot_tell if no_checker else _checker(cast, port)
+        checker = _checker(cast, port) if checking else no_checker
         answerer = Answerer(checker, deadline)
         app = application(modules, answerer, upstream, token, origins)
         config = uvicorn.Config(
@@ -118,10 +118,6 @@ def _refuse_a_circle(source: str, url: str, port: int) -> None:
             f"{source}: this server's own address, so it would ask itself. Name "
             "another, or leave it out."
         )
-
-
-def _cannot_tell(scene: str, question: str) -> None:
-    return None
 
 
 def _checker(cast: Sequence[LoadedCharacter], port: int) -> Checker:

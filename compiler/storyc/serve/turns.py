@@ -35,6 +35,8 @@ class TurnRequest:
     sample: bool = False
     chapter: int | None = None
     seed: int | None = None
+    replayed: bool = False
+    """Whether the actions are a whole chat, sent again on every turn."""
 
 
 def take_turn(
@@ -56,6 +58,7 @@ def take_turn(
         checker=checker,
         facts=turn.facts,
         variables=turn.variables,
+        to=turn.to,
         top_k=turn.top_k,
         max_chars=turn.max_chars,
         deadline=max(0, end - time.monotonic()),
@@ -65,6 +68,15 @@ def take_turn(
         said = f"The actions were not applied: send them again. {failure}"
         guidance = guidance._replace(failure=said)
     return guidance, saved
+
+
+def _addressees(turn: TurnRequest) -> list[str | None]:
+    """Return to whom each action is spoken, where that is known."""
+    speakers = [action.partition(":")[0] for action in turn.actions]
+    if turn.replayed:
+        # Else a line that moved the state would no longer do so a turn later.
+        return [turn.to if who == speakers[-1] else None for who in speakers]
+    return [None for _ in speakers[1:]] + [turn.to for _ in speakers[-1:]]
 
 
 def _caught_up(
@@ -80,7 +92,7 @@ def _caught_up(
         del lines[-shared:]
     # Not the seed itself, or a rare state would always come with the same luck.
     rng = Random(None if turn.seed is None else f"state {turn.seed}")
-    for action in turn.actions:
+    for action, to in zip(turn.actions, _addressees(turn), strict=True):
         step = advance(
             module,
             saved,
@@ -89,6 +101,7 @@ def _caught_up(
             checker=checker,
             facts=turn.facts,
             variables=turn.variables,
+            to=to,
             deadline=max(0, end - time.monotonic()),
             probabilistic=turn.probabilistic or turn.sample,
             rng=rng if turn.sample else None,
