@@ -110,6 +110,7 @@ def with_restatements(rules: Iterable[Rule]) -> list[Rule]:
 _REWRITES = (
     (r"Has (.+?) ((?:just|recently) .+)\?", r"\1 has \2"),
     (r"Is the state (“.+”)\?", r"the state is \1"),
+    (r"Is (“[^”]+”) ((?:not |at |less |more |set|the value |“|-?\d).*)\?", r"\1 is \2"),
     (r"Does (the .+% chance “.+”) come up\?", r"\1 comes up"),
     (r"Did (.+) act last\?", r"\1 acted last"),
     (

@@ -70,6 +70,7 @@ def read_inputs(
     modules = read_modules(folder, list(cast), writing)
     earlier = [each.last for each in modules.values() if each.last and not fresh]
     settings = _with_narrator(settings or Settings(), story, aliases, earlier, warn)
+    story = replace(story, variables={**story.variables, **settings.variables})
 
     server = server or (Server(settings.model) if settings.model else None)
     chat, story = None, _located_from(folder, story)

@@ -44,7 +44,7 @@ _KEYS: dict[str, tuple[Any, str]] = {
     **{
         each.name: _BY_DEFAULT[type(each.default)]
         for each in (*fields(Settings), *fields(ReadOptions))
-        if each.name != "chapters"
+        if each.name not in ("chapters", "variables")
     },
     "stories": (_Texts, 'a list of files, such as ["script.txt"]'),
     "profiles": (_Texts, 'a list of files, such as ["mara.md"]'),
@@ -54,6 +54,7 @@ _KEYS: dict[str, tuple[Any, str]] = {
         dict[_Text, Annotated[_Texts, Field(min_length=1)]],
         'a table of where each starts, such as { "Act 1" = "start" }',
     ),
+    "variables": (dict[_Text, Any], "a table of defaults, such as { trust = 0 }"),
     "out": (str, 'a folder, such as "generated"'),
 }
 

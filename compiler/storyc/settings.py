@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.variables import Value
 
 JUDGES = ("local", "model")
 ENCODERS = ("english", "multilingual")
@@ -15,7 +18,7 @@ _LONGEST_GOAL = 200
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
-    """How to compile. Each field is also an option of `storyc compile`."""
+    """How to compile. Each field but `variables` is an option of `storyc compile`."""
 
     learn_fraction: float = 1.0
     """The first part of each character's lines to learn from. The rest test it."""
@@ -30,6 +33,8 @@ class Settings:
     """Whether to find how the character changes over the chapters."""
     narrator: str = ""
     """Who tells a story in the first person, and so knows all its narration."""
+    variables: Mapping[str, Value] = field(default_factory=dict, hash=False)
+    """The defaults of the game's variables, over those that the script declares."""
     model: str = ""
     """The language model that proposes rules. The fields below need one."""
     preset: str = "default"
@@ -53,6 +58,14 @@ class Settings:
             raise StorycError(
                 f"--encoder {self.encoder}: give {' or '.join(ENCODERS)}."
             )
+        for name, default in self.variables.items():
+            if not isinstance(default, Value) or (
+                isinstance(default, float) and not math.isfinite(default)
+            ):
+                raise StorycError(
+                    f"variables: {name!r} is {default!r:.80}. Give a number, true, "
+                    "false or text in quotes, and put a name with a dot in quotes too."
+                )
         if self.preset not in ("default", "paper"):
             raise StorycError(f"--preset {self.preset}: give default or paper.")
         if isinstance(self.goals, str) or not all(

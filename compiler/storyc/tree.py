@@ -269,7 +269,7 @@ def with_variables(
     """Return the character with a default for all that its guards, or `also`, test."""
     own = dict(character.variables)
     needed = defaults_for([*comparisons_of(character), *also], {**own, **declared})
-    return replace(character, variables=tuple({**own, **dict(needed)}.items()))
+    return replace(character, variables=tuple(sorted((own | dict(needed)).items())))
 
 
 def at_rest(guard: Certain) -> bool:

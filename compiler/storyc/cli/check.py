@@ -46,7 +46,11 @@ def check_command(
     story = read_story(stories, project.aliases, project.reading) if stories else None
     with shown_progress() as progress:
         report = check_modules(
-            paths or [project.out], fix=fix, story=story, progress=progress
+            paths or [project.out],
+            fix=fix,
+            story=story,
+            progress=progress,
+            variables=project.settings.variables,
         )
     for line in _lines(report):
         print(printable(line))

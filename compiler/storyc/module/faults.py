@@ -11,7 +11,7 @@ from pyflakes.checker import Checker
 
 from storyc.module.findings import Finding, Fix, Flaw, finding_at, quoted
 from storyc.module.frame import import_source
-from storyc.module.names import CHECK, ENTRY, EXCHANGE, NEXT_STATE
+from storyc.module.names import CHECK, ENTRY, EXCHANGE, NEXT_STATE, VARIABLE
 from storyc.module.read import ModuleFile
 from storyc.module.routes import (
     Routes,
@@ -170,6 +170,10 @@ def _undefined_names(module: ModuleFile, has_exchanges: bool) -> Iterator[Findin
         if name == CHECK or (name == EXCHANGE and has_exchanges):
             way_out = f"Put back `{import_source([name])}`."
             fix = _add_import(module, name)
+        elif name == VARIABLE:
+            way_out = (
+                "Import it from storyc_runtime, or run `storyc compile` to add it."
+            )
         message = f"`{name}` is not defined here, so the game would fail. {way_out}"
         # Python counts columns in bytes of UTF-8, and editors in characters.
         before = module.text.line(each.lineno).encode()[: each.col]

@@ -7,7 +7,10 @@ from collections.abc import Container
 import libcst as cst
 
 from storyc.guards import Certain, Variable, from_call
-from storyc.module.syntax import constant_of, name_of, value_of
+from storyc.module.frame import imported_by
+from storyc.module.names import VARIABLE
+from storyc.module.scopes import read_in
+from storyc.module.syntax import constant_of, name_of, names_in, value_of, walk
 from storyc.variables import Comparison
 
 _SIGNS: dict[type[cst.BaseCompOp], str] = {
@@ -40,6 +43,17 @@ def variable_in(call: cst.CSTNode) -> str | None:
     """Return the name in `variable("name")`."""
     guard = read_certain(call) if isinstance(call, cst.Call) else None
     return guard.comparison.variable if isinstance(guard, Variable) else None
+
+
+def variables_read_in(module: cst.Module) -> dict[cst.CSTNode, str]:
+    """Return each `variable("name")` with its name, unless the function is not ours."""
+    calls = {node: name for node in walk(module) if (name := variable_in(node))}
+    ours = (
+        not calls
+        or any(VARIABLE in imported_by(line) for line in module.body)
+        or names_in(module).count(VARIABLE) == read_in(module).count(VARIABLE)
+    )
+    return calls if ours else {}
 
 
 def _comparison(

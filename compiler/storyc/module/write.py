@@ -16,6 +16,7 @@ from filelock import FileLock, Timeout
 from storyc.cache import cache_folder
 from storyc.errors import StorycError
 from storyc.module.emit import emit
+from storyc.module.guards import variables_read_in
 from storyc.module.lines import lines_path, merged_lines
 from storyc.module.merge.conflicts import ALL, Side
 from storyc.module.merge.conflicts import Conflict as Conflict
@@ -23,9 +24,11 @@ from storyc.module.merge.conflicts import MergeConflict as MergeConflict
 from storyc.module.merge.merging import Merged, merge_module
 from storyc.module.names import module_filename
 from storyc.module.pair import last_compiled, sidecar_bytes, write_pair
-from storyc.module.parse import parse
+from storyc.module.parse import parse, parse_module
 from storyc.module.sidecar import Sidecar, sidecar_path
 from storyc.saving import contents, replace_file
+from storyc.tree import Character, with_variables
+from storyc.variables import Comparison, Value
 from storyc_runtime.recall import Recalled
 
 # The lock is held only to merge and write, which takes seconds for a large cast.
@@ -87,13 +90,19 @@ def plan_modules(
     prefer: Mapping[str, Side] = MappingProxyType({}),
     lines: Mapping[str, Sequence[Recalled]] = MappingProxyType({}),
     read: Mapping[str, OnDisk] = MappingProxyType({}),
+    declared: Mapping[str, Value] = MappingProxyType({}),
 ) -> list[WritePlan]:
-    """Merge each character into its module, and write nothing."""
+    """Merge each character into its module, and write nothing.
+
+    `declared` are the game's variables, any of which a hand edit may use.
+    """
     by_name = {sidecar.character.name: sidecar for sidecar in sidecars}
 
     def planned(module: Path, name: str) -> WritePlan:
         found = _read(module, name, read.get(name))
-        return _plan(module, found, by_name[name], prefer, lines.get(name))
+        tree = _with_defaults(by_name[name].character, found.source, declared)
+        sidecar = replace(by_name[name], character=tree)
+        return _plan(module, found, sidecar, prefer, lines.get(name))
 
     plans = _for_each(out, list(by_name), planned, _folder_problems(out, writing=False))
     conflicts = [conflict for plan in plans for conflict in plan.conflicts]
@@ -210,6 +219,16 @@ def _belongs_to(path: Path, owner: str, name: str) -> StorycError:
         f"{path}: belongs to {owner!r}, and {name!r} gives the same file name. "
         f"Move the module and its sidecar away, {_ELSEWHERE}"
     )
+
+
+def _with_defaults(
+    learned: Character, source: bytes | None, declared: Mapping[str, Value]
+) -> Character:
+    """Give the tree its own variables, and the declared ones that hand edits use."""
+    used: set[str] = set()
+    if source and declared and b"variable" in source:
+        used.update(variables_read_in(parse_module(source).syntax).values())
+    return with_variables(learned, declared, map(Comparison, used & declared.keys()))
 
 
 def _plan(

@@ -8,16 +8,22 @@ from dataclasses import replace
 import libcst as cst
 
 from storyc.errors import StorycError
+from storyc.guards import value_source
 from storyc.module.exchanges import exchange_names, runtime_imports
 from storyc.module.frame import (
     Frame,
+    entry_source,
     frame_of,
     import_source,
     imported_by,
     states_set_by,
     states_source,
+    variables_set_by,
+    variables_source,
 )
+from storyc.module.guards import variables_read_in
 from storyc.module.limits import FORMAT
+from storyc.module.literals import string_literal
 from storyc.module.names import (
     EXCHANGE,
     EXCHANGE_ALIAS,
@@ -39,6 +45,7 @@ from storyc.module.syntax import (
     walk,
 )
 from storyc.module.text import Splice
+from storyc.variables import Defaults
 
 
 def with_frame_mended(before: ModuleFile, after: ModuleFile, chapters: int) -> bytes:
@@ -51,6 +58,16 @@ def with_frame_mended(before: ModuleFile, after: ModuleFile, chapters: int) -> b
     ]
     framed = module_from(after.spliced(splices), after.path) if splices else after
     return framed.spliced(_imports(before, framed))
+
+
+def with_variables_mended(module: ModuleFile, old: Defaults, new: Defaults) -> bytes:
+    """Return the module with the defaults, import and decorator its variables need."""
+    used = set(variables_read_in(module.parsed.syntax).values())
+    splices = list(_variables(module, old, new, used))
+    if not (splices or used):
+        return module.data
+    after = module_from(module.spliced(splices), module.path) if splices else module
+    return with_frame_mended(module, after, after.character.chapters)
 
 
 def in_current_format(module: ModuleFile) -> ModuleFile:
@@ -109,6 +126,43 @@ def _states(
         gap = source.newline + source.indent(source.line_of(at))
         added = states_source(s for s in states if s not in listed).split("\n")[1:-1]
         yield Splice(at, at, "".join(each.strip() + gap for each in added))
+
+
+def _variables(
+    module: ModuleFile, old: Defaults, new: Defaults, used: set[str]
+) -> Iterator[Splice]:
+    source, line = module.text, setting(module.parsed.syntax, "VARIABLES")
+    listed = variables_set_by(line) if line else ()
+    if listed is None:
+        return
+    mine, was, now = dict(listed), dict(old), dict(new)
+    # By repr, since 0 equals False.
+    ours = {name for name in mine if repr(mine[name]) == repr(was.get(name))}
+    merged = {
+        name: now.get(name, default) if name in ours else default
+        for name, default in listed
+        if name in now or name in used or name not in ours
+    }
+    added = {k: v for k, v in new if k not in mine and (k in used or k not in was)}
+    merged |= added
+    if repr(merged) == repr(mine):
+        return
+    table = assignment(line)[1] if line else None
+    if line and isinstance(table, cst.Dict) and source.comments(*module.rows(line)):
+        # The writer's comments stay, and so do the entries that they may be about.
+        at = module.span(table.elements[0] if listed else table.rbrace)[0]
+        gap = source.newline + source.indent(source.line_of(at))
+        yield Splice(
+            at, at, "".join(f"{entry_source(*x)},{gap}" for x in added.items())
+        )
+        for entry in table.elements:
+            name = text_of(cst.ensure_type(entry, cst.DictElement).key) or ""
+            if name in ours and name in now:
+                default = value_source(now[name], string_literal)
+                yield Splice(*module.span(entry.value), default)
+        return
+    in_order = sorted(merged.items()) if [*mine] == sorted(mine) else merged.items()
+    yield _constant(module, line, variables_source(tuple(in_order)) if merged else "")
 
 
 def _chapters(module: ModuleFile, old: int, new: int) -> Iterator[Splice]:

@@ -18,6 +18,7 @@ from storyc.module.merge.frame import (
     in_current_format,
     name_for_exchange,
     with_frame_mended,
+    with_variables_mended,
 )
 from storyc.module.merge.items import BODY, Item, only, outline
 from storyc.module.merge.join import find_join
@@ -28,6 +29,7 @@ from storyc.module.parse import parse
 from storyc.module.read import ModuleFile, module_from
 from storyc.module.sidecar import Edits, Sidecar
 from storyc.tree import Character
+from storyc.variables import Defaults
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,9 @@ def merge_module(
     if untouched and edits == Edits():
         fresh = emit(learned).encode() if last else emitted
         return Merged(_styled_as(module, fresh), edited)
+    defaults = last.character.variables if last else (), learned.variables
     if last and last.character == learned:
-        return Merged(module, edited, edits)
+        return Merged(_with_defaults(module, file, *defaults), edited, edits)
 
     choices = Choices(file, prefer)
     # Python warns of odd escapes in the user's strings each time it reads one.
@@ -72,10 +75,18 @@ def merge_module(
         if not chapters or (last and chapters == last.character.chapters):
             chapters = learned.chapters
         source = _written(merge, module, chapters)
+    source = _with_defaults(source, file, *defaults)
     if untouched and parse(source, file) == learned:
         source = _styled_as(module, emit(learned).encode())
     remembered = merge.claims.edits() if last else Edits()
     return Merged(source, edited, remembered, tuple(choices.conflicts))
+
+
+def _with_defaults(module: bytes, file: str, old: Defaults, new: Defaults) -> bytes:
+    if not (old or new or b"VARIABLES" in module):
+        return module
+    with warnings.catch_warnings(action="ignore"):
+        return with_variables_mended(module_from(module, file), old, new)
 
 
 def _styled_as(module: bytes, emitted: bytes) -> bytes:

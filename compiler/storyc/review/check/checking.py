@@ -6,7 +6,7 @@ import os
 import re
 import stat
 import tokenize
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -26,10 +26,12 @@ from storyc.review.check.none_as_answer import lumped_answers
 from storyc.review.check.reading import read_checkable, read_compiled
 from storyc.review.check.scoring import Scorecard, Scorer
 from storyc.review.check.structure import structure_faults
+from storyc.review.check.variables import variable_faults
 from storyc.review.replay import story_checker
 from storyc.saving import replace_file
 from storyc.story.storyline import Storyline
 from storyc.tree import Character
+from storyc.variables import Value
 
 _SIDECAR = ".lock.json"
 _IGNORE = re.compile(r"#\s*storyc:\s*ignore\[([^\]]*)\]")
@@ -55,8 +57,13 @@ def check_modules(
     fix: bool = False,
     story: Storyline | None = None,
     progress: Progress = silent,
+    variables: Mapping[str, Value] | None = None,
 ) -> Report:
-    """Check modules, or folders of them. A bad file is a finding, not an exception."""
+    """Check modules, or folders of them. A bad file is a finding, not an exception.
+
+    `variables` are the defaults that the project declares, beside the story's.
+    """
+    declared = {**(story.variables if story else {}), **(variables or {})}
     given = [paths] if isinstance(paths, str | Path) else paths
     modules, findings = _named_modules(list(map(Path, given)))
     fixed: list[Finding] = []
@@ -69,9 +76,9 @@ def check_modules(
             if not isinstance(module, ModuleFile):
                 findings += module + in_sidecar
                 continue
-            found = _faults(module, compiled)
+            found = _faults(module, compiled, declared)
             if fix:
-                module, found, mended = _mend(module, compiled, found)
+                module, found, mended = _mend(module, compiled, declared, found)
                 fixed += mended
             if story:
                 if scorer is None:
@@ -104,11 +111,14 @@ def _named_modules(paths: Sequence[Path]) -> tuple[list[Path], list[Finding]]:
     return list(modules.values()), findings
 
 
-def _faults(module: ModuleFile, compiled: Character | None) -> list[Finding]:
+def _faults(
+    module: ModuleFile, compiled: Character | None, declared: Mapping[str, Value]
+) -> list[Finding]:
     functions = routes_of(module)
     found = list(faults_in(module, functions))
     found += structure_faults(module, functions)
     found += guard_faults(module, functions)
+    found += variable_faults(module, functions, declared)
     found += stale_none_arms(module, compiled)
     for name, routes in functions.items():
         found += branch_faults(module, routes)
@@ -136,7 +146,10 @@ def _unsilenced(module: ModuleFile, findings: list[Finding]) -> list[Finding]:
 
 
 def _mend(
-    module: ModuleFile, compiled: Character | None, found: list[Finding]
+    module: ModuleFile,
+    compiled: Character | None,
+    declared: Mapping[str, Value],
+    found: list[Finding],
 ) -> tuple[ModuleFile, list[Finding], list[Finding]]:
     """Return the module as it now is, its faults, and the faults that were mended."""
     if not any(finding.fix for finding in found):
@@ -153,7 +166,7 @@ def _mend(
             if fixes := [each.fix for each in left if each.fix]:
                 mended += [each for each in left if each.fix]
                 after = module_from(after.spliced(fixes), path)
-                left = _faults(after, compiled)
+                left = _faults(after, compiled, declared)
         with locked(path.parent):
             if path.read_bytes() != module.data:
                 raise OSError(0, "it changed during the check")

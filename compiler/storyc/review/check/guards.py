@@ -9,7 +9,7 @@ import libcst as cst
 
 from storyc.guards import CERTAIN, Chance, Guard, InChapters, InState
 from storyc.module.findings import Finding, Flaw, finding_at, quoted
-from storyc.module.names import ENTRY, NEXT_STATE, TAKES_TURN
+from storyc.module.names import ENTRY, NEXT_STATE, TAKES_TURN, VARIABLE
 from storyc.module.read import ModuleFile
 from storyc.module.routes import (
     Answers,
@@ -56,9 +56,10 @@ def guard_faults(
     entry = functions[ENTRY].function
     decorators = [last_name(each.decorator) for each in entry.decorators]
     if calls and TAKES_TURN not in [imported.get(name, name) for name in decorators]:
+        told = "variables" if calls[0][1] == VARIABLE else "state, chapter or dice"
         message = (
             f"`{calls[0][1]}` on line {module.place(calls[0][0])[0]} never hears of "
-            f"the game's state, chapter or dice. Put `@{TAKES_TURN}` above `{ENTRY}`, "
+            f"the game's {told}. Put `@{TAKES_TURN}` above `{ENTRY}`, "
             "and import it from storyc_runtime."
         )
         yield finding_at(module, entry, Flaw.MISSING_TURN, message)

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
 
-from storyc.module.frame import frame_of, import_source
+from storyc.module.frame import entry_source, frame_of, import_source
 from storyc.module.names import TAKES_TURN
 from storyc.module.sidecar import Conditions
 from storyc.review.diff.pieces import Piece
 from storyc.review.diff.version import ModuleVersion
-from storyc.tree import rules_in
+from storyc.tree import comparisons_of, rules_in
 
 _Kind = Literal["added", "removed", "edited", "moved", "surroundings"]
 
@@ -47,6 +47,7 @@ def compare_code(old: ModuleVersion, new: ModuleVersion) -> list[CodeChange]:
             come += new.pieces[c:d]
 
     changes = [*_import_changes(old, new), *_calls_that_may_fail(old, new)]
+    changes += _default_changes(old, new)
     for was, now in _take_pairs(gone, come, lambda piece: piece.key):
         changes.append(_change("moved", was, now))
     for was, now in _take_pairs(gone, come, lambda p: (place(p), p.source.split()[:2])):
@@ -80,6 +81,20 @@ def _calls_that_may_fail(
         yield CodeChange("edited", f"CHAPTERS = {before}", f"CHAPTERS = {after}")
     elif after and not before and TAKES_TURN in old.needs:
         yield CodeChange("added", new=f"CHAPTERS = {after}")
+
+
+def _default_changes(old: ModuleVersion, new: ModuleVersion) -> Iterator[CodeChange]:
+    """A first default is no change, unless a guard was already failing without it."""
+    before, after = (
+        {x[0]: f"VARIABLES = {{{entry_source(*x)}}}" for x in v.character.variables}
+        for v in (old, new)
+    )
+    tested = {name for each in comparisons_of(old.character) for name in each.names}
+    for name in {**before, **after}:
+        was, now = before.get(name), after.get(name)
+        if was != now and (was or name in tested):
+            kind: _Kind = "edited" if was and now else "removed" if was else "added"
+            yield CodeChange(kind, was, now)
 
 
 def _take_pairs(

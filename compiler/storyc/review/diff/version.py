@@ -11,7 +11,7 @@ from types import CodeType
 import libcst as cst
 
 from storyc.errors import StorycError
-from storyc.module.frame import frame_of, imported_by, states_set_by
+from storyc.module.frame import frame_of, imported_by, states_set_by, variables_set_by
 from storyc.module.names import (
     ENTRY,
     RUNTIME_NAMES,
@@ -28,11 +28,11 @@ from storyc.review.diff.pieces import (
     piece_of,
     pieces_in,
 )
-from storyc.tree import Character
+from storyc.tree import Character, with_variables
 
 _CONSTANTS = ("FORMAT", "CHARACTER", "CHAPTERS")
 # The rules mean what they say only while these names mean what they usually do.
-_RELIED_ON = {*RUNTIME_NAMES, *_CONSTANTS, "STATES", "list", "str", "int"}
+_RELIED_ON = {*RUNTIME_NAMES, *_CONSTANTS, "STATES", "VARIABLES", "list", "str", "int"}
 
 
 @dataclass(frozen=True)
@@ -86,11 +86,13 @@ def _version_of(module: ModuleFile) -> ModuleVersion:
         or any(TAKES_TURN in imported_by(x) for x in top[top.index(parsed.entry) :])
         or (frame.takes_turn and TAKES_TURN not in needs)
         or (frame.states and not states)
+        or with_variables(module.character, {}).variables
+        != tuple(sorted(module.character.variables))
         or variables & {*functions, *_RELIED_ON}
         or any(name in _RELIED_ON or name.startswith("__") for name in functions)
         or any(code.co_flags & CO_GENERATOR for code in compiled)
     )
-    # A recompile raises FORMAT, which the runtime never reads.
+    # A recompile raises FORMAT, which changes the dice and never their odds.
     seen = (
         line
         for line in top
@@ -127,6 +129,8 @@ def _is_constant(line: cst.BaseStatement) -> bool:
     name, value = assignment(line)
     fits = text_of(value) if name == "CHARACTER" else isinstance(value, cst.Integer)
     plain = is_plain(getattr(only, "annotation", None))
+    if variables_set_by(line) is not None:
+        return plain
     return name in _CONSTANTS and bool(fits) and plain
 
 
