@@ -63,7 +63,10 @@ def compile_story(
     sidecars = [sidecar_of(trees[k], x, learned[k]) for k, x in tasks.items()]
     lines = {k: lines_to_recall(x.inputs) for k, x in tasks.items() if x.inputs.pairs}
     with locked(folder) if write else nullcontext():
-        plans = plan_modules(folder, sidecars, prefer or {}, lines, read.modules)
+        declared = next(iter(tasks.values())).inputs.story.variables
+        plans = plan_modules(
+            folder, sidecars, prefer or {}, lines, read.modules, declared
+        )
         if write:
             write_plans(plans)
     return [

@@ -63,7 +63,7 @@ def loaded(source):
 
 def test_every_kind_of_guard_reads_back_from_module_and_sidecar(tmp_path):
     for seed in SEEDS:
-        tree = with_exchanges(random_full_tree(seed), seed)
+        tree = with_exchanges(random_full_tree(seed, variables=seed % 2), seed)
         assert parse(emit(tree).encode()) == tree
         path = tmp_path / "lock.json"
         path.write_text(dump_sidecar(Sidecar(tree, {})), encoding="utf-8")
@@ -90,7 +90,9 @@ def test_a_running_module_agrees_with_its_tree():
 
 def test_modules_with_every_guard_pass_the_linters(tmp_path):
     for seed in SEEDS:
-        source = emit(with_exchanges(random_full_tree(seed, plain), seed, plain))
+        source = emit(
+            with_exchanges(random_full_tree(seed, plain, seed % 2), seed, plain)
+        )
         (tmp_path / f"character_{seed}.py").write_text(source, encoding="utf-8")
     ruff = ["ruff", "check", "--isolated", "--select", "E,F,W,B,UP,SIM,C4"]
     for tool in (ruff, ["black", "--check"]):
@@ -103,7 +105,7 @@ def test_modules_with_every_guard_pass_the_linters(tmp_path):
 def test_a_merge_brings_an_edited_module_to_any_new_tree():
     for seed in SEEDS:
         old, new = (
-            with_exchanges(random_full_tree(s, plain), s, plain)
+            with_exchanges(random_full_tree(s, plain, s % 3), s, plain)
             for s in (seed, seed + 1)
         )
         mine = emit(old) + "\n\n# Ours.\nDEBUG = False\n"

@@ -27,7 +27,9 @@ def codes(path):
 
 def test_nothing_that_storyc_emits_is_called_lumped_stale_or_unused(tmp_path):
     for seed in range(30):
-        path = write(tmp_path, with_exchanges(random_full_tree(seed), seed))
+        path = write(
+            tmp_path, with_exchanges(random_full_tree(seed, variables=seed % 2), seed)
+        )
         assert set(codes(path)) <= MAY_BE_TRUE, seed
 
 

@@ -42,7 +42,7 @@ def check_command(
     from storyc.review.check import check_modules
     from storyc.story import read_story
 
-    project = (find_project() if stories or not paths else None) or Project()
+    project = find_project() or Project()
     story = read_story(stories, project.aliases, project.reading) if stories else None
     with shown_progress() as progress:
         report = check_modules(

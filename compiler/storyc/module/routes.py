@@ -300,7 +300,9 @@ class Routes:
         match node:
             case cst.UnaryOperation(operator=cst.Not(), expression=inner):
                 return _negated(self._comparison(inner))
-            case cst.Comparison(left=left, comparisons=[target]):
+            case cst.Comparison(left=left, comparisons=[target]) if not read_certain(
+                node
+            ):
                 test = self._compared(left, target, node)
                 denies = isinstance(target.operator, cst.IsNot | cst.NotEqual)
                 unlisted = isinstance(target.operator, cst.NotIn)
