@@ -122,7 +122,8 @@ def test_the_table_the_import_and_the_decorator_go_with_the_last_guard():
 
 def test_a_hand_edit_needs_only_the_if_and_follows_the_projects_default(tmp_path):
     script, path = tmp_path / "script.txt", tmp_path / "out" / "character_mara.py"
-    script.write_text("Mara: Start her up.\nOdo: Under protest.\n" * 40)
+    lines = (f"Mara: Start engine {n}, would you?\nOdo: Aye.\n" for n in range(40))
+    script.write_text("".join(lines))
 
     def compiled(default):
         (tmp_path / "storyc.toml").write_text(f"[variables]\ntrust = {default}\nx = 1")
@@ -131,7 +132,9 @@ def test_a_hand_edit_needs_only_the_if_and_follows_the_projects_default(tmp_path
 
     fresh = compiled(0)
     assert "VARIABLES" not in fresh
-    path.write_text(with_lines('if TRUST > 2: statements.append("Hi.")', source=fresh))
+    mine = "def mine(scene):\n    statements = []\n" + END
+    mine = with_lines('if TRUST > 2: statements.append("Hi.")', source=mine)
+    path.write_text(fresh.replace("return [", "return [*mine(scene), ") + mine)
     module = loaded(compiled(0))
     assert module.VARIABLES == {"trust": 0}
     assert "Hi." in module.parse_by_scene("", variables={"trust": 3})
