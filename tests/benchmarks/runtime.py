@@ -22,7 +22,7 @@ from storyc.module.lines import lines_path
 from storyc.nlp.encoder import Encoder
 from storyc.nlp.scene import model_text, read_line
 from storyc.vendoring import vendor_runtime
-from storyc_runtime import ChatChecker, ServerChecker, guide
+from storyc_runtime import ChatChecker, ServerChecker, guide, no_checker
 from storyc_runtime.transport import over_sockets
 from tests.benchmarks.stories import storyline
 from tests.chat_server import Status, scripted_server
@@ -58,6 +58,7 @@ def measure():
         "vendored": vendored(),
         "round trips": round_trips(),
         "a turn": turns(),
+        "a turn with no checker": turns_alone(),
         "recall": recall(),
     }
 
@@ -168,6 +169,26 @@ def turns(count=60, free_form=10):
             "guidance, CPU ms": sum(guiding) / length,
             "one line's encoding, CPU ms": sum(encoding) / length,
             "ratio": sum(guiding) / sum(encoding),
+        }
+    return figures
+
+
+def turns_alone(count=200):
+    """Time whole turns, prompt and recall included, of the example's own modules."""
+    rows = [each.in_scene for each in read_story(SCRIPT).actions]
+    scenes = ["\n".join(rows[end - 10 : end]) for end in range(10, 10 + count)]
+
+    def turn(module, scene):
+        return guide(module, scene, checker=no_checker, to=module.CHARACTER).messages
+
+    figures = {}
+    for path in sorted(Path(__file__).parents[2].glob("generated/character_*.py")):
+        module = SimpleNamespace(**runpy.run_path(str(path)))
+        turn(module, "Tib: Hello?")
+        times = sorted(cpu_ms(turn, module, scene) for scene in scenes)
+        figures[path.name] = {
+            "median, CPU ms": median(times),
+            "99th percentile, CPU ms": times[count * 99 // 100],
         }
     return figures
 

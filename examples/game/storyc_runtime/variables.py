@@ -43,7 +43,7 @@ class Requirement(
     @classmethod
     def from_json(cls, written: Any) -> Requirement:
         """Read `["trust", ">", 3]` or `["trust", ">", {"variable": "fear"}]`."""
-        name, sign, value = written if isinstance(written, list) else ()
+        name, sign, value = written
         if isinstance(name, str) and sign in _OPERATORS:
             if kind_of(value):
                 return cls(name, sign, value)
