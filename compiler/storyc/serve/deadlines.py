@@ -20,9 +20,9 @@ from storyc_runtime import (
     Guidance,
     TurnError,
     ask_all,
-    exact_answer,
     no_checker,
 )
+from storyc_runtime.checkers import exact_answer
 
 # A thread cannot be stopped, so this is also all that a checker that hangs can hold.
 _AT_ONCE = 64
