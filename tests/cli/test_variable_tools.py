@@ -15,6 +15,7 @@ from storyc.story import ReadOptions, Storyline
 from storyc.story.readers.profiles import read_profile
 from storyc.tree import Character, with_variables
 from storyc.variables import Comparison
+from storyc_runtime import no_checker, use
 
 KNOWN = {"trust": 0, "met": False, "route": "south"}
 LIES = ["Mara lies."]
@@ -139,3 +140,13 @@ def test_explain_has_the_running_modules_luck(compiled, number):
 def test_a_scenes_values_meet_its_conditions():
     conditions = (Comparison("trust", ">", other="fear"), Comparison("fear", ">=", 2))
     assert values_under(conditions, KNOWN) == {**KNOWN, "trust": 3, "fear": 2}
+
+
+def test_the_tools_hear_who_is_spoken_to(compiled, storyc, tmp_path):
+    compiled("When someone mentions Mara, she lies.")
+    with use(no_checker):
+        assert explain_scene(compiled.module, "Tib: Hi.", to="Mara").rules
+        assert not explain_scene(compiled.module, "Tib: Hi.").rules
+        test = "== Addressed\nCharacter: Mara\n> Tib: Hi.\nTo: Mara\nMust: lies\n"
+        (tmp_path / "a.scenes").write_text(test)
+        assert "1 passed" in storyc("test", tmp_path).stdout
