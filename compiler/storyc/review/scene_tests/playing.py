@@ -17,7 +17,7 @@ from storyc.review.scene_tests.reading import EVERYTHING_ELSE, SceneTest
 from storyc.review.scene_tests.wording import sentence
 from storyc.review.turns import dice, unused
 from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
-from storyc_runtime.inquiry import heard_as
+from storyc_runtime.inquiry import Overheard, heard_as
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,8 @@ def play(test: SceneTest, module: Path) -> PlayedScene:
     result: object = None
     crash = None
     try:
-        with use(checker), imported(module) as loaded:
+        # So that the test's answers overrule those that the text gives.
+        with use(Overheard(checker, "", None)), imported(module) as loaded:
             scene = heard_as(test.scene, test.to)
             result = getattr(loaded, ENTRY)(scene, **_keywords(test, loaded))
     except TurnError as error:
