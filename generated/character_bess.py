@@ -1035,20 +1035,13 @@ def exchanges(scene: str) -> list[str]:
                 "Bess: My third husband always said, never leave an office with less than you brought. He got seven years.",
             )
         )
+        statements.append(exchange("Tib: I'll come!", "Bess: I'll do a pie."))
 
     if not in_chapters(1, 4):
         statements.append(
             exchange(
                 "Odo: Only eleven times. And now it's over, and there's still the coal.",
                 "Bess: Come here, handsome, I'll dab you with vinegar. Where did they get you?",
-            )
-        )
-
-    if not in_chapters(1, 5):
-        statements.append(
-            exchange(
-                "Odo: It came like that.",
-                "Bess: I've a mutton pie here, Horace, and nobody to appreciate it.",
             )
         )
 

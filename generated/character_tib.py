@@ -1033,10 +1033,7 @@ def exchanges(scene: str) -> list[str]:
 
     if not in_chapters(1, 12):
         statements.append(
-            exchange(
-                "Mara: Deckhand, the same goes for you.",
-                "Tib: Aye aye, Captain. I mean, no. Sorry. Aye aye, but no.",
-            )
+            exchange("Odo: She's not speaking to me.", "Tib: Do the song, Odo.")
         )
 
     if not in_chapters(1, 13):

@@ -61,8 +61,8 @@ def exchanges(scene: str) -> list[str]:
     if not in_chapters(1, 14):
         statements.append(
             exchange(
-                "Mara: Don't. There's nine parishes want shovelling. Somebody give him a spade.",
-                "Ansell: The finding against your sister is to be struck out. They are talking of a statue.",
+                "Mara: She'd have been late for the unveiling.",
+                "Ansell: They also wish to give you a medal. I told them that you were a heroine, and would be rude about it.",
             )
         )
 

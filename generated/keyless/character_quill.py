@@ -95,13 +95,6 @@ def exchanges(scene: str) -> list[str]:
             )
         )
 
-    if not in_chapters(1, 11):
-        statements.append(
-            exchange(
-                "Tib: Is it bad, Mr. Quill?", "Quill: No, Tib. I don't think it is."
-            )
-        )
-
     return statements
 
 

@@ -18,7 +18,7 @@ from storyc.tree import Evidence, Exchange, Section, SourceLine, Tally, rules_in
 TOPIC = "Exchanges"
 # About 350 tokens, which leaves a prompt of 900 room for recall and the scene.
 MOST_EXCHANGES = 12
-MOST_CHARACTERS = 1350
+MOST_CHARACTERS = 1300
 # So many come from the first chapters, and so many from the first half of what all
 # routes share, since later ones are held back from a game that has not come so far.
 OPENING = 4
