@@ -4,8 +4,17 @@ from typing import get_args
 import pytest
 
 import storyc_runtime
-from storyc.guards import Chance, Guard, InChapters, InState, Question, from_json
+from storyc.guards import (
+    Chance,
+    Guard,
+    InChapters,
+    InState,
+    Question,
+    Variable,
+    from_json,
+)
 from storyc.module.literals import string_literal
+from storyc.variables import Comparison
 from storyc_runtime.turns import turn_of
 
 WORDS = {
@@ -15,6 +24,7 @@ WORDS = {
     InState("hurt"): "the state is not “hurt”",
     InChapters(2, 3): "it is not so that it is chapter 2 to 3",
     InChapters(3): "it is not so that it is chapter 3 or later",
+    Variable(Comparison("trust", ">=", 3)): "“trust” is less than 3",
 }
 
 
@@ -29,7 +39,9 @@ def test_a_guard_has_words_and_comes_back_from_its_json(guard):
     assert (back, back.label) == (guard, guard.label)
 
 
-@pytest.mark.parametrize("guard", [g for g in WORDS if not isinstance(g, Question)])
+@pytest.mark.parametrize(
+    "guard", [g for g in WORDS if not isinstance(g, Question | Variable)]
+)
 def test_a_guard_is_decided_as_its_python_is(guard):
     names = {name: getattr(storyc_runtime, name) for name in guard.runtime_names()}
     exec(f"def parse(scene): return {guard.source(string_literal)}", names)

@@ -60,7 +60,7 @@ def evolve(storyc, tmp_path, monkeypatch):
 
 
 def guidance(module, answer=True):
-    with use(FixedAnswers({}, answer)):
+    with use(FixedAnswers({BY_TIB["question"]: answer}, answer)):
         return runpy.run_path(str(module))["parse_by_scene"]("Tib: Hello.")
 
 

@@ -15,7 +15,7 @@ from storyc.nlp.conditions import Recogniser
 from storyc.nlp.scene import read_line
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Character, rules_in
-from storyc_runtime import use
+from storyc_runtime import FixedAnswers, use
 from tests.benchmarks.states import paths_in, shuffled
 from tests.benchmarks.worlds import WORLDS
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
@@ -48,7 +48,7 @@ def module_in(folder):
 
 
 def after(module, state, *yes):
-    with use(lambda action, question: question in yes or None):
+    with use(FixedAnswers(dict.fromkeys(yes, True))):
         return module["next_state"](state, "", "An action.")
 
 
@@ -61,17 +61,19 @@ def test_a_written_machine_follows_its_table(compiled, tmp_path, world):
     }
 
     def checker(action, question):
-        if question in (f"Is {world.name} mentioned?", f"Did {world.name} act last?"):
+        if question == f"Is {world.name} mentioned?":
             return True
+        action = action.removeprefix(f"{world.name}: ")
         return causes[question] == action if question in causes else action in question
 
     assert compiled(world.profile).exit_code == 0
     next_state = module_in(tmp_path)["next_state"]
+    lead = f"{world.name}: " if world is WORLDS["westeros"] else ""
     with use(checker):
         for path, wanted in paths_in(world, random.Random(1)):
             state = "unactivated"
             for action in path:
-                state = next_state(state, "", action)
+                state = next_state(state, "", lead + action)
             assert state == wanted
 
 

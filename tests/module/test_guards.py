@@ -82,7 +82,7 @@ def test_a_running_module_agrees_with_its_tree():
             chapter = rng.choice([None, 1, 4, 6])
             with use(lambda scene, question, answers=answers: answers[question]):
                 said = module.parse_by_scene(
-                    "", state=state, chapter=chapter, rng=random.Random(turn)
+                    "", state=state, chapter=chapter, seed=turn
                 )
             rules = reach(tree, answers.get, holding(tree, "", state, chapter, turn))
             assert said == [rule.statement.text for rule in rules]

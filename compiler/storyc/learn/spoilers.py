@@ -190,4 +190,4 @@ class _SpoilerGuards:
         # The sidecar keeps the clearest lines, which need not be the first.
         if record and (does := Behaviour.from_key(evidence.behaviour, record.lexicon)):
             for row in record.shows(does).nonzero()[0]:
-                yield self._reaches.of_action(self._pairs[row].index)
+                yield self._reaches.of_action(self._pairs[int(row)].index)

@@ -72,7 +72,7 @@ def is_conditional(rule: Rule) -> bool:
 def _merit(rule: Rule, rank: str) -> float:
     evidence = rule.statement.evidence
     if rank == Rank.DEPTH:
-        return len(rule.path)
+        return len(as_learned(rule).path)
     if evidence is None:
         return 0.0
     support = evidence.support

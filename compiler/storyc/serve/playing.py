@@ -10,6 +10,7 @@ from random import Random
 from typing import Any
 
 from storyc.errors import StorycError
+from storyc.learn.spoilers import as_learned
 from storyc.llm import Chat, Server
 from storyc.nlp.roleplay import playing_prompt
 from storyc.nlp.scene import is_name, read_line
@@ -148,7 +149,7 @@ def _unquoted(row: str) -> str:
 
 def _always(module: Path) -> tuple[str, ...]:
     try:
-        rules = rules_of(read_evidenced(module).character)
+        rules = map(as_learned, rules_of(read_evidenced(module).character))
     except StorycError:
         # It runs, so it can be played: all its statements show at every turn.
         return ()

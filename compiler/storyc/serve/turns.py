@@ -9,6 +9,8 @@ from random import Random
 from types import ModuleType
 from typing import Any
 
+from storyc.module.limits import FORMAT
+from storyc.review.turns import dice
 from storyc.serve.loading import has_states
 from storyc.story.storyline import SCENE_LENGTH
 from storyc_runtime import Checker, Guidance, advance, guide, load_state
@@ -50,8 +52,7 @@ def take_turn(
         keywords["state"] = saved["state"]
     if turn.chapter is not None:
         keywords["chapter"] = turn.chapter
-    if turn.seed is not None:
-        keywords["rng"] = Random(turn.seed)
+    keywords |= dice(turn.seed, getattr(module, "FORMAT", FORMAT))
     guidance = guide(
         module,
         turn.scene,

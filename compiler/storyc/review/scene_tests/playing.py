@@ -18,6 +18,7 @@ from storyc.review.scene_tests.wording import sentence
 from storyc.review.turns import dice, unused
 from storyc_runtime import Exchange, NoCheckerError, TurnError, check_scene, use
 from storyc_runtime.inquiry import Overheard, heard_as
+from storyc_runtime.words import subject_of
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ def play(test: SceneTest, module: Path) -> PlayedScene:
     outside = copy_context()
 
     def checker(scene: str, question: str) -> Answer:
-        fixed = test.fixed.get(sentence(question)) or test.fixed.get(EVERYTHING_ELSE)
+        fixed = test.fixed.get(sentence(question))
+        # The scene's own words say what has come up.
+        if not (fixed or subject_of(question)):
+            fixed = test.fixed.get(EVERYTHING_ELSE)
         try:
             answer = (
                 fixed[1] if fixed else outside.copy().run(check_scene, scene, question)
