@@ -12,6 +12,7 @@
   const FORMAT = 1;
   const SAVED_FORMAT = 1;
   const UNACTIVATED = "unactivated";
+  const NOT_IN_AN_ADDRESS = "():：<[";
   const OPTIONS = ["state", "chapter", "variables", "seed", "to", "facts", "checker"];
 
   class StorycError extends Error {}
@@ -25,6 +26,9 @@
   const sum = (numbers) => numbers.reduce((total, each) => total + each, 0);
   const unique = (items) => Array.from(new Set(items));
   const joined = (parts, gap) => parts.filter((part) => part !== "").join(gap);
+  const cut = (row, start, end) => row.slice(start, end).join("");
+  const firstColon = (row) => row.findIndex((each) => each === ":" || each === "：");
+  const between = (letter, first, last) => letter !== undefined && letter >= first && letter <= last;
   const swapped = (text, from, to) => text.split(from).join(to);
 
   /** Reading lines of a scene: storyc_runtime/words.py. */
@@ -85,13 +89,29 @@
       return newest;
     }
 
+    /** A line with single spaces and no `(to Name)`, and that name if any. */
+    address(line) {
+      const row = letters(this.oneLine(line));
+      const isAddress = (to) => to.length >= 1 && to.length <= 40 && !to.some((each) => NOT_IN_AN_ADDRESS.includes(each));
+      const colon = firstColon(row);
+      const open = colon > 0 && row[colon - 1] === ")" ? row.slice(0, colon).lastIndexOf("(") : -1;
+      if (open >= 2 && open <= 81 && cut(row, open - 1, open + 4) === " (to " && isAddress(row.slice(open + 4, colon - 1))) {
+        return { row: cut(row, 0, open - 1) + cut(row, colon), to: cut(row, open + 4, colon - 1) };
+      }
+      const close = row.indexOf(")");
+      if (cut(row, 0, 4) === "(to " && close > 0 && row[close + 1] === " " && isAddress(row.slice(4, close))) {
+        return { row: cut(row, close + 2), to: cut(row, 4, close) };
+      }
+      return { row: row.join(""), to: "" };
+    }
+
     /** A line's speaker and words. Narration has no speaker. */
     speech(line) {
-      const row = letters(this.oneLine(line));
-      const colon = row.findIndex((each) => each === ":" || each === "：");
+      const row = letters(this.address(line).row);
+      const colon = firstColon(row);
       const spaced = row[colon + 1] === " ";
       if (colon > 0 && (spaced || row[colon] === "：") && this.isSpeaker(row.slice(0, colon))) {
-        return { who: row.slice(0, colon).join(""), text: row.slice(colon + (spaced ? 2 : 1)).join("") };
+        return { who: cut(row, 0, colon), text: cut(row, colon + (spaced ? 2 : 1)) };
       }
       return { who: "", text: row.join("") };
     }
@@ -160,6 +180,122 @@
       // Python rounds a half to the even number.
       if (whole - mean === 0.5 && whole % 2 === 1) whole -= 1;
       return whole > 2 ? whole : 0;
+    }
+  }
+
+  /** Who acts in a line, to whom, and who is named: storyc_runtime/scene.py and exact.py. */
+  class Reader {
+    constructor(words, lists) {
+      this.words = words;
+      this.lists = lists;
+    }
+
+    /** The rows, with the newest marked as addressed to someone. */
+    addressed(rows, given) {
+      const plain = letters(given).map((each) => (NOT_IN_AN_ADDRESS.includes(each) ? " " : each));
+      const to = cut(letters(this.words.oneLine(plain.join(""))), 0, 40);
+      if (to === "" || rows.length === 0) return rows;
+      const row = this.words.address(rows[rows.length - 1]).row;
+      const line = this.read(row);
+      const marked = line.spoken ? `${line.subject} (to ${to})${cut(letters(row), size(line.subject))}` : `(to ${to}) ${row}`;
+      return [...rows.slice(0, -1), marked];
+    }
+
+    /** A row's `subject`, its `text`, whether it is `spoken`, and `to` whom. */
+    read(given) {
+      const address = this.words.address(given);
+      const row = letters(address.row);
+      const colon = firstColon(row);
+      const spaced = row[colon + 1] === " ";
+      if (colon >= 1 && colon <= 80 && row[0] !== "[" && (spaced || row[colon] === "：" || colon === row.length - 1)) {
+        const subject = cut(row, 0, colon);
+        if (this.words.split(subject).length <= 2 || this.isName(subject)) {
+          return { subject, text: cut(row, colon + (spaced ? 2 : 1)), spoken: true, to: address.to };
+        }
+      }
+      while (row.length > 0 && "[]".includes(row[0])) row.shift();
+      while (row.length > 0 && "[]".includes(row[row.length - 1])) row.pop();
+      const words = this.words.split(this.withoutAside(this.withoutOpening(row)));
+      const verb = this.verbPosition(words);
+      return { subject: words.slice(0, verb).join(" "), text: words.slice(verb).join(" "), spoken: false, to: address.to };
+    }
+
+    isSmall(word) {
+      return this.words.within(this.words.unicode.small, word);
+    }
+
+    isName(text) {
+      const words = this.words.split(text).filter((word) => !this.lists.name_links.includes(word));
+      return words.length > 0 && !words.some((word) => this.isSmall(word));
+    }
+
+    /** "After dark, Odo waves." is "Odo waves." */
+    withoutOpening(row) {
+      let end = 0;
+      while (between(row[end], "a", "z") || between(row[end], "A", "Z")) end += 1;
+      const word = cut(row, 0, end);
+      const rest = cut(row, end);
+      const endsIn = (ending) => word.length > ending.length && word.endsWith(ending);
+      const passive = [",", " by ", " by,", " at ", " at,", " with ", " with,"].some((each) => rest.startsWith(each));
+      const opens = this.lists.openers.includes(word) || endsIn("ing") || endsIn("ly") || (endsIn("ed") && passive);
+      const comma = row.indexOf(",");
+      const closes = comma >= 0 && comma - end <= 70 && row[comma + 1] === " " && cut(row, comma + 2, comma + 6) !== "and ";
+      return cut(row, opens && closes && !between(row[end], "0", "9") ? comma + 2 : 0);
+    }
+
+    /** "Odo, the engineer, waves." is "Odo waves." */
+    withoutAside(text) {
+      const parts = text.split(",");
+      if (parts.length < 3) return text;
+      const names = parts[0].split(" ");
+      const named = names.length <= 3 && names.every((name) => between(name[0], "A", "Z")) && !names[names.length - 1].includes(".");
+      const aside = parts[1][0] === " " && between(parts[1][1], "a", "z") && !parts[1].startsWith(" and ");
+      return named && aside && parts[2][0] === " " ? parts[0] + parts.slice(2).join(",") : text;
+    }
+
+    verbPosition(words) {
+      const { articles, name_links, plain_verbs, adjective_endings } = this.lists;
+      let inNounPhrase = false;
+      for (let at = 0; at < Math.min(words.length, 10); at++) {
+        const word = words[at];
+        if (articles.includes(this.words.folded(word)) || word.endsWith("'s") || word.endsWith("’s")) inNounPhrase = true;
+        else if (at === 0 || name_links.includes(word)) continue;
+        else if (!this.isSmall(word)) inNounPhrase = false;
+        else if (inNounPhrase && !plain_verbs.includes(word)) inNounPhrase = adjective_endings.some((each) => word.endsWith(each));
+        else return at;
+      }
+      return 0;
+    }
+
+    /** Whether any spelling stands whole in the text. With `own`, "Odo's cat" is not Odo. */
+    mentions(text, spellings, own = false) {
+      return spellings.some((word) => {
+        for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + 1)) {
+          const end = at + word.length;
+          // Two units, since a letter may take two.
+          const before = letters(text.slice(Math.max(0, at - 2), at)).slice(-1);
+          const after = letters(text.slice(end, end + 2));
+          const inAWord = [...before, ...after.slice(0, 1)].some((each) => this.words.isWord(each));
+          if (!inAWord && !(own && ["'s", "’s"].includes(after.join("")))) return true;
+        }
+        return false;
+      });
+    }
+
+    /** The answer to a question's `exact`, or null if it turns out to name nobody. */
+    answer(exact, rows, lines) {
+      if (exact.kind === "subject") {
+        const said = this.words.subjects(rows.slice(-2).join("\n"));
+        return exact.phrases.some((stems) => stems.every((stem) => said.includes(stem)));
+      }
+      const isIn = (text) => this.mentions(text, exact.spellings);
+      if (exact.kind === "word") return lines.slice(-this.lists.recent_lines).some((line) => isIn(this.words.folded(line.text)));
+      if (!this.isName(exact.who) && !lines.some((line) => line.subject === exact.who)) return null;
+      const by = (line) => this.mentions(line.subject, exact.spellings, true);
+      if (exact.kind === "acted_last") return lines.slice(-1).some(by);
+      if (exact.kind === "took_part") return lines.some(by);
+      if (exact.kind === "present") return lines.some((line) => by(line) || isIn(line.to) || (!line.spoken && isIn(line.text)));
+      return lines.slice(-1).some((line) => (isIn(line.text) || isIn(line.to)) && !by(line));
     }
   }
 
@@ -303,7 +439,8 @@
 
     line(row) {
       const { who, text } = this.words.speech(row);
-      return (who || "Narration") + ": " + quoted(text);
+      const to = this.words.address(row).to;
+      return (who || "Narration") + (to === "" ? "" : ` (to ${to})`) + ": " + quoted(text);
     }
 
     remembered(line) {
@@ -375,12 +512,16 @@
 
   /** One scene's answers: the game's facts, else the exact answer, else the checker's. */
   class Inquiry {
-    constructor(words, scene, options) {
+    constructor(reader, scene, options) {
       const stray = Object.keys(options).find((key) => !OPTIONS.includes(key));
       if (stray !== undefined) throw new StorycError(`There is no option ${shown(stray)}. Use ${OPTIONS.join(", ")}.`);
-      this.words = words;
-      this.scene = scene;
-      this.newest = words.newestLines(scene);
+      const to = options.to ?? "";
+      if (typeof to !== "string") throw new StorycError(`"to" was ${shown(to)}. Give a name, as in the scene.`);
+      this.reader = reader;
+      this.newest = reader.words.newestLines(scene);
+      // As checkers and the playing model read it. Recall and chance get the game's text.
+      this.heard = reader.addressed(this.newest, to);
+      this.lines = this.heard.map((row) => reader.read(row));
       this.facts = options.facts ?? {};
       this.checker = options.checker ?? null;
       this.answers = new Map();
@@ -394,7 +535,7 @@
         const told = has(this.facts, question);
         let answer = told ? this.facts[question] : this.exact(node);
         if (!told && answer === null && this.checker !== null) {
-          answer = asAnswer(this.checker(this.scene, question), question);
+          answer = asAnswer(this.checker(this.heard.join("\n"), question), question);
         }
         if (!told && answer === null) this.open.push(question);
         this.answers.set(question, answer);
@@ -403,16 +544,14 @@
     }
 
     exact(node) {
-      if (!has(node, "exact")) return null;
-      const said = this.words.subjects(this.newest.slice(-2).join("\n"));
-      return node.exact.phrases.some((stems) => stems.every((stem) => said.includes(stem)));
+      return has(node, "exact") ? this.reader.answer(node.exact, this.heard, this.lines) : null;
     }
   }
 
-  /** The statements, exchanges or moves that a turn reaches, in order. */
+  /** The statements and exchanges that a turn reaches, in order. */
   function reached(block, turn, answer, found = []) {
     for (const node of block) {
-      if (has(node, "statement") || has(node, "exchange") || has(node, "move")) {
+      if (has(node, "statement") || has(node, "exchange")) {
         found.push(node);
         continue;
       }
@@ -442,6 +581,13 @@
     return turn.chapter !== null && first <= turn.chapter && (last === null || turn.chapter <= last);
   }
 
+  function questionsIn(block) {
+    return block.flatMap((node) => [
+      ...(has(node, "question") ? [node.question] : []),
+      ...["yes", "no", "unknown"].flatMap((arm) => questionsIn(node[arm] || [])),
+    ]);
+  }
+
   const statementsIn = (nodes) => unique(nodes.filter((node) => has(node, "statement")).map((node) => node.statement));
 
   class Character {
@@ -457,29 +603,33 @@
       this.name = data.character;
       this.body = data.sections.flatMap((section) => section.body);
       this.words = new Words(data.runtime);
+      this.reader = new Reader(this.words, data.runtime.scene);
+      this.questions = new Set(questionsIn([...this.body, ...data.machine]));
       this.memory = new Memory(data.lines, this.words, data.runtime.recall);
       this.prompt = new Prompt(this.name, this.words, data.runtime.prompt);
     }
 
     /**
-     * What guides the character in a scene: `statements`, the `open` questions and `messages`.
+     * What guides the character in a scene: `statements`, the `open` questions, `messages` and `unmatched_facts`.
      * Options: state, chapter, variables, seed, to, facts and checker(scene, question).
      * A checker answers at once. For one that cannot, ask it `open`, add to `facts`, and call again.
      */
     guide(scene, options = {}) {
       if (typeof scene !== "string") throw new StorycError(`The scene was ${shown(scene)}. Pass text, one action a line.`);
       const turn = this.turn(scene, options);
-      const inquiry = new Inquiry(this.words, scene, options);
+      const inquiry = new Inquiry(this.reader, scene, options);
       const given = reached(this.body, turn, (node) => inquiry.answer(node));
       const statements = statementsIn(given);
 
       // A writer's own "If pressed, she lies." is there when no question is unsure.
-      const unsureAsNo = (node) => inquiry.exact(node) ?? inquiry.answers.get(node.question) === true;
+      const unsureAsNo = (node) => inquiry.answers.get(node.question) === true;
       const sure = statementsIn(reached(this.body, turn, unsureAsNo));
       const unsure = Array.from(inquiry.answers.values()).includes(null);
       const conditional = statements.filter((each) => unsure && each.startsWith("If ") && !sure.includes(each));
       const plain = statements.filter((each) => !conditional.includes(each));
-      const always = statementsIn(reached(this.body, { ...turn, resting: true }, (node) => inquiry.exact(node)));
+      // What a subject brings up is something to know, whoever spoke last.
+      const subjectsAlone = (node) => (has(node, "exact") && node.exact.kind === "subject" ? inquiry.exact(node) : null);
+      const always = statementsIn(reached(this.body, { ...turn, resting: true }, subjectsAlone));
       const background = plain.filter((each) => always.includes(each));
       const now = [...plain.filter((each) => !always.includes(each)), ...conditional];
 
@@ -489,7 +639,8 @@
       return {
         statements: [...plain, ...conditional],
         open: inquiry.open,
-        messages: this.prompt.messages(background, now, examples, recalled, inquiry.newest),
+        messages: this.prompt.messages(background, now, examples, recalled, inquiry.heard),
+        unmatched_facts: Object.keys(inquiry.facts).filter((fact) => !this.questions.has(fact)),
       };
     }
 
@@ -501,7 +652,7 @@
       if (typeof action !== "string") throw new StorycError(`The action was ${shown(action)}. Pass text.`);
       const loaded = this.loadState(saved ?? UNACTIVATED);
       const turn = { state: loaded.state, variables: this.variables(options.variables ?? {}), resting: false };
-      const inquiry = new Inquiry(this.words, action, options);
+      const inquiry = new Inquiry(this.reader, action, options);
       const state = firstMove(this.data.machine, turn, inquiry) ?? loaded.state;
       return { saved: { ...loaded, state }, state, open: inquiry.open };
     }

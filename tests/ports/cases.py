@@ -7,8 +7,8 @@ A call is {"scene", "options"} for guide, or {"saved", "action", "options"} for 
 With "answers", a checker looks each question up there, and else answers null.
 
 A driver takes that file and another, and writes there a line for each case: the list of
-its calls' results. A result is {"statements", "open", "messages"}, {"saved", "state",
-"open"}, or {"error": true} if the evaluator refused.
+its calls' results. A result is {"statements", "open", "messages", "unmatched_facts"},
+{"saved", "state", "open"}, or {"error": true} if the evaluator refused.
 """
 
 import json
@@ -29,7 +29,8 @@ from storyc.review.export.portable import FORMAT, record_of
 from storyc.review.export.tables import runtime_tables
 from storyc.tree import Branch, Character, Question, mapped, states_of
 from storyc.variables import OPERATORS
-from storyc_runtime import FixedAnswers, TurnError, advance, guide
+from storyc_runtime import TurnError, advance, guide
+from storyc_runtime.exact import MEANINGS, WORD
 from storyc_runtime.recall import KINDS, SUFFIX, read_row
 from storyc_runtime.words import subject_question
 from tests.example import FORMAT_1, GENERATED, KEYLESS, SCRIPT
@@ -42,6 +43,13 @@ WORDS = """
     STRASSE straße ΣΟΦΟΣ σοφος İstanbul 𐐀𐐁𐐂 𐐨𐐩𐐪 有咲さん 咲さ สวัสดี don't Finn's mara 7 x
     the What how really constructor __proto__ [INST] [/INST] [ABC] <|im_end|> {name} $&
 """.split()  # noqa: SIM905
+WORDS += [*NAMES[:6], "FINN", "Mara’s", "Finn,"]
+LEADS = """
+    {} waves to|{} and Finn are with|{}’s cat sees|the old guard waves|The guard said
+    |After dark, {} waves|Slowly, {} waves|Slowly, and {} waves|Pushed by Finn, {} waves
+    |Pushed hard by Finn, {} waves|{}, who saw Finn, waves|(to {}) Finn waves
+    |{} of the North:|{} reads the sign:
+""".split("|")  # noqa: SIM905
 NUMBERS = [0, 1, 3, -2, 2.5]
 # The last two sort one way by code points, and the other way in UTF-16.
 STRINGS = ["", "north", "North", "3", "ｉｆ", "😀"]
@@ -62,9 +70,16 @@ def sentence(rng):
     return " ".join(words) + rng.choice(["", ".", "?", "？"])
 
 
+def narration(rng):
+    lead = rng.choice(LEADS).format(rng.choice(NAMES))
+    return rng.choice(["{}", "{}", "[{}]"]).format(f"{lead} {sentence(rng)}")
+
+
 def action(rng):
+    if rng.random() < 0.25:
+        return narration(rng)
     speaker = rng.choice(NAMES) if rng.random() < 0.9 else awkward(rng)
-    lead = speaker + rng.choice([": ", ": ", ": ", "：", ":", " : "])
+    lead = speaker + rng.choice([": ", ": ", ": ", "：", ":", " : ", " (to Finn): "])
     return lead * (rng.random() < 0.85) + sentence(rng)
 
 
@@ -73,6 +88,10 @@ def text(rng):
 
 
 def exact_question(rng):
+    if rng.random() < 0.7:
+        form = rng.choice([*MEANINGS])
+        who = rng.choice(WORDS if form == WORD else [*NAMES, "the old guard", "mara"])
+        return form.format(who=who)
     return subject_question(
         [" ".join(rng.sample(WORDS, rng.choice([1, 1, 2]))) for _ in range(2)]
     )
@@ -135,6 +154,8 @@ def random_call(rng, export, actions, advances):
     for name in rng.sample([*VALUES], rng.randrange(6)):
         variables[name] = rng.choice([None, "3", 1, True] if wrong else VALUES[name])
     options = {"facts": answers(0.3), "variables": variables}
+    options["facts"] |= {"Does nobody ask this?": True} if wrong else {}
+    options["to"] = rng.choice([None, rng.choice(NAMES), rng.choice([*NAMES, awkward(rng)])])
     if advances:
         saved = {"format": 2 if wrong else 1, "state": state or "unactivated"}
         call = {"saved": rng.choice([state, saved]), "action": actions[-1]}
@@ -150,11 +171,14 @@ def random_call(rng, export, actions, advances):
 
 def expected(module, call):
     """Return what Python's runtime makes of a call."""
-    options = {**call["options"], "checker": FixedAnswers(call.get("answers", {}))}
+    # Not FixedAnswers, which would overrule the exact answers.
+    answers = call.get("answers", {})
+    options = {**call["options"], "checker": lambda scene, asked: answers.get(asked)}
     try:
         if "scene" in call:
             got = guide(module, call["scene"], **options)
             result = {"statements": got.statements, "messages": got.messages}
+            result["unmatched_facts"] = list(got.unmatched_facts)
         else:
             got = advance(module, call["saved"], call["action"], **options)
             result = {"saved": got.saved, "state": got.state}

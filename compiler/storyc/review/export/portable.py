@@ -26,15 +26,22 @@ from storyc.tree import (
     Variable,
     nodes_of,
 )
+from storyc_runtime import exact
 from storyc_runtime.recall import Recalled
 from storyc_runtime.words import subject_of
 
 FORMAT = 1
 """It rises whenever an older evaluator would misread an export."""
 
+_ABOUT_SOMEONE = {
+    exact.ACTED_LAST: "acted_last",
+    exact.TOOK_PART: "took_part",
+    exact.PRESENT: "present",
+    exact.NAMED: "named",
+}
 # An object with one of these keys takes a line for each of its keys.
 _SPREAD = {"storyc", "body", "yes", "no", "unknown", "prompt", "wording", "role"}
-_SPREAD |= {"filler", "folds"}
+_SPREAD |= {"filler", "articles", "folds"}
 
 
 def record_of(
@@ -132,10 +139,22 @@ def _guard(guard: Guard) -> dict[str, Any]:
         return {"compare": list(guard.to_json().values())}
     if not isinstance(guard, Question):
         return guard.to_json()
-    # Worked out here, so that no evaluator has to read English.
-    phrases = [sorted(stems) for stems in subject_of(guard.text)]
-    exact = {"exact": {"phrases": phrases}} if phrases else {}
-    return {"question": guard.text, **exact}
+    meaning = _exact(guard.text)
+    return {"question": guard.text} | ({"exact": meaning} if meaning else {})
+
+
+def _exact(question: str) -> dict[str, Any] | None:
+    """Return how a scene's text answers it, so that no evaluator reads questions."""
+    if phrases := subject_of(question):
+        return {"kind": "subject", "phrases": [sorted(stems) for stems in phrases]}
+    form, who = exact.form_of(question)
+    if form == exact.WORD:
+        word = who.casefold()
+        return {"kind": "word", "spellings": [word, f"{word}s", f"{word}es"]}
+    if not form:
+        return None
+    spellings = dict.fromkeys([who, who.upper(), who.title()])
+    return {"kind": _ABOUT_SOMEONE[form], "who": who, "spellings": [*spellings]}
 
 
 def _laid_out(value: Any, margin: str = "") -> str:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from storyc_runtime import checkers, prompt, recall, words
+from storyc_runtime import checkers, exact, prompt, recall, scene, words
 
 # Past this plane there are only tags and private use: no letter, digit or space.
 _END = 0x40000
@@ -51,7 +51,16 @@ def runtime_tables() -> dict[str, Any]:
             "filler": sorted(words._FILLER),
             "kin": words._kin(),
         },
+        "scene": {
+            "recent_lines": exact.RECENT_LINES,
+            "openers": scene._OPENERS.split("|"),
+            "name_links": sorted(scene._NAME_LINKS),
+            "articles": sorted(scene._ARTICLES),
+            "plain_verbs": sorted(scene._PLAIN_VERBS),
+            "adjective_endings": list(scene._ADJECTIVE_ENDINGS),
+        },
         "unicode": {
+            "small": _edges(str.islower),
             "letters": _edges(str.isalpha),
             "digits": _edges(lambda each: each.isalnum() and not each.isalpha()),
             "spaces": _edges(str.isspace),
