@@ -16,9 +16,12 @@ _NOT_IN_AN_ADDRESS = re.compile(r"[():：<\[]")
 _LONGEST_ADDRESS = 40
 _SPEECH = re.compile(r"^([^:：]{1,80})(?:: |： ?|:$)(.*)$")
 _NAME_LINKS = frozenset({"&", "and", "of", "the", "de", "van", "von"})
+_OPENERS = (
+    "After|As|At|Back|Before|Despite|During|In|Later|Meanwhile|On|Once|Upon|When|While"
+    "|With"
+)
 _OPENING_CLAUSE = re.compile(
-    r"^(?:After|As|At|Back|Before|Despite|During|In|Later|Meanwhile|On|Once|Upon|When"
-    r"|While|With|[A-Za-z]+(?:ing|ly|ed(?= (?:by|at|with)[ ,]|,)))"
+    rf"^(?:{_OPENERS}|[A-Za-z]+(?:ing|ly|ed(?= (?:by|at|with)[ ,]|,)))"
     r"(?![A-Za-z0-9])[^,]{0,70}, (?!and )"
 )
 _ASIDE = re.compile(r"^((?:[A-Z][^ ,]* ){0,2}[A-Z][^ ,.]*), (?!and )[a-z][^,]*, ")
@@ -56,7 +59,7 @@ class Line(namedtuple("Line", "subject text spoken to", defaults=[""])):
 
     def has_word(self, word: str) -> bool:
         """Whether the text has a word or its plural, in any letter case."""
-        text, word = self.text.lower(), word.lower()
+        text, word = self.text.casefold(), word.casefold()
         return word in text and any(_has(text, word + s) for s in ("", "s", "es"))
 
 
@@ -143,7 +146,7 @@ def narrated(text: str) -> Line:
 def _verb_position(words: list[str]) -> int:
     in_noun_phrase = False
     for position, word in enumerate(words[:10]):
-        if word.lower() in _ARTICLES or word.endswith(("'s", "’s")):
+        if word.casefold() in _ARTICLES or word.endswith(("'s", "’s")):
             in_noun_phrase = True
         elif position == 0 or word in _NAME_LINKS:
             continue

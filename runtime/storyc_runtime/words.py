@@ -12,6 +12,7 @@ from .scene import split_address
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u9fff"
 _WORD = rf"(?=([{_UNSPACED}]{{2}}))|([^\W_{_UNSPACED}]+(?:'[a-z]+)?)"
 _ENDING = r"(?<=...)(?:i?es|i?ed|ings?|ers?|ly|(?<![su])s)$"
+_OPENINGS = "what|who|why|when|where|which|how|tell me|do you|did you|are you|have you"
 _FILLER_WORDS = """
     a about actually after again ago ah all almost already alright also always am an
     and another any anyone anything anyway are around as at away back bad be because
@@ -71,7 +72,7 @@ def speech_in(row: str) -> tuple[str, str]:
 
 def is_question(text: str) -> bool:
     """Whether a line asks something, as a player types it: perhaps with no mark."""
-    opening = r"(?i)(?:wh(?:at|o|y|en|ere|ich)|how|tell me|(?:do|did|are|have) you)\b"
+    opening = rf"(?i)(?:{_OPENINGS})\b"
     return "?" in text or "？" in text or bool(re.match(opening, text))
 
 

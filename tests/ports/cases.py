@@ -11,7 +11,9 @@ its calls' results. A result is {"statements", "open", "messages", "unmatched_fa
 {"saved", "state", "open"}, or {"error": true} if the evaluator refused.
 """
 
+import itertools
 import json
+import logging
 import random
 import re
 import runpy
@@ -139,7 +141,10 @@ def questions_in(value):
 
 def random_call(rng, export, actions, advances):
     """Return a call with some of the options, one of them now and then wrong."""
-    questions = sorted({*questions_in([export["sections"], export["machine"]])})
+    # Python drops code after a `return`, so it calls a fact for such code unmatched.
+    first = itertools.islice(questions_in(export["machine"][:1]), 1)
+    in_guide = {*questions_in(export["sections"]), *first}
+    questions = sorted({*questions_in(export["machine"])} if advances else in_guide)
 
     def answers(share):
         some = (each for each in questions if rng.random() < share)
@@ -155,7 +160,9 @@ def random_call(rng, export, actions, advances):
         variables[name] = rng.choice([None, "3", 1, True] if wrong else VALUES[name])
     options = {"facts": answers(0.3), "variables": variables}
     options["facts"] |= {"Does nobody ask this?": True} if wrong else {}
-    options["to"] = rng.choice([None, rng.choice(NAMES), rng.choice([*NAMES, awkward(rng)])])
+    options["to"] = rng.choice(
+        [None, rng.choice(NAMES), rng.choice([*NAMES, awkward(rng)])]
+    )
     if advances:
         saved = {"format": 2 if wrong else 1, "state": state or "unactivated"}
         call = {"saved": rng.choice([state, saved]), "action": actions[-1]}
@@ -263,4 +270,5 @@ def disagreements(command, cases, results):
 
 
 if __name__ == "__main__":
+    logging.disable(logging.WARNING)
     write_cases(sys.argv[1], *map(int, sys.argv[2:]))

@@ -35,7 +35,7 @@ MEANINGS: dict[str, Callable[[Sequence[Line], str], bool]] = {
 
 def answer_from_lines(scene: str, question: str) -> bool | None:
     """Answer a question of one of those forms, or return None for any other."""
-    form, who = _form_of(question)
+    form, who = form_of(question)
     if not form:
         return None
     lines = _lines_of(scene)
@@ -51,7 +51,8 @@ def plain_question(question: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _form_of(question: str) -> tuple[str, str]:
+def form_of(question: str) -> tuple[str, str]:
+    """Return a question's form and its name or word, or else two empty strings."""
     asked = plain_question(question)
     for form in MEANINGS:
         before, after = plain_question(form).lower().split("{who}")

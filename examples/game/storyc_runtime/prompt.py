@@ -25,6 +25,7 @@ ROLE = (
 BACKGROUND = "Background, to know and not to recite:"
 EXAMPLES = "How {name} talks, from other scenes:"
 RECALLED = "What {name} remembers from earlier, to answer from if it bears on this:"
+LEADS = {"says": "{name}:", "thinks": "{name}, thinking:", "does": "Narration:"}
 NOW = "What applies now:"
 MANNER = (
     "Write the line that this script's own author would, with the openings, "
@@ -94,10 +95,9 @@ class Brief(namedtuple("Brief", "name background now examples recalled words")):
         return body and f"{self._said(heading)}\n{body}"
 
     def _remembered(self, line: Recalled) -> str:
-        lead = {"says": "{name}:", "thinks": "{name}, thinking:", "does": "Narration:"}
-        if line.kind not in lead:
+        if line.kind not in LEADS:
             return _line(line.text)
-        return f"{self._said(lead[line.kind])} {quoted(line.text)}"
+        return f"{self._said(LEADS[line.kind])} {quoted(line.text)}"
 
 
 def brief_of(

@@ -20,34 +20,20 @@ def runtime_tables() -> dict[str, Any]:
         characters_for_a_question characters recency longest_query nearby kin_weight
         heard_weight least_for_a_question least commonest
     """
-    asked = "what|who|why|when|where|which|how|tell me|do you|did you|are you|have you"
+    # What `words._ENDING` matches, the longest first.
+    endings = "ings ies ied ing ers es ed er ly s"
     return {
         "prompt": {
             "wording": {key: getattr(prompt, key.upper()) for key in headings.split()},
-            "leads": {
-                "says": "{name}:",
-                "thinks": "{name}, thinking:",
-                "does": "Narration:",
-            },
+            "leads": prompt.LEADS,
             "quoted_characters": prompt._QUOTED_CHARACTERS,
             "fewest_examples": prompt._FEWEST_EXAMPLES,
         },
         "recall": {key: getattr(recall, f"_{key.upper()}") for key in numbers.split()},
         "words": {
             "scene_lines": checkers._LINES,
-            "openings": asked.split("|"),
-            "endings": [
-                "ings",
-                "ies",
-                "ied",
-                "ing",
-                "ers",
-                "es",
-                "ed",
-                "er",
-                "ly",
-                "s",
-            ],
+            "openings": words._OPENINGS.split("|"),
+            "endings": endings.split(),
             "filler": sorted(words._FILLER),
             "kin": words._kin(),
         },
