@@ -11,6 +11,7 @@ using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
 using System.Text;
+using System.Text.RegularExpressions;
 using Fields = System.Collections.Generic.Dictionary<string, object>;
 
 namespace Storyc
@@ -50,6 +51,8 @@ namespace Storyc
         /// <summary>The questions that nothing answered.</summary>
         public List<string> Open;
         public List<Message> Messages;
+        /// <summary>The facts that match no question of the character.</summary>
+        public List<string> UnmatchedFacts;
     }
 
     public sealed class Step
@@ -69,6 +72,8 @@ namespace Storyc
         readonly Fields data;
         readonly List<Fields> body;
         readonly Words words;
+        readonly Reader reader;
+        readonly HashSet<string> questions;
         readonly Memory memory;
         readonly Prompt prompt;
 
@@ -87,6 +92,8 @@ namespace Storyc
             Name = data.Text("character");
             body = data.Items<Fields>("sections").SelectMany(section => section.Items<Fields>("body")).ToList();
             words = new Words(runtime);
+            reader = new Reader(words, runtime.Part("scene"));
+            questions = new HashSet<string>(QuestionsIn(body.Concat(data.Items<Fields>("machine"))));
             memory = new Memory(data.Items<Fields>("lines"), words, runtime.Part("recall"));
             prompt = new Prompt(Name, words, runtime.Part("prompt"));
         }
@@ -97,7 +104,7 @@ namespace Storyc
             if (scene == null) throw new StorycException("The scene was null. Pass text, one action a line.");
             options = options ?? new Options();
             var turn = new Turn(data, scene, options);
-            var inquiry = new Inquiry(words, scene, options);
+            var inquiry = new Inquiry(reader, scene, options);
             var given = Reached(body, turn, inquiry.Answer).ToList();
             var statements = StatementsIn(given);
 
@@ -108,7 +115,7 @@ namespace Storyc
                 .ToList();
             var plain = statements.Except(conditional).ToList();
             turn.Resting = true;
-            var always = new HashSet<string>(StatementsIn(Reached(body, turn, inquiry.Exact)));
+            var always = new HashSet<string>(StatementsIn(Reached(body, turn, inquiry.SubjectsAlone)));
             var now = plain.Where(each => !always.Contains(each)).Concat(conditional);
 
             var examples = given.Where(node => node.ContainsKey("exchange"))
@@ -120,7 +127,8 @@ namespace Storyc
             {
                 Statements = plain.Concat(conditional).ToList(),
                 Open = inquiry.Open,
-                Messages = prompt.Messages(plain.Where(always.Contains), now, examples, recalled, inquiry.Newest),
+                Messages = prompt.Messages(plain.Where(always.Contains), now, examples, recalled, inquiry.Heard),
+                UnmatchedFacts = options.Facts?.Keys.Where(fact => !questions.Contains(fact)).ToList() ?? new List<string>(),
             };
         }
 
@@ -133,7 +141,7 @@ namespace Storyc
             var state = loaded.Text("state");
             if (!data.Items<string>("states").Contains(state)) state = data.Part("renamed_states").Text(state) ?? state;
             var turn = new Turn(data, action, new Options { State = state, Variables = options.Variables });
-            var inquiry = new Inquiry(words, action, options);
+            var inquiry = new Inquiry(reader, action, options);
             loaded["state"] = state = FirstMove(data.Items<Fields>("machine"), turn, inquiry) ?? state;
             return new Step { State = state, Saved = loaded, Open = inquiry.Open };
         }
@@ -156,7 +164,7 @@ namespace Storyc
         {
             foreach (var node in block)
             {
-                if (node.ContainsKey("statement") || node.ContainsKey("exchange") || node.ContainsKey("move"))
+                if (node.ContainsKey("statement") || node.ContainsKey("exchange"))
                 {
                     yield return node;
                     continue;
@@ -179,6 +187,10 @@ namespace Storyc
             }
             return null;
         }
+
+        static IEnumerable<string> QuestionsIn(IEnumerable<Fields> block) =>
+            block.SelectMany(node => QuestionsIn(new[] { "yes", "no", "unknown" }.SelectMany(arm => node.Items<Fields>(arm)))
+                .Concat(node.ContainsKey("question") ? new[] { node.Text("question") } : new string[0]));
 
         static List<string> StatementsIn(IEnumerable<Fields> nodes) =>
             nodes.Select(node => node.Text("statement")).Where(text => text != null).Distinct().ToList();
@@ -274,18 +286,21 @@ namespace Storyc
     sealed class Inquiry
     {
         public readonly List<string> Newest;
+        /// <summary>As checkers and the playing model read it. Recall and chance get the game's text.</summary>
+        public readonly List<string> Heard;
         public readonly List<string> Open = new List<string>();
         readonly Dictionary<string, bool?> answers = new Dictionary<string, bool?>();
-        readonly Words words;
-        readonly string scene;
+        readonly Reader reader;
+        readonly List<Reader.Line> lines;
         readonly Options options;
 
-        public Inquiry(Words words, string scene, Options options)
+        public Inquiry(Reader reader, string scene, Options options)
         {
-            this.words = words;
-            this.scene = scene;
+            this.reader = reader;
             this.options = options;
-            Newest = words.NewestLines(scene);
+            Newest = reader.Words.NewestLines(scene);
+            Heard = reader.Addressed(Newest, options.To ?? "");
+            lines = Heard.ConvertAll(reader.Read);
         }
 
         public bool Unsure => answers.ContainsValue(null);
@@ -297,7 +312,7 @@ namespace Storyc
             if (answers.TryGetValue(question, out answer)) return answer;
             if (options.Facts == null || !options.Facts.TryGetValue(question, out answer))
             {
-                answer = Exact(node) ?? options.Checker?.Invoke(scene, question);
+                answer = Exact(node) ?? options.Checker?.Invoke(string.Join("\n", Heard), question);
                 if (answer == null) Open.Add(question);
             }
             return answers[question] = answer;
@@ -307,22 +322,24 @@ namespace Storyc
         {
             bool? answer;
             answers.TryGetValue(node.Text("question"), out answer);
-            return Exact(node) ?? answer ?? false;
+            return answer ?? false;
         }
 
-        public bool? Exact(Fields node)
-        {
-            if (!node.ContainsKey("exact")) return null;
-            var said = words.Subjects(string.Join("\n", Newest.Skip(Newest.Count - 2)));
-            return node.Part("exact").Items<List<object>>("phrases").Any(stems => stems.Cast<string>().All(said.Contains));
-        }
+        /// <summary>What a subject brings up is something to know, whoever spoke last.</summary>
+        public bool? SubjectsAlone(Fields node) => node.Part("exact")?.Text("kind") == "subject" ? Exact(node) : null;
+
+        bool? Exact(Fields node) => node.ContainsKey("exact") ? reader.Answer(node.Part("exact"), Heard, lines) : null;
     }
 
     /// <summary>Reading lines of a scene: storyc_runtime/words.py.</summary>
     sealed class Words
     {
+        static readonly string Addressee = @"\(to (" + Letters(@"():：<\[", "1,40") + @")\)";
+        static readonly Regex SpokenAddress = new Regex("^(" + Letters(":：", "1,80") + ") " + Addressee + "([:：].*)$");
+        static readonly Regex NarratedAddress = new Regex("^()" + Addressee + " (.*)$");
+
         readonly Fields lists, folds;
-        readonly int[] letters, digits, spaces, breaks, unspaced;
+        readonly int[] letters, digits, spaces, breaks, unspaced, lowerCase;
         readonly HashSet<string> filler;
         readonly List<string> endings;
 
@@ -335,11 +352,15 @@ namespace Storyc
             spaces = table("spaces");
             breaks = table("breaks");
             unspaced = table("unspaced");
+            lowerCase = table("small");
             folds = unicode.Part("folds");
             lists = runtime.Part("words");
             filler = new HashSet<string>(lists.Items<string>("filler"));
             endings = lists.Items<string>("endings");
         }
+
+        /// <summary>A pattern for so many code points, none of them one of these.</summary>
+        public static string Letters(string but, string count) => "(?:[^" + but + @"\udc00-\udfff][\udc00-\udfff]?){" + count + "}";
 
         public static List<int> Points(string text)
         {
@@ -381,9 +402,11 @@ namespace Storyc
 
         bool IsAlnum(int point) => Within(letters, point) || Within(digits, point);
 
-        bool IsWord(int point) => point == '_' || IsAlnum(point);
+        public bool IsWord(int point) => point == '_' || IsAlnum(point);
 
-        string Folded(IEnumerable<int> points) => string.Concat(points.Select(TextOf).Select(each => folds.Text(each) ?? each));
+        public bool IsSmall(string word) => Within(lowerCase, Points(word)[0]);
+
+        public string Folded(IEnumerable<int> points) => string.Concat(points.Select(TextOf).Select(each => folds.Text(each) ?? each));
 
         /// <summary>The parts between the letters in these ranges, but for empty ones.</summary>
         static List<string> Split(string text, int[] edges)
@@ -398,16 +421,28 @@ namespace Storyc
             return parts;
         }
 
+        public List<string> Split(string text) => Split(text, spaces);
+
         public string OneLine(string text) => string.Join(" ", Split(text, spaces));
 
         public List<string> NewestLines(string scene) =>
             Enumerable.Reverse(Split(scene, breaks)).Where(row => OneLine(row) != "")
                 .Take((int)lists.Number("scene_lines")).Reverse().ToList();
 
-        /// <summary>A line's words, and its speaker. Narration has no speaker.</summary>
-        public string Speech(string line, out string who)
+        /// <summary>A line with single spaces and no `(to Name)`, and that name if any.</summary>
+        public string Unaddressed(string line, out string to)
         {
             var row = OneLine(line);
+            var found = row.Contains("(to ") ? SpokenAddress.Match(row) : null;
+            if (found?.Success == false) found = NarratedAddress.Match(row);
+            to = found?.Groups[2].Value ?? "";
+            return to == "" ? row : found.Groups[1].Value + found.Groups[3].Value;
+        }
+
+        /// <summary>A line's words, its speaker, and to whom. Narration has no speaker.</summary>
+        public string Speech(string line, out string who, out string to)
+        {
+            var row = Unaddressed(line, out to);
             var colon = row.IndexOfAny(new[] { ':', '：' });
             var spaced = colon + 1 < row.Length && row[colon + 1] == ' ';
             who = colon > 0 && (spaced || row[colon] == '：') && IsSpeaker(row.Substring(0, colon)) ? row.Substring(0, colon) : "";
@@ -416,8 +451,8 @@ namespace Storyc
 
         public string Speech(string line)
         {
-            string who;
-            return Speech(line, out who);
+            string who, to;
+            return Speech(line, out who, out to);
         }
 
         bool IsSpeaker(string who)
@@ -481,6 +516,120 @@ namespace Storyc
             var mean = lines.Sum(line => Split(line, spaces).Count) / (double)Math.Max(lines.Count, 1);
             var whole = (int)Math.Round(mean, MidpointRounding.ToEven);
             return whole > 2 ? whole : 0;
+        }
+    }
+
+    /// <summary>Who acts in a line, to whom, and who is named: storyc_runtime/scene.py and exact.py.</summary>
+    sealed class Reader
+    {
+        static readonly Regex Speech = new Regex(@"^(?!\[)(" + Words.Letters(":：", "1,80") + ")(?:: |： ?|:$)(.*)$");
+        // "After dark, Odo waves." and "Odo, the engineer, waves." are both "Odo waves."
+        static readonly Regex Opening = new Regex("^([A-Za-z]+)(?![A-Za-z0-9])" + Words.Letters(",", "0,70") + ", (?!and )");
+        static readonly Regex Participle = new Regex("^[A-Za-z]+(?:ing|ly|ed(?= (?:by|at|with)[ ,]|,))(?![A-Za-z0-9])");
+        static readonly Regex Aside = new Regex("^((?:[A-Z][^ ,]* ){0,2}[A-Z][^ ,.]*), (?!and )[a-z][^,]*, ");
+
+        public readonly Words Words;
+        readonly Fields lists;
+
+        public sealed class Line
+        {
+            public string Subject, Text, To;
+            public bool Spoken;
+        }
+
+        public Reader(Words words, Fields lists)
+        {
+            Words = words;
+            this.lists = lists;
+        }
+
+        /// <summary>The rows, with the newest marked as addressed to someone.</summary>
+        public List<string> Addressed(List<string> rows, string to)
+        {
+            to = Words.TextOf(Words.Points(Words.OneLine(string.Join(" ", to.Split("():：<[".ToCharArray())))).Take(40));
+            if (to == "" || rows.Count == 0) return rows;
+            string former;
+            var row = Words.Unaddressed(rows.Last(), out former);
+            var line = Read(row);
+            var marked = line.Spoken ? $"{line.Subject} (to {to}){row.Substring(line.Subject.Length)}" : $"(to {to}) {row}";
+            return rows.Take(rows.Count - 1).Concat(new[] { marked }).ToList();
+        }
+
+        public Line Read(string row)
+        {
+            string to;
+            row = Words.Unaddressed(row, out to);
+            var speech = Speech.Match(row);
+            var who = speech.Groups[1].Value;
+            if (speech.Success && (Words.Split(who).Count <= 2 || IsName(who)))
+                return new Line { Subject = who, Text = speech.Groups[2].Value, To = to, Spoken = true };
+            row = row.Trim('[', ']');
+            var opening = Opening.Match(row);
+            if (Lists("openers", opening.Groups[1].Value) || Participle.IsMatch(row)) row = row.Substring(opening.Length);
+            var parts = Words.Split(Aside.Replace(row, "$1 "));
+            var verb = VerbPosition(parts);
+            return new Line { Subject = string.Join(" ", parts.Take(verb)), Text = string.Join(" ", parts.Skip(verb)), To = to };
+        }
+
+        /// <summary>The answer to a question's `exact`, or null if it turns out to name nobody.</summary>
+        public bool? Answer(Fields exact, List<string> rows, List<Line> lines)
+        {
+            var kind = exact.Text("kind");
+            if (kind == "subject")
+            {
+                var said = Words.Subjects(string.Join("\n", rows.Skip(rows.Count - 2)));
+                return exact.Items<List<object>>("phrases").Any(stems => stems.Cast<string>().All(said.Contains));
+            }
+            var spellings = exact.Items<string>("spellings");
+            Func<string, bool> isIn = text => spellings.Any(word => Mentions(text, word, false));
+            Func<Line, bool> by = line => spellings.Any(word => Mentions(line.Subject, word, true));
+            if (kind == "word")
+                return lines.Skip(lines.Count - (int)lists.Number("recent_lines")).Any(line => isIn(Words.Folded(Words.Points(line.Text))));
+            if (!IsName(exact.Text("who")) && !lines.Any(line => line.Subject == exact.Text("who"))) return null;
+            if (kind == "took_part") return lines.Any(by);
+            if (kind == "present") return lines.Any(line => by(line) || isIn(line.To) || (!line.Spoken && isIn(line.Text)));
+            var last = lines.Skip(lines.Count - 1);
+            return kind == "acted_last" ? last.Any(by) : last.Any(line => (isIn(line.Text) || isIn(line.To)) && !by(line));
+        }
+
+        /// <summary>Whether a word stands whole in the text. With `own`, "Odo's cat" is not Odo.</summary>
+        bool Mentions(string text, string word, bool own)
+        {
+            for (var at = text.IndexOf(word, StringComparison.Ordinal); at >= 0; at = text.IndexOf(word, at + 1, StringComparison.Ordinal))
+            {
+                // Two units, since a letter may take two.
+                var before = Words.Points(text.Substring(Math.Max(0, at - 2), Math.Min(at, 2)));
+                var after = text.Substring(at + word.Length, Math.Min(2, text.Length - at - word.Length));
+                var inAWord = before.Skip(before.Count - 1).Concat(Words.Points(after).Take(1)).Any(Words.IsWord);
+                if (!inAWord && !(own && IsPossessive(after))) return true;
+            }
+            return false;
+        }
+
+        static bool IsPossessive(string word) => word.EndsWith("'s", StringComparison.Ordinal) || word.EndsWith("’s", StringComparison.Ordinal);
+
+        bool Lists(string list, string word) => ((List<object>)lists[list]).Contains(word);
+
+        bool IsName(string text)
+        {
+            var parts = Words.Split(text).FindAll(word => !Lists("name_links", word));
+            return parts.Count > 0 && !parts.Any(Words.IsSmall);
+        }
+
+        int VerbPosition(List<string> parts)
+        {
+            var inNounPhrase = false;
+            for (var at = 0; at < Math.Min(parts.Count, 10); at++)
+            {
+                var word = parts[at];
+                if (Lists("articles", Words.Folded(Words.Points(word))) || IsPossessive(word)) inNounPhrase = true;
+                else if (at == 0 || Lists("name_links", word)) continue;
+                else if (!Words.IsSmall(word)) inNounPhrase = false;
+                else if (inNounPhrase && !Lists("plain_verbs", word))
+                    inNounPhrase = lists.Items<string>("adjective_endings").Any(ending => word.EndsWith(ending, StringComparison.Ordinal));
+                else return at;
+            }
+            return 0;
         }
     }
 
@@ -660,9 +809,9 @@ namespace Storyc
 
         string Line(string row)
         {
-            string who;
-            var text = words.Speech(row, out who);
-            return (who == "" ? "Narration" : who) + ": " + Quoted(text);
+            string who, to;
+            var text = words.Speech(row, out who, out to);
+            return (who == "" ? "Narration" : who) + (to == "" ? "" : $" (to {to})") + ": " + Quoted(text);
         }
 
         string Remembered(Fields line) =>
@@ -804,7 +953,7 @@ namespace Storyc
 
         internal static double Number(this Fields fields, string key) => Convert.ToDouble(fields[key]);
 
-        internal static Fields Part(this Fields fields, string key) => (Fields)fields[key];
+        internal static Fields Part(this Fields fields, string key) => (Fields)fields.Get(key);
 
         /// <summary>A list's items, or none if the field is absent.</summary>
         internal static List<T> Items<T>(this Fields fields, string key) =>

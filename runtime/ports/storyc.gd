@@ -23,6 +23,8 @@ var error := ""
 var _data: Dictionary
 var _body := []
 var _words: Words
+var _reader: Reader
+var _questions := {}
 var _memory: Memory
 var _prompt: Prompt
 
@@ -40,19 +42,21 @@ func _init(data: Variant) -> void:
 	for section in data.sections:
 		_body.append_array(section.body)
 	_words = Words.new(data.runtime)
+	_reader = Reader.new(_words, data.runtime.scene)
+	_note_questions(_body + data.machine)
 	_memory = Memory.new(data.lines, _words, data.runtime.recall)
 	_prompt = Prompt.new(name, _words, data.runtime.prompt)
 
 
-## What guides the character in a scene: `statements`, the `open` questions and `messages`.
+## What guides the character in a scene: `statements`, the `open` questions, `messages` and `unmatched_facts`.
 ## Options: state, chapter, variables, seed, to, facts and checker(scene, question).
 ## A checker answers at once. For one that cannot, ask it `open`, add to `facts`, and call again.
 func guide(scene: String, options := {}) -> Dictionary:
-	var nothing := {"statements": [], "open": [], "messages": []}
+	var nothing := {"statements": [], "open": [], "messages": [], "unmatched_facts": []}
 	if error:
 		return _failed(nothing, error)
 	var turn := Turn.new(_data, scene, options)
-	var inquiry := Inquiry.new(_words, scene, options)
+	var inquiry := Inquiry.new(_reader, scene, options)
 	if turn.error or inquiry.error:
 		return _failed(nothing, turn.error if turn.error else inquiry.error)
 	var given := _reached(_body, turn, inquiry.answer, [])
@@ -63,7 +67,7 @@ func guide(scene: String, options := {}) -> Dictionary:
 	var sure := _each("statement", _reached(_body, turn, inquiry.unsure_as_no, []))
 	var unsure := inquiry.answers.values().has(null)
 	turn.resting = true
-	var always := _each("statement", _reached(_body, turn, inquiry.exact, []))
+	var always := _each("statement", _reached(_body, turn, inquiry.subjects_alone, []))
 	var conditional := []
 	var plain := []
 	var background := []
@@ -80,7 +84,8 @@ func guide(scene: String, options := {}) -> Dictionary:
 	return {
 		"statements": plain + conditional,
 		"open": inquiry.open,
-		"messages": _prompt.messages(background, now + conditional, examples, recalled, inquiry.newest),
+		"messages": _prompt.messages(background, now + conditional, examples, recalled, inquiry.heard),
+		"unmatched_facts": inquiry.facts.keys().filter(func(fact: String) -> bool: return fact not in _questions),
 		"error": "",
 	}
 
@@ -98,7 +103,7 @@ func advance(saved: Variant, action: String, options := {}) -> Dictionary:
 	if state not in _data.states:
 		state = _data.renamed_states.get(state, state)
 	var turn := Turn.new(_data, action, {"state": state, "variables": options.get("variables")})
-	var inquiry := Inquiry.new(_words, action, options)
+	var inquiry := Inquiry.new(_reader, action, options)
 	if turn.error or inquiry.error:
 		return _failed(unmoved, turn.error if turn.error else inquiry.error)
 	var move: Variant = _first_move(_data.machine, turn, inquiry)
@@ -107,6 +112,15 @@ func advance(saved: Variant, action: String, options := {}) -> Dictionary:
 	var moved: Dictionary = saved.duplicate()
 	moved.merge({"format": SAVED_FORMAT, "state": state if move == null else move}, true)
 	return {"saved": moved, "state": moved.state, "open": inquiry.open, "error": ""}
+
+
+func _note_questions(block: Array) -> void:
+	for node: Dictionary in block:
+		if "question" in node:
+			_questions[node.question] = true
+		for arm in ["yes", "no", "unknown"]:
+			if arm in node:
+				_note_questions(node[arm])
 
 
 static func _failed(result: Dictionary, why: String) -> Dictionary:
@@ -128,7 +142,7 @@ static func _fault_in(saved: Variant) -> String:
 ## The statements and exchanges that a turn reaches, in order.
 static func _reached(block: Array, turn: Turn, answer: Callable, found: Array) -> Array:
 	for node: Dictionary in block:
-		if "statement" in node or "exchange" in node or "move" in node:
+		if "statement" in node or "exchange" in node:
 			found.append(node)
 			continue
 		var outcome: Variant = answer.call(node) if "question" in node else turn.holds(node)
@@ -282,44 +296,50 @@ class Inquiry:
 	var newest: Array
 	var answers := {}
 	var open := []
-	var _words: Words
-	var _scene: String
-	var _facts: Dictionary
+	var facts: Dictionary
+	## As checkers and the playing model read it. Recall and chance get the game's text.
+	var heard: Array
+	var _lines := []
+	var _reader: Reader
 	var _checker: Variant
 
-	func _init(words: Words, scene: String, options: Dictionary) -> void:
-		_words = words
-		_scene = scene
-		newest = words.newest_lines(scene)
-		_facts = {} if options.get("facts") == null else options.facts
+	func _init(reader: Reader, scene: String, options: Dictionary) -> void:
+		var to: Variant = "" if options.get("to") == null else options.to
+		if not Values.is_text(to):
+			error = '"to" was %s. Give a name, as in the scene.' % Values.shown(to)
+		_reader = reader
+		newest = reader.words.newest_lines(scene)
+		heard = reader.addressed(newest, str(to))
+		_lines = heard.map(reader.read)
+		facts = {} if options.get("facts") == null else options.facts
 		_checker = options.get("checker")
 		for option: String in options:
 			if option not in OPTIONS:
 				error = "There is no option %s. Use %s." % [Values.shown(option), ", ".join(OPTIONS)]
-		for question: String in _facts:
-			_checked(_facts[question], question)
+		for question: String in facts:
+			_checked(facts[question], question)
 
 	func answer(node: Dictionary) -> Variant:
 		var question: String = node.question
 		if question not in answers:
-			var told := question in _facts
-			var given: Variant = _facts[question] if told else exact(node)
+			var told := question in facts
+			var given: Variant = facts[question] if told else exact(node)
 			if not told and given == null and _checker != null:
-				given = _checked(_checker.call(_scene, question), question)
+				given = _checked(_checker.call("\n".join(heard), question), question)
 			if not told and given == null:
 				open.append(question)
 			answers[question] = given
 		return answers[question]
 
 	func unsure_as_no(node: Dictionary) -> bool:
-		var given: Variant = exact(node)
-		return answers.get(node.question) == true if given == null else given
+		return answers.get(node.question) == true
+
+	## What a subject brings up is something to know, whoever spoke last.
+	func subjects_alone(node: Dictionary) -> Variant:
+		return exact(node) if "exact" in node and node.exact.kind == "subject" else null
 
 	func exact(node: Dictionary) -> Variant:
-		if "exact" not in node:
-			return null
-		var said := _words.subjects("\n".join(newest.slice(-2)))
-		return node.exact.phrases.any(func(stems: Array) -> bool: return said.has_all(stems))
+		return _reader.answer(node.exact, heard, _lines) if "exact" in node else null
 
 	func _checked(given: Variant, question: String) -> Variant:
 		if given == null or given is bool:
@@ -330,14 +350,16 @@ class Inquiry:
 
 ## Reading lines of a scene: storyc_runtime/words.py.
 class Words:
-	enum { LETTER = 1, DIGIT = 2, BREAK = 4, UNSPACED = 8 }
-	const TABLES := {LETTER: "letters", DIGIT: "digits", BREAK: "breaks", UNSPACED: "unspaced"}
+	enum { LETTER = 1, DIGIT = 2, BREAK = 4, UNSPACED = 8, SMALL = 16 }
+	const TABLES := {LETTER: "letters", DIGIT: "digits", BREAK: "breaks", UNSPACED: "unspaced", SMALL: "small"}
 
 	var lists: Dictionary
 	var _unicode: Dictionary
 	var _kinds := {}
 	var _filler := {}
 	var _spaces: RegEx
+	var _spoken_address := RegEx.create_from_string("^([^:：]{1,80}) \\(to ([^():：<\\[]{1,40})\\)([:：].*)$")
+	var _narrated_address := RegEx.create_from_string("^()\\(to ([^():：<\\[]{1,40})\\) (.*)$")
 
 	func _init(runtime: Dictionary) -> void:
 		_unicode = runtime.unicode
@@ -392,14 +414,24 @@ class Words:
 					break
 		return newest
 
-	## A line's speaker and words. Narration has no speaker.
-	func speech(line: String) -> Dictionary:
+	## A line with single spaces and no `(to Name)`, and that name if any.
+	func address(line: String) -> Dictionary:
 		var row := one_line(line)
+		for pattern: RegEx in [_spoken_address, _narrated_address]:
+			var found := pattern.search(row)
+			if found:
+				return {"row": found.get_string(1) + found.get_string(3), "to": found.get_string(2)}
+		return {"row": row, "to": ""}
+
+	## A line's speaker, its words, and to whom. Narration has no speaker.
+	func speech(line: String) -> Dictionary:
+		var marked := address(line)
+		var row: String = marked.row
 		var colon := row.replace("：", ":").find(":")
 		var spaced := row.substr(colon + 1, 1) == " "
 		if colon > 0 and (spaced or row[colon] == "：") and _is_speaker(row.left(colon)):
-			return {"who": row.left(colon), "text": row.substr(colon + (2 if spaced else 1))}
-		return {"who": "", "text": row}
+			return {"who": row.left(colon), "text": row.substr(colon + (2 if spaced else 1)), "to": marked.to}
+		return {"who": "", "text": row, "to": marked.to}
 
 	func _is_speaker(who: String) -> bool:
 		if who.count("?") == who.length():
@@ -470,6 +502,102 @@ class Words:
 		if whole - mean == 0.5 and whole % 2 == 1:
 			whole -= 1
 		return whole if whole > 2 else 0
+
+
+## Who acts in a line, to whom, and who is named: storyc_runtime/scene.py and exact.py.
+class Reader:
+	var words: Words
+	var _lists: Dictionary
+	var _speech := RegEx.create_from_string("^(?!\\[)([^:：]{1,80})(?:: |： ?|:$)(.*)$")
+	## "After dark, Odo waves." and "Odo, the engineer, waves." are both "Odo waves."
+	var _opening: RegEx
+	var _aside := RegEx.create_from_string("^((?:[A-Z][^ ,]* ){0,2}[A-Z][^ ,.]*), (?!and )[a-z][^,]*, ")
+
+	func _init(given: Words, lists: Dictionary) -> void:
+		words = given
+		_lists = lists
+		var first := "|".join(lists.openers) + "|[A-Za-z]+(?:ing|ly|ed(?= (?:by|at|with)[ ,]|,))"
+		_opening = RegEx.create_from_string("^(?:%s)(?![A-Za-z0-9])[^,]{0,70}, (?!and )" % first)
+
+	## The rows, with the newest marked as addressed to someone.
+	func addressed(rows: Array, to: String) -> Array:
+		for mark in "():：<[":
+			to = to.replace(mark, " ")
+		to = words.one_line(to).left(40)
+		if to == "" or rows.is_empty():
+			return rows
+		var row: String = words.address(rows[-1]).row
+		var line := read(row)
+		var marked := "(to %s) %s" % [to, row]
+		if line.spoken:
+			marked = "%s (to %s)%s" % [line.subject, to, row.substr(line.subject.length())]
+		return rows.slice(0, rows.size() - 1) + [marked]
+
+	## A row's `subject`, its `text`, whether it is `spoken`, and `to` whom.
+	func read(row: String) -> Dictionary:
+		var marked := words.address(row)
+		var found := _speech.search(marked.row)
+		if found and (words.split(found.get_string(1)).size() <= 2 or _is_name(found.get_string(1))):
+			return {"subject": found.get_string(1), "text": found.get_string(2), "spoken": true, "to": marked.to}
+		var parts := words.split(_aside.sub(_opening.sub(marked.row.lstrip("[]").rstrip("[]"), ""), "$1 "))
+		var verb := _verb_position(parts)
+		return {"subject": " ".join(parts.slice(0, verb)), "text": " ".join(parts.slice(verb)), "spoken": false, "to": marked.to}
+
+	## The answer to a question's `exact`, or null if it turns out to name nobody.
+	func answer(exact: Dictionary, rows: Array, lines: Array) -> Variant:
+		if exact.kind == "subject":
+			var said := words.subjects("\n".join(rows.slice(maxi(0, rows.size() - 2))))
+			return exact.phrases.any(func(stems: Array) -> bool: return said.has_all(stems))
+		if "who" in exact and not _is_name(exact.who):
+			if not lines.any(func(line: Dictionary) -> bool: return line.subject == exact.who):
+				return null
+		var reach: int = {"word": _lists.recent_lines, "acted_last": 1, "named": 1}.get(exact.kind, lines.size())
+		return lines.slice(maxi(0, lines.size() - reach)).any(_shows.bind(exact.kind, exact.spellings))
+
+	func _shows(line: Dictionary, kind: String, spellings: Array) -> bool:
+		if kind == "word":
+			return _mentions(words.folded(line.text), spellings)
+		var by := _mentions(line.subject, spellings, true)
+		if kind == "present":
+			return by or _mentions(line.to, spellings) or (not line.spoken and _mentions(line.text, spellings))
+		if kind == "named":
+			return not by and (_mentions(line.text, spellings) or _mentions(line.to, spellings))
+		return by
+
+	## Whether any spelling stands whole in the text. With `own`, "Odo's cat" is not Odo.
+	func _mentions(text: String, spellings: Array, own := false) -> bool:
+		for word: String in spellings:
+			var at := text.find(word)
+			while at >= 0:
+				var after := text.substr(at + word.length(), 2)
+				var in_a_word := (at > 0 and words.is_word(text[at - 1])) or (after != "" and words.is_word(after[0]))
+				if not in_a_word and not (own and after in ["'s", "’s"]):
+					return true
+				at = text.find(word, at + 1)
+		return false
+
+	func _is_small(word: String) -> bool:
+		return words.kinds(word[0]) & Words.SMALL != 0
+
+	func _is_name(text: String) -> bool:
+		var parts := Array(words.split(text)).filter(func(word: String) -> bool: return word not in _lists.name_links)
+		return not parts.is_empty() and not parts.any(_is_small)
+
+	func _verb_position(parts: PackedStringArray) -> int:
+		var in_noun_phrase := false
+		for at in mini(parts.size(), 10):
+			var word := parts[at]
+			if words.folded(word) in _lists.articles or word.ends_with("'s") or word.ends_with("’s"):
+				in_noun_phrase = true
+			elif at == 0 or word in _lists.name_links:
+				continue
+			elif not _is_small(word):
+				in_noun_phrase = false
+			elif in_noun_phrase and word not in _lists.plain_verbs:
+				in_noun_phrase = _lists.adjective_endings.any(func(ending: String) -> bool: return word.ends_with(ending))
+			else:
+				return at
+		return 0
 
 
 ## A character's lines, indexed by their words: storyc_runtime/recall.py.
@@ -625,7 +753,7 @@ class Prompt:
 
 	func _line(row: String) -> String:
 		var speech := _words.speech(row)
-		return (speech.who if speech.who else "Narration") + ": " + _quoted(speech.text)
+		return (speech.who if speech.who else "Narration") + (" (to %s)" % speech.to if speech.to else "") + ": " + _quoted(speech.text)
 
 	func _remembered(line: Dictionary) -> String:
 		if line.kind == "hears":

@@ -49,7 +49,13 @@ static class Driver
             }
             var guidance = character.Value.Guide(call.Text("scene"), options);
             var messages = guidance.Messages.Select(each => new Fields { ["role"] = each.role, ["content"] = each.content });
-            return new Fields { ["statements"] = guidance.Statements, ["open"] = guidance.Open, ["messages"] = messages };
+            return new Fields
+            {
+                ["statements"] = guidance.Statements,
+                ["open"] = guidance.Open,
+                ["messages"] = messages,
+                ["unmatched_facts"] = guidance.UnmatchedFacts,
+            };
         }
         catch (StorycException)
         {
