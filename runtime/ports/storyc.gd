@@ -310,7 +310,6 @@ class Inquiry:
 		_reader = reader
 		newest = reader.words.newest_lines(scene)
 		heard = reader.addressed(newest, str(to))
-		_lines = heard.map(reader.read)
 		facts = {} if options.get("facts") == null else options.facts
 		_checker = options.get("checker")
 		for option: String in options:
@@ -339,7 +338,11 @@ class Inquiry:
 		return exact(node) if "exact" in node and node.exact.kind == "subject" else null
 
 	func exact(node: Dictionary) -> Variant:
-		return _reader.answer(node.exact, heard, _lines) if "exact" in node else null
+		if "exact" not in node:
+			return null
+		if _lines.is_empty():
+			_lines = heard.map(_reader.read)
+		return _reader.answer(node.exact, heard, _lines)
 
 	func _checked(given: Variant, question: String) -> Variant:
 		if given == null or given is bool:
@@ -350,14 +353,15 @@ class Inquiry:
 
 ## Reading lines of a scene: storyc_runtime/words.py.
 class Words:
-	enum { LETTER = 1, DIGIT = 2, BREAK = 4, UNSPACED = 8, SMALL = 16 }
-	const TABLES := {LETTER: "letters", DIGIT: "digits", BREAK: "breaks", UNSPACED: "unspaced", SMALL: "small"}
+	enum { LETTER = 1, DIGIT = 2, UNSPACED = 4, SMALL = 8 }
+	const TABLES := {LETTER: "letters", DIGIT: "digits", UNSPACED: "unspaced", SMALL: "small"}
 
 	var lists: Dictionary
 	var _unicode: Dictionary
 	var _kinds := {}
 	var _filler := {}
-	var _spaces: RegEx
+	var _spaces: PackedStringArray
+	var _breaks: PackedStringArray
 	var _spoken_address := RegEx.create_from_string("^([^:：]{1,80}) \\(to ([^():：<\\[]{1,40})\\)([:：].*)$")
 	var _narrated_address := RegEx.create_from_string("^()\\(to ([^():：<\\[]{1,40})\\) (.*)$")
 
@@ -366,10 +370,15 @@ class Words:
 		lists = runtime.words
 		for word: String in lists.filler:
 			_filler[word] = true
-		var ranges := ""
-		for at in range(0, _unicode.spaces.size(), 2):
-			ranges += "\\x{%x}-\\x{%x}" % [_unicode.spaces[at], _unicode.spaces[at + 1] - 1]
-		_spaces = RegEx.create_from_string("[%s]+" % ranges)
+		_spaces = _letters_in(_unicode.spaces)
+		_breaks = _letters_in(_unicode.breaks)
+
+	static func _letters_in(table: Array) -> PackedStringArray:
+		var letters := PackedStringArray()
+		for at in range(0, table.size(), 2):
+			for point in range(table[at], table[at + 1]):
+				letters.append(char(point))
+		return letters
 
 	## A table has the first code point of each range, and the one after its last.
 	func kinds(letter: String) -> int:
@@ -395,29 +404,28 @@ class Words:
 		return result
 
 	func split(text: String) -> PackedStringArray:
-		return _spaces.sub(text, " ", true).split(" ", false)
+		for mark in _spaces:
+			text = text.replace(mark, " ")
+		return text.split(" ", false)
 
 	func one_line(text: String) -> String:
 		return " ".join(split(text))
 
 	func newest_lines(scene: String) -> Array:
+		for mark in _breaks:
+			scene = scene.replace(mark, "\n")
+		var rows := Array(scene.split("\n", false))
 		var newest := []
-		var end := scene.length()
-		# From the end, so that a long log costs no more than a short one.
-		for at in range(end - 1, -2, -1):
-			if at < 0 or kinds(scene[at]) & BREAK:
-				var row := scene.substr(at + 1, end - at - 1)
-				end = at
-				if split(row):
-					newest.push_front(row)
-				if newest.size() >= lists.scene_lines:
-					break
+		while rows and newest.size() < lists.scene_lines:
+			var row: String = rows.pop_back()
+			if split(row):
+				newest.push_front(row)
 		return newest
 
 	## A line with single spaces and no `(to Name)`, and that name if any.
 	func address(line: String) -> Dictionary:
 		var row := one_line(line)
-		for pattern: RegEx in [_spoken_address, _narrated_address]:
+		for pattern: RegEx in [_spoken_address, _narrated_address] if "(to " in row else []:
 			var found := pattern.search(row)
 			if found:
 				return {"row": found.get_string(1) + found.get_string(3), "to": found.get_string(2)}
