@@ -1,8 +1,10 @@
-"""Finding the game's facts that no question of a module would ever use."""
+"""Finding the game's facts that match no question of a module."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from types import CodeType, FunctionType
 
@@ -19,6 +21,11 @@ def unmatched_facts(
         return ()
     # One scene reaches only some questions, but the code holds them all.
     written = _texts_in(module)
+    if not written.issuperset(unasked):
+        # All but those after a `return`, of which each Python drops a different part.
+        with suppress(OSError):
+            path = getattr(module, "__file__", None) or ""
+            written |= _texts_in_source(path, os.stat(path).st_mtime_ns)
     unmatched = tuple(fact for fact in unasked if fact not in written)
     for fact in unmatched:
         if not (reporters := _reporters_of(fact)):
@@ -38,6 +45,18 @@ def unmatched_facts(
 @lru_cache(maxsize=4096)
 def _reporters_of(fact: str) -> list[str]:
     return []
+
+
+@lru_cache(maxsize=256)
+def _texts_in_source(path: str, changed_at: int) -> frozenset[str]:
+    """Return the strings in a file, or none if it is not Python source."""
+    import ast
+
+    with open(path, "rb") as file, suppress(SyntaxError, ValueError):
+        nodes = ast.walk(ast.parse(file.read()))
+        values = (node.value for node in nodes if isinstance(node, ast.Constant))
+        return frozenset(value for value in values if isinstance(value, str))
+    return frozenset()
 
 
 def _texts_in(module: object) -> set[str]:

@@ -11,7 +11,6 @@ its calls' results. A result is {"statements", "open", "messages", "unmatched_fa
 {"saved", "state", "open"}, or {"error": true} if the evaluator refused.
 """
 
-import itertools
 import json
 import logging
 import random
@@ -141,10 +140,7 @@ def questions_in(value):
 
 def random_call(rng, export, actions, advances):
     """Return a call with some of the options, one of them now and then wrong."""
-    # Python drops code after a `return`, so it calls a fact for such code unmatched.
-    first = itertools.islice(questions_in(export["machine"][:1]), 1)
-    in_guide = {*questions_in(export["sections"]), *first}
-    questions = sorted({*questions_in(export["machine"])} if advances else in_guide)
+    questions = sorted({*questions_in([export["sections"], export["machine"]])})
 
     def answers(share):
         some = (each for each in questions if rng.random() < share)
@@ -208,7 +204,9 @@ def random_case(seed, folder):
     module = ModuleType("character")
     module.__file__ = str(folder / f"character_{seed}.py")
     Path(module.__file__).with_suffix(SUFFIX).write_text("\n".join(rows))
-    exec(emit(character), vars(module))
+    source = emit(character)
+    Path(module.__file__).write_bytes(source.encode())
+    exec(source, vars(module))
     states = states_of(character)
     module.RENAMED_STATES = {"no such state": states[-1]} if states and seed % 2 else {}
     export = record_of(character, map(read_row, rows), vars(module))

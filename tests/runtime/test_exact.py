@@ -101,3 +101,27 @@ def test_a_fact_that_matches_no_question_is_reported_once(caplog):
         assert guidance.unmatched_facts == ("Stomr?",)
     (said,) = caplog.messages
     assert said.startswith("Mara has no question 'Stomr?'")
+
+
+def test_a_question_after_a_return_still_matches_its_fact(tmp_path):
+    path = tmp_path / "character_ada.py"
+    path.write_text(
+        "from storyc_runtime import check_scene\n"
+        "def parse_by_scene(scene):\n"
+        "    return []\n"
+        "    check_scene(scene, 'Late?')\n"
+    )
+    ada = SimpleNamespace(**runpy.run_path(str(path)))
+    guidance = guide(ada, SCENE, facts={"Late?": True, "Ltae?": True})
+    assert guidance.unmatched_facts == ("Ltae?",)
+
+
+@pytest.mark.parametrize("content", [None, b"def (", b"\xa7\r\r\n\0"])
+def test_facts_are_matched_when_a_game_ships_no_source(content, tmp_path):
+    path = tmp_path / "character_mara.pyc"
+    if content:
+        path.write_bytes(content)
+    mara = SimpleNamespace(**{**vars(MARA), "__file__": str(path)})
+    facts = {"Teased?": False, "Finn?": True, "Fnin?": True}
+    guidance = guide(mara, SCENE, checker=Batches(), facts=facts)
+    assert guidance.unmatched_facts == ("Fnin?",)
