@@ -42,6 +42,8 @@ generated: $(READY)
 	$(BIN)/storyc compile examples/night-ferry.txt --out generated/keyless
 	$(BIN)/storyc compile examples/night-ferry.txt --out generated/combined \
 		--character Odo --profile examples/odo.md --states --arcs
+	cd examples/web && $(abspath $(BIN))/storyc export character_hesper.py \
+		--format json --out hesper.json
 
 # The shipped tagger, after a change to the lexicon's examples.
 tagger: $(READY)
