@@ -130,17 +130,18 @@ def during(turn: Turn) -> Iterator[None]:
         _turn.reset(token)
 
 
-def takes_turn(parse: Callable[[str], list[str]]) -> Callable[..., list[str]]:
+def takes_turn(parse: Callable[..., list[str]]) -> Callable[..., list[str]]:
     """Give `parse_by_scene` its optional keywords, which the guards read."""
 
     def parse_by_scene(
         scene: str,
-        *,
+        *own: object,
         state: str | None = None,
         chapter: int | None = None,
         rng: Random | None = None,
         variables: Mapping[str, object] | None = None,
         seed: str | int | None = None,
+        **own_keywords: object,
     ) -> list[str]:
         module = parse.__globals__
         turn = turn_of(
@@ -155,7 +156,7 @@ def takes_turn(parse: Callable[[str], list[str]]) -> Callable[..., list[str]]:
             format=module.get("FORMAT", 2),
         )
         with during(turn):
-            return parse(scene)
+            return parse(scene, *own, **own_keywords)
 
     parse_by_scene.__doc__ = parse.__doc__
     # Not `__wrapped__`, by which `inspect.signature` would hide the keywords.

@@ -11,6 +11,9 @@ from tests.stateful import MARA, loaded
     [
         ("    return statements\n", "", "missing-return", TypeError),
         ("if chance(", "if chanse(", "undefined-name", NameError),
+        ("def habits(scene: str", "def habits(scene, mood", "bad-signature", TypeError),
+        ("*habits(scene", "*habits(scene, mood=1", "bad-signature", TypeError),
+        ("by_scene(scene: str", "by_scene(scene, mood", "bad-signature", TypeError),
     ],
 )
 def test_a_module_with_a_fault_does_fail_when_run(old, new, code, error):

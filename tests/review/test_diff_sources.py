@@ -144,6 +144,10 @@ def test_without_a_checkout_or_git_the_message_offers_folders(storyc, monkeypatc
 def test_the_documented_workflow_posts_the_diff_and_runs_none_of_the_pull_request(
     tmp_path, source, posted
 ):
+    git("switch", "--quiet", "--create", "release")
+    write("generated/character_wren.py", LAUGHS.replace("Mara", "Wren"))
+    git("add", ".")
+    git("commit", "--quiet", "--message=Release")
     git("switch", "--quiet", "--create", "proposal")
     trap = f"open({str(tmp_path / 'ran')!r}, 'w')\n"
     write("generated/character_mara.py", source + trap)
@@ -152,9 +156,11 @@ def test_the_documented_workflow_posts_the_diff_and_runs_none_of_the_pull_reques
     git("add", ".")
     git("commit", "--quiet", "--message=Propose")
     head = git("rev-parse", "HEAD")
-    git("switch", "--quiet", "main")
+    git("switch", "--quiet", "release")
     write("generated/character_finn.py", LAUGHS.replace("Mara", "Finn"))
     git("commit", "--quiet", "--all", "--message=Move on")
+    base = git("rev-parse", "HEAD")
+    git("switch", "--quiet", "main")
     git("clone", "--quiet", "--no-local", "--single-branch", ".", "../runner")
     write(
         "../bin/gh", '#!/bin/sh\ncat "$RUNNER_TEMP/diff.md" > "$RUNNER_TEMP/posted"\n'
@@ -166,6 +172,7 @@ def test_the_documented_workflow_posts_the_diff_and_runs_none_of_the_pull_reques
     path = [tmp_path / "bin", Path(sys.executable).parent, os.environ["PATH"]]
     environment = os.environ | {
         "PATH": os.pathsep.join(map(str, path)),
+        "BASE_SHA": base,
         "HEAD_SHA": head,
         "PR": "1",
         "RUNNER_TEMP": str(tmp_path),
@@ -179,6 +186,9 @@ def test_the_documented_workflow_posts_the_diff_and_runs_none_of_the_pull_reques
     if posted:
         comment = (tmp_path / "posted").read_text(encoding="utf-8")
         assert '- now "Mara laughs."' in comment and "Finn" not in comment
+        assert "Wren" not in comment
+        given = workflow["jobs"]["diff"]["steps"][-2]["env"]["BASE_SHA"]
+        assert "pull_request.base.sha" in given
 
 
 def recalls(folder, *rows):

@@ -1,4 +1,4 @@
-"""The faults that make a module fail in a game: its names, returns and lists."""
+"""The faults that make a module fail in a game: its names, calls, returns and lists."""
 
 from __future__ import annotations
 
@@ -21,6 +21,7 @@ from storyc.module.routes import (
     statements_in,
     terms,
 )
+from storyc.module.signatures import signature_faults
 from storyc.module.syntax import name_of, walk
 
 _STRINGS = cst.SimpleString, cst.ConcatenatedString, cst.FormattedString
@@ -49,6 +50,7 @@ def faults_in(
                 f"End it with `return {routes.state or 'state'}`."
             )
             yield finding_at(module, routes.function, Flaw.MISSING_RETURN, message)
+    yield from signature_faults(module, functions)
     said = (said for routes in functions.values() for said in routes.said)
     yield from _undefined_names(module, any(each.is_exchange for each in said))
 

@@ -26,6 +26,7 @@ class Flaw(StrEnum):
     STALE_NONE_ARM = "stale-none-arm"
     MISSING_RETURN = "missing-return"
     BAD_STATEMENT = "bad-statement"
+    BAD_SIGNATURE = "bad-signature"
     UNUSED_SECTION = "unused-section"
     UNDEFINED_NAME = "undefined-name"
     CONFLICT_MARKER = "conflict-marker"

@@ -9,9 +9,13 @@ import libcst as cst
 from storyc.module.literals import string_literal
 from storyc.module.merge.changes import Merge, Place
 from storyc.module.merge.conflicts import ANSWER_WORDS, described, sentence
+from storyc.module.merge.folds import lives_on
 from storyc.module.merge.items import BODY, Item, only
 from storyc.module.names import ENTRY, NEXT_STATE
 from storyc.module.sidecar import EditedRule
+from storyc.module.syntax import text_of, walk
+
+_BLOCKS = (cst.If, cst.For, cst.While, cst.With, cst.Try)
 
 
 def bring_in(merge: Merge, place: Place, holder: Item) -> None:
@@ -175,7 +179,45 @@ def _position(
     if exits and bool(before) == bool(later):
         line = merge.layout.spots[exits[0]].line
         doubt = f"an early exit at line {line} (the story's would go first)"
+    elif wrapper := _wrapper(merge, place, learned, new):
+        line = merge.layout.spots[wrapper].line
+        doubt = f"your own condition at line {line} (the story's would go outside it)"
     return arm[start - 1] if start else None, doubt
+
+
+def _wrapper(
+    merge: Merge, place: Place, learned: Sequence[Item], new: Item
+) -> Item | None:
+    """Return the writer's own block, if something new may be meant to go inside."""
+    matching, (holder, answer) = merge.matching, place
+    if new.is_section:
+        return None
+    olds = [x for x in learned if x is new or x in matching.story.back]
+    at = olds.index(new)
+    for mine in holder.arms.get(answer, ()):
+        is_own = mine not in matching.edits.back and mine not in matching.twins.forth
+        if not is_own or not isinstance(merge.layout.lines[mine][-1], _BLOCKS):
+            continue
+        texts = matching.strings_in(mine)
+        inside = {
+            x
+            for x in olds
+            if (old := matching.story.back.get(x)) and old not in matching.edits.forth
+            if any(texts >= {*rule.strings} for rule in old.rules())
+            # A gate that was made into code is no block around that gate.
+            if not (old.is_gate and _tests(merge, mine, old))
+        }
+        beside = {*olds[max(at - 1, 0) : at + 2]} - {new}
+        if inside and beside <= inside and len(inside) >= min(len(olds) - 1, 2):
+            return mine
+    return None
+
+
+def _tests(merge: Merge, mine: Item, gate: Item) -> bool:
+    """Whether a block may be the gate's own `if`, and not one around it."""
+    block = merge.layout.lines[mine][-1]
+    assert isinstance(block, _BLOCKS)
+    return gate.text not in map(text_of, walk(block.body))
 
 
 def _can_leave(merge: Merge, item: Item) -> bool:
@@ -198,5 +240,6 @@ def note_deleted_sections(merge: Merge) -> None:
             claims.topics.pop(old.text, None)
             continue
         never_written = bool(old.rules()) and all(map(claims.holds, old.rules()))
-        if not never_written and (sure or old not in matching.story.forth):
+        deleted = sure and not lives_on(matching, old)
+        if not never_written and (deleted or old not in matching.story.forth):
             claims.topics[old.text] = None

@@ -22,6 +22,7 @@ from storyc.module.frame import (
     variables_source,
 )
 from storyc.module.guards import variables_read_in
+from storyc.module.imports import RuntimeImports
 from storyc.module.limits import FORMAT
 from storyc.module.literals import string_literal
 from storyc.module.names import (
@@ -32,7 +33,7 @@ from storyc.module.names import (
     TAKES_TURN,
 )
 from storyc.module.read import ModuleFile, module_from
-from storyc.module.scopes import read_in, set_by
+from storyc.module.scopes import own_nodes, read_in, set_by
 from storyc.module.syntax import (
     assignment,
     constant_of,
@@ -98,7 +99,9 @@ def name_for_exchange(module: ModuleFile) -> str:
 def _frame(module: ModuleFile, chapters: int) -> Frame:
     """Return what the module needs, for its rules and for the writer's code."""
     nodes = list(walk(module.parsed.syntax))
-    called = {name_of(x.func) or "" for x in nodes if isinstance(x, cst.Call)}
+    imports = RuntimeImports(module.parsed.syntax)
+    functions = (x.func for x in nodes if isinstance(x, cst.Call))
+    called = {imports.meaning(x) or name_of(x) or "" for x in functions}
     own = set_by(x for x in nodes if isinstance(x, cst.FunctionDef))
     return frame_of(replace(module.character, chapters=chapters), called - set(own))
 
@@ -176,9 +179,10 @@ def _chapters(module: ModuleFile, old: int, new: int) -> Iterator[Splice]:
 
 
 def _decorator(module: ModuleFile, needed: bool, needs: bool) -> Iterator[Splice]:
-    entry = module.parsed.entry
-    ours = [x.decorator for x in entry.decorators if name_of(x.decorator) == TAKES_TURN]
-    if needs and not ours:
+    entry, imports = module.parsed.entry, RuntimeImports(module.parsed.syntax)
+    decorators = [each.decorator for each in entry.decorators]
+    ours = [x for x in decorators if name_of(x) == TAKES_TURN]
+    if needs and not ours and TAKES_TURN not in map(imports.meaning, decorators):
         at = module.rows(entry.name)[0]
         yield Splice(at, at, f"@{TAKES_TURN}{module.text.newline}")
     elif needed and ours and not needs:
@@ -187,10 +191,10 @@ def _decorator(module: ModuleFile, needed: bool, needs: bool) -> Iterator[Splice
 
 def _imports(before: ModuleFile, after: ModuleFile) -> Iterator[Splice]:
     source, syntax = after.text, after.parsed.syntax
-    mentions, uses = names_in(syntax), _uses(after)
-    missing = {n for n in uses if uses.count(n) == mentions.count(n)}
+    uses = _uses(after)
+    missing = uses - set(set_by(own_nodes(syntax)))
     missing -= {*EXCHANGE_NAMES} - exchange_names(syntax)
-    idle = set(_uses(before)) - set(uses)
+    idle = _uses(before) - uses
     for line in syntax.body:
         names = imported_by(line)
         written = source_of(line) if names else ""
@@ -212,8 +216,11 @@ def _import(module: ModuleFile, names: Iterable[str]) -> str:
     return f"{import_source(names)}\n".replace("\n", module.text.newline)
 
 
-def _uses(module: ModuleFile) -> list[str]:
-    return [name for name in read_in(module.parsed.syntax) if name in RUNTIME_NAMES]
+def _uses(module: ModuleFile) -> set[str]:
+    """Return the runtime's names that are read where no local variable has them."""
+    tops = module.parsed.syntax.body
+    free = ({*read_in(top)} - {*set_by(walk(top))} for top in tops)
+    return {name for names in free for name in names if name in RUNTIME_NAMES}
 
 
 def _added(module: ModuleFile, line: str) -> Splice:

@@ -11,6 +11,7 @@ import libcst as cst
 from storyc.module.gates import affirmed
 from storyc.module.machine import machine_parameters
 from storyc.module.merge.items import BODY, Item
+from storyc.module.merge.nesting import called_sections, unwrapped
 from storyc.module.names import as_python_reads
 from storyc.module.parsed import (
     Line,
@@ -81,7 +82,7 @@ class Function:
     result: str
     """Empty if the function does not build a list that we can add to."""
     reshaped: bool
-    """Whether it has further parameters, or more to its docstring than the topic."""
+    """Whether it has further parameters, a longer docstring or an `if` around it."""
 
 
 @dataclass
@@ -89,6 +90,10 @@ class Layout:
     """The items of a parsed module, and their places."""
 
     file: ModuleFile
+    learned: Item | None = None
+    """The last compile, by which a section is known inside the writer's code."""
+    called: set[Item] = field(default_factory=set)
+    """The sections that another function calls, and the entry does not."""
     lines: dict[Item, Sequence[Line]] = field(default_factory=dict)
     spots: dict[Item, Spot] = field(default_factory=dict)
     rooms: dict[tuple[Item, Answer], Room] = field(default_factory=dict)
@@ -103,7 +108,10 @@ class Layout:
             self._machine(section) if section.is_machine else self._section(section)
             for section in sections.values()
         )
-        self.root = Item(module.character, arms={BODY: body})
+        inner = called_sections(module, self.learned) if self.learned else []
+        called = tuple(map(self._section, inner))
+        self.called.update(called)
+        self.root = Item(module.character, arms={BODY: body + called})
         self.spots[self.root] = self._function_spot(module.entry)
 
     @property
@@ -153,14 +161,19 @@ class Layout:
         if not (scene and result and starts and understood):
             result = ""
 
-        body = self._block(section.body, section.topic, ())
+        learned = self.learned if result else None
+        wrapper = unwrapped(self.module, section, learned) if learned else None
+        body = self._block((wrapper or section).body, section.topic, ())
         item = Item(section.section, section.topic, (), {BODY: body})
         self.spots[item], self.lines[item] = self._function_spot(function), [function]
         top = lines_of(function.body)[0]
         documented = top not in lines and len(set(self.file.lines(top))) > 1
         plain = len(function.params.params) == 1 and not function.params.kwonly_params
-        self.functions[item] = Function(scene or "", result, documented or not plain)
-        if result:
+        reshaped = documented or not plain or bool(wrapper)
+        self.functions[item] = Function(scene or "", result, reshaped)
+        if wrapper:
+            self.rooms[item, BODY] = self._room(wrapper)
+        elif result:
             first, end = self.file.lines(starts[0])
             start, indent = self.source.offset(end + 1), self.source.indent(first)
             self.rooms[item, BODY] = Room(start, indent, padded=True)

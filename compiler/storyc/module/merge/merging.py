@@ -14,6 +14,7 @@ from storyc.module.merge.changes import Changes, Merge
 from storyc.module.merge.claims import Claims
 from storyc.module.merge.conflicts import Choices, Conflict, Side, described
 from storyc.module.merge.decide import decide
+from storyc.module.merge.folds import folded_matching
 from storyc.module.merge.frame import (
     in_current_format,
     name_for_exchange,
@@ -25,6 +26,7 @@ from storyc.module.merge.join import find_join
 from storyc.module.merge.layout import Layout
 from storyc.module.merge.match import Matching
 from storyc.module.merge.patch import patched
+from storyc.module.merge.safety import refuse_if_worse
 from storyc.module.parse import parse
 from storyc.module.read import ModuleFile, module_from
 from storyc.module.sidecar import Edits, Sidecar
@@ -62,14 +64,18 @@ def merge_module(
         return Merged(_styled_as(module, fresh), edited)
     defaults = last.character.variables if last else (), learned.variables
     if last and last.character == learned:
-        return Merged(_with_defaults(module, file, *defaults), edited, edits)
+        source = _with_defaults(module, file, *defaults)
+        return Merged(_checked(read, source), edited, edits)
 
     choices = Choices(file, prefer)
     # Python warns of odd escapes in the user's strings each time it reads one.
     with warnings.catch_warnings(action="ignore"):
-        layout, new = Layout(_ended(read)), outline(learned)
-        base = outline(last.character) if last else _guessed(layout, new, choices)
-        merge = _decided(Matching(base, layout, new), edits, choices, known=bool(last))
+        new = outline(learned)
+        base = outline(last.character) if last else new
+        layout = Layout(_ended(read), base)
+        base = base if last else _guessed(layout, new, choices)
+        matching = folded_matching(base, layout, new)
+        merge = _decided(matching, edits, choices, known=bool(last))
         # A number of chapters that the writer has set is theirs.
         chapters = layout.module.chapters
         if not chapters or (last and chapters == last.character.chapters):
@@ -78,8 +84,17 @@ def merge_module(
     source = _with_defaults(source, file, *defaults)
     if untouched and parse(source, file) == learned:
         source = _styled_as(module, emit(learned).encode())
+    elif all(conflict.chosen for conflict in choices.conflicts):
+        source = _checked(read, source)
     remembered = merge.claims.edits() if last else Edits()
     return Merged(source, edited, remembered, tuple(choices.conflicts))
+
+
+def _checked(before: ModuleFile, source: bytes) -> bytes:
+    if source != before.data:
+        with warnings.catch_warnings(action="ignore"):
+            refuse_if_worse(before, module_from(source, before.path))
+    return source
 
 
 def _with_defaults(module: bytes, file: str, old: Defaults, new: Defaults) -> bytes:

@@ -14,7 +14,7 @@ from storyc.module.literals import example_comment, read_example, string_literal
 from storyc.module.merge.changes import Merge, Place
 from storyc.module.merge.items import BODY, Item
 from storyc.module.names import CHECK, NEXT_STATE, function_name, variable_name
-from storyc.module.syntax import names_in
+from storyc.module.syntax import names_in, walk
 from storyc.module.text import ModuleText, Splice
 from storyc.tree import Answer, Branch, Character, Exchange, Question, Section
 
@@ -88,7 +88,10 @@ class _Functions(_Styled):
                 learned = changes.rewritten.get(section)
                 emptied = replace(_section(section), body=())
                 body = _section(learned) if learned else emptied
-                yield Splice(*spot.span, self._function(body, spot.name, outer))
+                text = self._function(body, spot.name, outer)
+                if not section.is_machine:
+                    text = _with_parameters(text, layout.lines[section][0])
+                yield Splice(*spot.span, text)
             else:
                 body_names = self._inner_names(section) | outer
                 function = layout.functions[section]
@@ -134,10 +137,11 @@ class _Functions(_Styled):
             name = layout.spots[section].name
             says = any(not rule.is_code for rule in section.rules())
             kept = says or section in merge.matching.edits.back
-            if kept and not section.is_machine:
+            if kept and not section.is_machine and section not in layout.called:
                 names.append(name)
             names += added.get(name, ())
         text = self.styled(emit_entry(names, layout.root.text))
+        text = _with_parameters(text, layout.module.entry)
         return [Splice(*layout.spots[layout.root].span, text)]
 
     def _outer_names(self) -> set[str]:
@@ -271,6 +275,18 @@ class _Body(_Styled):
         assert not isinstance(new.node, Character | Section)
         depth = len(holder.when) + 1 + holder.is_gate
         return self.styled(emit_node(new.node, self.scope, depth), indent)
+
+
+def _with_parameters(text: str, replaced: cst.CSTNode) -> str:
+    """Give a fresh function the writer's further parameters, which calls still pass."""
+    given = cst.ensure_type(replaced, cst.FunctionDef).params
+    if given.posonly_params or not given.params:
+        return text
+    scene = given.params[0].with_changes(name=cst.Name("scene"))
+    own = given.with_changes(params=[scene, *given.params[1:]])
+    if sum(isinstance(node, cst.Param) for node in walk(own)) == 1:
+        return text
+    return text.replace("(scene: str)", f"({cst.Module([]).code_for_node(own)})", 1)
 
 
 def _section(item: Item) -> Section:

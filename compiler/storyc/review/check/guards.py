@@ -9,6 +9,7 @@ import libcst as cst
 
 from storyc.guards import CERTAIN, Chance, Guard, InChapters, InState
 from storyc.module.findings import Finding, Flaw, finding_at, quoted
+from storyc.module.imports import RuntimeImports
 from storyc.module.names import ENTRY, NEXT_STATE, TAKES_TURN, VARIABLE
 from storyc.module.read import ModuleFile
 from storyc.module.routes import (
@@ -21,7 +22,7 @@ from storyc.module.routes import (
     list_change,
     statements_in,
 )
-from storyc.module.syntax import name_of, text_of, walk
+from storyc.module.syntax import name_of, text_of
 from storyc.tree import OTHER, UNACTIVATED
 
 
@@ -29,13 +30,13 @@ def guard_faults(
     module: ModuleFile, functions: Mapping[str, Routes]
 ) -> Iterator[Finding]:
     """Yield each guard that can never hold, and each state that is never reached."""
-    imported = _imported(module)
+    imports = RuntimeImports(module.parsed.syntax)
     calls = [
         (node, name)
         for routes in functions.values()
         for node in routes.nodes
         if isinstance(node, cst.Call)
-        and (name := imported.get(name_of(node.func), "")) in CERTAIN
+        and (name := imports.meaning(node.func)) in CERTAIN
     ]
     named: list[tuple[cst.CSTNode, object]] = []
     for call, name in calls:
@@ -54,8 +55,10 @@ def guard_faults(
         yield from _shut_out_chapters(module, routes)
 
     entry = functions[ENTRY].function
-    decorators = [last_name(each.decorator) for each in entry.decorators]
-    if calls and TAKES_TURN not in [imported.get(name, name) for name in decorators]:
+    decorators = [each.decorator for each in entry.decorators]
+    if calls and TAKES_TURN not in [
+        imports.meaning(x) or last_name(x) for x in decorators
+    ]:
         told = "variables" if calls[0][1] == VARIABLE else "state, chapter or dice"
         message = (
             f"`{calls[0][1]}` on line {module.place(calls[0][0])[0]} never hears of "
@@ -77,17 +80,6 @@ def guard_faults(
                 "Mend its spelling, or add it there."
             )
             yield finding_at(module, node, Flaw.UNKNOWN_STATE, message)
-
-
-def _imported(module: ModuleFile) -> dict[str | None, str]:
-    """Return the runtime's own name for each name that is imported from it."""
-    return {
-        alias.evaluated_alias or alias.evaluated_name: alias.evaluated_name
-        for line in statements_in(module.parsed.syntax)
-        if isinstance(line, cst.ImportFrom) and name_of(line.module) == "storyc_runtime"
-        for alias in walk(line)
-        if isinstance(alias, cst.ImportAlias)
-    }
 
 
 def _states(module: ModuleFile) -> dict[str, cst.CSTNode] | None:
