@@ -89,10 +89,15 @@ def sidecar_of(tree: Character, task: Task, learned: LearnedCharacter) -> Sideca
     if inputs.profile:
         recorded["profile"] = inputs.profile.file
     # Sections that stay unchecked keep the settings that made them.
-    modelled = any(parts[x.origin].sections for x in FRONT_ENDS if x.needs_model)
-    if last and ((modelled and not inputs.chat) or not (files or task.fresh)):
+    unchecked = (x for x in FRONT_ENDS if x.option and not x.wanted(inputs))
+    kept = any(parts[x.origin].sections or parts[x.origin].memory for x in unchecked)
+    if last and (kept or not (files or task.fresh)):
         stories_before = last.settings.get("stories", [])
         recorded = {**last.settings, **recorded, "stories": files or stories_before}
+    elif task.basis:
+        # So does a search that found nothing.
+        before = task.basis.settings
+        recorded |= {k: before[k] for k in ("states", "arcs") if k in before}
     memory = {str(origin): x.memory for origin, x in parts.items() if x.memory}
     numbering = task.numbering or (last.numbering if last else None)
     return Sidecar(tree, recorded, memory=memory, numbering=numbering)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -49,12 +50,31 @@ def replace_file(path: Path, data: bytes) -> None:
         fill_draft(draft, data, like=path)
         os.replace(draft, path.resolve())
     finally:
+        discard(draft)
+
+
+def refuse_read_only(path: Path) -> None:
+    """Stop at a file that version control has locked, which Windows cannot replace."""
+    if path.exists() and not path.stat().st_mode & stat.S_IWUSR:
+        raise StorycError(
+            f"{path}: is read-only. Check it out of version control (p4 edit), or make "
+            "it writable."
+        )
+
+
+def discard(draft: Path) -> None:
+    """Remove a file of our own, if it is there. Windows keeps a read-only one."""
+    try:
         draft.unlink(missing_ok=True)
+    except PermissionError:
+        draft.chmod(stat.S_IRUSR | stat.S_IWUSR)
+        draft.unlink()
 
 
 def fill_draft(draft: Path, data: bytes, like: Path) -> None:
     """Write a draft through to the disk, with the permissions of another file."""
-    draft.unlink(missing_ok=True)
+    refuse_read_only(like)
+    discard(draft)
     with draft.open("wb") as file:
         file.write(data)
         file.flush()

@@ -20,9 +20,12 @@ _NOT_INSTALLED = (
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and exit. A problem the user can mend is one message."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        # A story may be in a script that the console's encoding lacks.
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A story may be in a script that the console's encoding lacks, and Windows
+            # gives a file or a pipe its old code page.
+            encoding = None if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         # Imported here so that Ctrl-C during start-up is quiet too.
         from storyc.cli.app import app

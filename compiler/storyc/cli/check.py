@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from storyc.cli.modules import in_project
 from storyc.cli.progress import shown_progress
 from storyc.cli.terminal import printable
 
@@ -46,7 +47,7 @@ def check_command(
     story = read_story(stories, project.aliases, project.reading) if stories else None
     with shown_progress() as progress:
         report = check_modules(
-            paths or [project.out],
+            [*map(in_project, paths)] if paths else [project.out],
             fix=fix,
             story=story,
             progress=progress,

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from storyc.cli.modules import in_project
 from storyc.cli.progress import shown_progress
 from storyc.cli.terminal import printable
 from storyc.progress import silent
@@ -50,7 +51,10 @@ def diff_command(
 
     with shown_progress() if stories else nullcontext(silent) as progress:
         diff = diff_modules(
-            *paths or (), git=git, stories=stories or (), progress=progress
+            *map(in_project, paths or ()),
+            git=git,
+            stories=stories or (),
+            progress=progress,
         )
     formats = {"text": as_text, "markdown": as_markdown, "json": as_json}
     print(printable(formats[style](diff)))

@@ -10,6 +10,7 @@ import typer
 from storyc.cli import model_options as options
 from storyc.cli import stories as reading
 from storyc.cli import work_options as work
+from storyc.cli.modules import in_project
 from storyc.cli.options import option
 from storyc.cli.progress import shown_progress
 from storyc.cli.terminal import printable, warn
@@ -87,9 +88,10 @@ def eval_command(
     from storyc.evaluate.evaluating import evaluate_story
     from storyc.evaluate.table import check_plottable, save_plot, table
 
-    modules = [path for path in paths or () if _holds_modules(Path(path))]
+    paths = [x if Path(x).exists() else str(in_project(Path(x))) for x in paths or ()]
+    modules = [path for path in paths if _holds_modules(Path(path))]
     project = reading.project_for(
-        [path for path in paths or () if path not in modules],
+        [path for path in paths if path not in modules],
         aliases,
         encoding=encoding,
         speaker_column=speaker_column,

@@ -10,6 +10,7 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli import stories as reading
+from storyc.cli.modules import one_module
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import usage_line
@@ -22,7 +23,13 @@ if TYPE_CHECKING:
 
 
 def evolve_command(
-    module: Annotated[Path, typer.Argument(help="A module compiled from a profile.")],
+    module: Annotated[
+        Path,
+        typer.Argument(
+            help="A module compiled from a profile, or whose it is.",
+            callback=one_module,
+        ),
+    ],
     stories: Stories = None,
     out: Annotated[
         Path | None,

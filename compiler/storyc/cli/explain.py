@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from storyc.cli.modules import Module
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable, warn
 from storyc.cli.turn_options import To, Var, variables_from
@@ -22,7 +23,7 @@ _LINES_SHOWN = 3
 
 
 def explain(
-    module: Annotated[Path, typer.Argument(help="A character_<name>.py file.")],
+    module: Module,
     scene: Annotated[
         str,
         typer.Option(

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from storyc.cli import model_options as options
+from storyc.cli.modules import one_module
 from storyc.cli.progress import shown_progress
 from storyc.cli.ranking import RankBy, TopK, rank_from
 from storyc.cli.terminal import printable, warn
@@ -28,7 +29,11 @@ class _ExportFormat(StrEnum):
 
 def export_command(
     module: Annotated[
-        Path, typer.Argument(help="A character_<name>.py file or, for JSON, a folder.")
+        Path,
+        typer.Argument(
+            help="A character's name, their module or, for JSON, a folder.",
+            callback=one_module,
+        ),
     ],
     style: Annotated[
         _ExportFormat,

@@ -4,12 +4,12 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from storyc.cli import model_options as options
+from storyc.cli.modules import Module
 from storyc.cli.terminal import printable, warn
 from storyc.cli.turn_options import To, Var, variables_from
 from storyc.errors import StorycError, Waiting
@@ -21,7 +21,7 @@ _ANSWERS = {True: "yes", False: "no", None: "unsure"}
 
 
 def play(
-    module: Annotated[Path, typer.Argument(help="A character_<name>.py file.")],
+    module: Module,
     player: Annotated[
         str, typer.Option("--as", metavar="NAME", help="Who speaks your lines.")
     ] = "Player",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from storyc.cli import model_options as options
+from storyc.cli.modules import one_module
 from storyc.cli.progress import shown_progress
 from storyc.cli.stories import Stories, project_for
 from storyc.cli.terminal import printable, warn
@@ -29,7 +30,10 @@ probes_app = typer.Typer(
 )
 
 _PROBES = Path("probes.json")
-_Module = Annotated[Path, typer.Argument(help="A character_<name>.py with arcs.")]
+_Module = Annotated[
+    Path,
+    typer.Argument(help="A module with arcs, or whose it is.", callback=one_module),
+]
 _Probes = Annotated[Path, typer.Option(metavar="FILE", help="The probes to read.")]
 _Judge = Annotated[
     str | None,
@@ -114,7 +118,11 @@ def score(
     ] = None,
     other: Annotated[
         Path | None,
-        typer.Option(metavar="MODULE", help="Another character, for mixed-arc."),
+        typer.Option(
+            metavar="MODULE",
+            help="Another character, for mixed-arc.",
+            callback=one_module,
+        ),
     ] = None,
     out: Annotated[
         Path | None,

@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from storyc.cli.modules import in_project
 from storyc.cli.progress import shown_progress
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
@@ -46,7 +47,7 @@ def report(
     project = replace(project, stories=tuple(stories or project.stories))
     with shown_progress() as progress:
         written = write_report(
-            paths or [project.out],
+            [*map(in_project, paths)] if paths else [project.out],
             out,
             story=not no_story,
             project=project,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from codecs import BOM_UTF8
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -19,8 +20,12 @@ if TYPE_CHECKING:
 
 def summary(result: Compiled) -> str:
     """Return a few lines: what was found, how it held up, and what would help."""
+    from storyc.module.parse import parse
+
     name = result.character.name
-    rules, exchanges = set_apart(map(as_learned, rules_of(result.character)))
+    # The module may differ from what was learned, by the writer's edits.
+    written = parse(result.plan.after) if result.plan.edited else result.character
+    rules, exchanges = set_apart(map(as_learned, rules_of(written)))
     examples = len(exchanges)
     gated = sum(rule.gated and not on_a_subject(rule) for rule in rules)
     lasting = sum(not rule.path or on_a_subject(rule) for rule in rules)
@@ -31,8 +36,8 @@ def summary(result: Compiled) -> str:
         f"  {_count(gated, 'rule')}, {_count(lasting, 'statement')} and "
         f"{_count(examples, 'exchange')}, from {' and '.join(sources) or '0 lines'}.",
     ]
-    if rows := (result.plan.lines_after or b"").splitlines():
-        recalled = sum(row.startswith(b"{") for row in rows)
+    if rows := (result.plan.lines_after or b"").removeprefix(BOM_UTF8).splitlines():
+        recalled = sum(row.lstrip().startswith(b"{") for row in rows)
         lines.append(f"  {_count(recalled, 'line')} to recall.")
     lines += (f"  {note}" for note in result.notes)
     return "\n".join(lines)

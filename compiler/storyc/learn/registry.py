@@ -31,8 +31,6 @@ class FrontEnd:
     """Whether its statements are held back until the story has reached them."""
     by_chapter: bool = False
     """Whether its sections need the story's number of chapters."""
-    needs_model: bool = False
-    """Whether its sections, when kept, keep the model's settings in the sidecar."""
     oldest_format: int = 1
     """It learns afresh over a sidecar of an older format."""
     estimate: Callable[[Inputs], Estimate] | None = None
@@ -55,7 +53,6 @@ FRONT_ENDS = [
         lambda x: x.chat and x.pairs,
         option="--model",
         from_story=True,
-        needs_model=True,
         estimate=estimate_with_model,
     ),
     FrontEnd(

@@ -13,7 +13,7 @@ import os
 from pathlib import Path
 
 from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
-from storyc.saving import contents, draft_of, fill_draft, replace_file
+from storyc.saving import contents, discard, draft_of, fill_draft, replace_file
 
 
 def last_compiled(module: Path) -> Sidecar | None:
@@ -55,7 +55,7 @@ def _pending(module: Path) -> Path:
 def _abandon(module: Path) -> None:
     # In this order: without its draft, a pending sidecar would count.
     _pending(module).unlink(missing_ok=True)
-    draft_of(module).unlink(missing_ok=True)
+    discard(draft_of(module))
 
 
 def _was_interrupted(module: Path) -> bool:

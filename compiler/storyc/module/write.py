@@ -26,7 +26,7 @@ from storyc.module.names import module_filename
 from storyc.module.pair import last_compiled, sidecar_bytes, write_pair
 from storyc.module.parse import parse, parse_module
 from storyc.module.sidecar import Sidecar, sidecar_path
-from storyc.saving import contents, replace_file
+from storyc.saving import contents, refuse_read_only, replace_file
 from storyc.tree import Character, with_variables
 from storyc.variables import Comparison, Value
 from storyc_runtime.recall import Recalled
@@ -118,6 +118,7 @@ def plan_modules(
 
 def write_plans(plans: Sequence[WritePlan]) -> None:
     """Write the modules and their sidecars, unless one has changed meanwhile."""
+    _refuse_read_only(plans)
     for writing in (False, True):
         for plan in plans:
             try:
@@ -130,6 +131,11 @@ def write_plans(plans: Sequence[WritePlan]) -> None:
                         replace_file(lines_path(plan.module), plan.lines_after)
                     write_pair(plan.module, plan.after, plan.sidecar_after)
             except OSError as error:
+                if isinstance(error, PermissionError) and error.filename2:
+                    raise StorycError(
+                        f"{error.filename2}: cannot be replaced ({error.strerror}). "
+                        "Check it out of version control, or close what has it open."
+                    ) from error
                 raise StorycError(
                     f"{plan.module.parent}: cannot write here ({error.strerror}). "
                     f"Mend that, {_ELSEWHERE}"
@@ -260,6 +266,24 @@ def _plan(
         lines_before=rows,
         lines_after=merged_rows,
     )
+
+
+def _refuse_read_only(plans: Sequence[WritePlan]) -> None:
+    """Name every file to check out, before any is written."""
+    problems = []
+    for plan in plans:
+        for path, changes in (
+            (plan.module, plan.before != plan.after),
+            (sidecar_path(plan.module), plan.sidecar_changed),
+            (lines_path(plan.module), plan.lines_changed),
+        ):
+            try:
+                if changes:
+                    refuse_read_only(path)
+            except StorycError as error:
+                problems.append(str(error))
+    if problems:
+        raise StorycError("\n".join([*problems, "Nothing was written."]))
 
 
 def _refuse_if_changed(plan: WritePlan) -> None:
