@@ -15,7 +15,7 @@ LAYERS = [
     "learn",
     "module",
     # The compile, which may use neither review nor evaluate.
-    "learning",
+    "learning renames",
     "inputs compiled",
     "compile",
     "review",

@@ -38,7 +38,8 @@ class Compiled:
     @property
     def changed(self) -> bool:
         """Whether the compile changes the module, or its lines."""
-        return self.plan.before != self.plan.after or self.plan.lines_changed
+        plan = self.plan
+        return plan.before != plan.after or plan.lines_changed or bool(plan.moved_from)
 
     @property
     def diff(self) -> str:

@@ -20,6 +20,8 @@ from storyc.module.write import OnDisk, read_modules
 from storyc.nlp.language import is_foreign
 from storyc.progress import Progress
 from storyc.project import encoder_in_use
+from storyc.renames.carrying import carried_over
+from storyc.renames.finding import find_renames
 from storyc.settings import Settings
 from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
 from storyc.story.storyline import is_narrated
@@ -67,7 +69,9 @@ def read_inputs(
     for note in story.notes:
         warn(note)
     cast = chosen_cast(story, sources.characters, aliases, profiles, warn)
-    modules = read_modules(folder, list(cast), writing)
+    renames = find_renames(folder, story, cast, aliases, warn)
+    carried = carried_over(renames, story, cast)
+    modules = read_modules(folder, list(cast), writing, carried)
     earlier = [each.last for each in modules.values() if each.last and not fresh]
     settings = _with_narrator(settings or Settings(), story, aliases, earlier, warn)
     story = replace(story, variables={**story.variables, **settings.variables})
@@ -83,7 +87,8 @@ def read_inputs(
     tokens = server.max_tokens if server else None
     tasks = {}
     for name, profile in cast.items():
-        own = pairs.get(name, ())
+        own, module = pairs.get(name, ()), modules[name]
+        source = module.carried.source if module.carried else module.source
         inputs = Inputs(
             name,
             story,
@@ -93,9 +98,9 @@ def read_inputs(
             settings=settings,
             progress=progress,
             budget=None if tokens is None else tokens * len(own) // lines,
-            edited=edited_nodes(modules[name].source, modules[name].last),
+            edited=edited_nodes(source, module.last),
         )
-        tasks[name] = Task(inputs, modules[name].last, fresh, numbering)
+        tasks[name] = Task(inputs, module.last, fresh, numbering, renames.names)
     return CastInputs(tasks, modules, pairs)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
 
@@ -15,6 +15,7 @@ from storyc.learn.spoilers import without_spoiler_guards
 from storyc.llm import together
 from storyc.module.sidecar import Json, Numbering, Sidecar
 from storyc.progress import Progress, silent
+from storyc.renames.finding import RENAMED
 from storyc.tree import Character
 from storyc.workers import spread
 
@@ -29,6 +30,8 @@ class Task:
     fresh: bool = False
     numbering: Numbering | None = None
     """The story's chapter numbers. None if no story was given."""
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    """The names that have left the story, each with the one that took its place."""
 
     @property
     def basis(self) -> Sidecar | None:
@@ -98,6 +101,9 @@ def sidecar_of(tree: Character, task: Task, learned: LearnedCharacter) -> Sideca
         # So does a search that found nothing.
         before = task.basis.settings
         recorded |= {k: before[k] for k in ("states", "arcs") if k in before}
+    if files:
+        recorded.pop(RENAMED, None)
+        recorded |= {RENAMED: task.renamed} if task.renamed else {}
     memory = {str(origin): x.memory for origin, x in parts.items() if x.memory}
     numbering = task.numbering or (last.numbering if last else None)
     return Sidecar(tree, recorded, memory=memory, numbering=numbering)

@@ -60,7 +60,7 @@ def test_the_version_is_the_installed_one(storyc):
 
 
 @pytest.mark.parametrize(
-    ("arguments", "shown"), [(["--help"], "cast"), (["cast", "script.txt"], "\\u3055")]
+    ("arguments", "shown"), [(["--help"], "cast"), (["cast", "script.txt"], "\u3055")]
 )
 def test_help_and_cast_need_neither_torch_nor_a_unicode_console(
     script, arguments, shown
@@ -70,7 +70,7 @@ def test_help_and_cast_need_neither_torch_nor_a_unicode_console(
         cwd=script.parent,
         env={**os.environ, "PYTHONIOENCODING": "cp1252"},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
         check=True,
     )
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}

@@ -226,9 +226,8 @@ def compile_command(
         print(line)
     stale = [result for result in results if result.changed]
     for result in stale:
-        report = (
-            result.diff if dry_run else f"{result.module}: stale. Run storyc compile."
-        )
+        module = result.plan.moved_from or result.module
+        report = result.diff if dry_run else f"{module}: stale. Run storyc compile."
         print(printable(report))
     if not stale:
         print("Every module is up to date.")

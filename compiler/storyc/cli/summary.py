@@ -39,6 +39,8 @@ def summary(result: Compiled) -> str:
     if rows := (result.plan.lines_after or b"").removeprefix(BOM_UTF8).splitlines():
         recalled = sum(row.lstrip().startswith(b"{") for row in rows)
         lines.append(f"  {_count(recalled, 'line')} to recall.")
+    if old := result.plan.moved_from:
+        lines.append(f"  Renamed from {old.name}. Change what imports or loads it.")
     lines += (f"  {note}" for note in result.notes)
     return "\n".join(lines)
 

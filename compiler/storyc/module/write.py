@@ -56,6 +56,8 @@ class WritePlan:
     lines_before: bytes | None = None
     lines_after: bytes | None = None
     """The file of lines for recall. None if there is none."""
+    moved_from: Path | None = None
+    """Where the module was found, if its character has been renamed since."""
 
     @property
     def lines_changed(self) -> bool:
@@ -67,6 +69,16 @@ class WritePlan:
 
 
 @dataclass(frozen=True)
+class Carried:
+    """A module and its lines with new names in them, which is what a merge takes."""
+
+    found_at: Path
+    source: bytes
+    lines: bytes | None
+    lines_found: bytes | None
+
+
+@dataclass(frozen=True)
 class OnDisk:
     """A module and its sidecar as they were found, each None if it is not there."""
 
@@ -74,13 +86,23 @@ class OnDisk:
     record: bytes | None
     last: Sidecar | None
     """The last compile, which learning builds on and the merge takes for its base."""
+    carried: Carried | None = None
+    """Set if someone was renamed. `last` then has the new names too."""
 
 
 def read_modules(
-    out: Path, names: Sequence[str], writing: bool = True
+    out: Path,
+    names: Sequence[str],
+    writing: bool = True,
+    carried: Mapping[str, OnDisk] = MappingProxyType({}),
 ) -> dict[str, OnDisk]:
     """Read these characters' modules, or report at once all that stands in the way."""
-    found = _for_each(out, names, _read, _folder_problems(out, writing))
+    found = _for_each(
+        out,
+        names,
+        lambda module, name: _read(module, name, carried.get(name)),
+        _folder_problems(out, writing),
+    )
     return dict(zip(dict.fromkeys(names), found, strict=True))
 
 
@@ -130,6 +152,8 @@ def write_plans(plans: Sequence[WritePlan]) -> None:
                     if plan.lines_after is not None:
                         replace_file(lines_path(plan.module), plan.lines_after)
                     write_pair(plan.module, plan.after, plan.sidecar_after)
+                    for old in _files_of(plan.moved_from) if plan.moved_from else ():
+                        old.unlink(missing_ok=True)
             except OSError as error:
                 if isinstance(error, PermissionError) and error.filename2:
                     raise StorycError(
@@ -205,6 +229,9 @@ def _folder_problems(out: Path, writing: bool) -> list[str]:
 
 def _read(module: Path, name: str, known: OnDisk | None = None) -> OnDisk:
     """Return a module and its sidecar, if both are sound and this character's."""
+    if known and known.carried:
+        # If it has changed since, the write is refused.
+        return known
     record, source = contents(sidecar_path(module)), contents(module)
     # Learning takes minutes, in which the writer or another compile may have written.
     if known and (known.source, known.record) == (source, record):
@@ -244,41 +271,46 @@ def _plan(
     prefer: Mapping[str, Side],
     lines: Sequence[Recalled] | None,
 ) -> WritePlan:
-    learned, before, last = sidecar.character, found.source, found.last
+    learned, last, carried = sidecar.character, found.last, found.carried
+    origin = carried.found_at if carried else module
+    before = carried.source if carried else found.source
     if before is None:
         merged = Merged(emit(learned).encode(), edited=False)
     else:
-        merged = merge_module(before, last, learned, str(module), prefer)
-    path, compiled = lines_path(module), last.recall if last else ()
-    rows = merged_rows = contents(path)
+        merged = merge_module(before, last, learned, str(origin), prefer)
+    path, compiled = lines_path(origin), last.recall if last else ()
+    rows = merged_rows = carried.lines if carried else contents(path)
     if lines is not None:
         merged_rows, compiled = merged_lines(path, rows, compiled, lines)
     sidecar = replace(sidecar, edits=merged.edits, recall=compiled)
     return WritePlan(
         module=module,
-        before=before,
+        before=found.source,
         after=merged.source,
         sidecar_before=found.record,
-        sidecar_after=sidecar_bytes(module, sidecar),
+        sidecar_after=sidecar_bytes(origin, sidecar),
         conflicts=merged.conflicts,
         edited=merged.edited,
         sidecar_lost=before is not None and last is None,
-        lines_before=rows,
+        lines_before=carried.lines_found if carried else rows,
         lines_after=merged_rows,
+        moved_from=None if origin == module else origin,
     )
+
+
+def _files_of(module: Path) -> tuple[Path, Path, Path]:
+    return module, sidecar_path(module), lines_path(module)
 
 
 def _refuse_read_only(plans: Sequence[WritePlan]) -> None:
     """Name every file to check out, before any is written."""
     problems = []
     for plan in plans:
-        for path, changes in (
-            (plan.module, plan.before != plan.after),
-            (sidecar_path(plan.module), plan.sidecar_changed),
-            (lines_path(plan.module), plan.lines_changed),
-        ):
+        changed = (plan.before != plan.after, plan.sidecar_changed, plan.lines_changed)
+        files = _files_of(plan.moved_from or plan.module)
+        for path, changes in zip(files, changed, strict=True):
             try:
-                if changes:
+                if changes or plan.moved_from:
                     refuse_read_only(path)
             except StorycError as error:
                 problems.append(str(error))
@@ -287,11 +319,10 @@ def _refuse_read_only(plans: Sequence[WritePlan]) -> None:
 
 
 def _refuse_if_changed(plan: WritePlan) -> None:
-    for path, planned in (
-        (plan.module, plan.before),
-        (sidecar_path(plan.module), plan.sidecar_before),
-        (lines_path(plan.module), plan.lines_before),
-    ):
+    found = (plan.before, plan.sidecar_before, plan.lines_before)
+    expected = dict.fromkeys(_files_of(plan.module))
+    expected |= zip(_files_of(plan.moved_from or plan.module), found, strict=True)
+    for path, planned in expected.items():
         if contents(path) != planned:
             raise StorycError(
                 f"{path}: changed while it was being compiled, and was left as it is. "

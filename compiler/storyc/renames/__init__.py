@@ -1,0 +1,1 @@
+"""Following a character to a new name, with all that was edited and learned."""
