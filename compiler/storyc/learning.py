@@ -152,4 +152,5 @@ def _given_to(front_end: FrontEnd, task: Task) -> Inputs:
     if basis.format < front_end.oldest_format and front_end.wanted(inputs):
         standing = ()
     memory = basis.memory.get(front_end.origin, {})
-    return replace(inputs, standing=standing, memory=memory)
+    machine = basis.character.machine is not None
+    return replace(inputs, standing=standing, memory=memory, keeps_machine=machine)

@@ -39,6 +39,8 @@ class Inputs:
     """This character's share of --max-tokens."""
     edited: Sequence[tuple[str, Path, Node]] = ()
     """The last compile's nodes that the writer changed, each with topic and path."""
+    keeps_machine: bool = False
+    """Whether the last compile's states stand, even if they are not learned again."""
 
     @property
     def until(self) -> int:

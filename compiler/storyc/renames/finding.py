@@ -107,7 +107,9 @@ def find_renames(
 class _Heirs:
     """Who has the lines now that someone had."""
 
-    def __init__(self, story: Storyline, declared: Mapping[str, str], gone: Sequence[str]) -> None:
+    def __init__(
+        self, story: Storyline, declared: Mapping[str, str], gone: Sequence[str]
+    ) -> None:
         self._own: defaultdict[str, list[Action]] = defaultdict(list)
         for action in story.actions:
             for name in action.performers:

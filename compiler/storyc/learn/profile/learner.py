@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 from storyc.learn.frontend import Inputs, Learned
@@ -17,6 +19,8 @@ from storyc.learn.states.from_profile import describes_machine
 from storyc.tree import Block, Section, SourceLine
 
 TOPIC = "Profile"
+_KEPT = "The profile is unchanged, so the model's reading of it is kept."
+_CHANGED = "The profile has changed, and is now read without a model. Pass --model."
 
 
 def learn_profile(inputs: Inputs) -> Learned:
@@ -24,11 +28,14 @@ def learn_profile(inputs: Inputs) -> Learned:
     profile, name = inputs.profile, inputs.name
     if profile is None:
         return Learned()
+    has_machine = inputs.settings.states or inputs.keeps_machine
     paragraphs = [
-        each
-        for each in profile.paragraphs
-        if not (inputs.settings.states and describes_machine(each))
+        x for x in profile.paragraphs if not (has_machine and describes_machine(x))
     ]
+    read = repr(replace(profile, file="", notes=(), paragraphs=tuple(paragraphs)))
+    memory = {"codified": hashlib.sha256(read.encode()).hexdigest()[:12]}
+    if not inputs.chat and inputs.memory == memory:
+        return Learned(inputs.standing, (_KEPT,), memory=memory)
     groups = sentences_of(
         paragraphs, name, [*inputs.story.cast()], profile.second_person
     )
@@ -38,7 +45,7 @@ def learn_profile(inputs: Inputs) -> Learned:
         for group in groups
         for sentence, drafts in zip(group, drafts_of(group), strict=True)
     }
-    notes = []
+    notes = [_CHANGED] if inputs.memory else []
     if inputs.chat and rules:
         proposed = codified(inputs.chat, groups, name, inputs.progress)
         for sentence, drafts in proposed.items():
@@ -69,7 +76,10 @@ def learn_profile(inputs: Inputs) -> Learned:
     sections = tuple(Section(topic, block) for topic, block in blocks.items())
     examples = learn_examples(profile, name)
     return Learned(
-        sections + examples.sections, (*notes, *examples.notes), warnings=(*warnings,)
+        sections + examples.sections,
+        (*notes, *examples.notes),
+        memory=memory if inputs.chat else {},
+        warnings=(*warnings,),
     )
 
 
