@@ -109,6 +109,18 @@ def test_a_checker_that_hangs_does_not_gain_a_thread_on_every_turn(hung):
     assert guide(MARA, SCENE, checker=Batches(), deadline=9).failure is None
 
 
+def test_late_calls_do_not_fail_a_caller_who_can_wait():
+    free = threading.Event()
+
+    def slow(scene, question):
+        return free.wait()
+
+    for _ in range(20):
+        assert guide(MARA, SCENE, checker=slow, deadline=0.01).failure
+    threading.Timer(0.1, free.set).start()
+    assert guide(MARA, SCENE, checker=slow, deadline=30).failure is None
+
+
 def test_a_game_that_quits_lets_a_late_checker_finish():
     code = (
         "import time, character_mara as mara, storyc_runtime as r\n"

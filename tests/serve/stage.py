@@ -13,7 +13,8 @@ import httpx
 import uvicorn
 
 from storyc.module.emit import emit
-from storyc.serve.characters import ModuleFolder
+from storyc.serve.characters import TRIAL_SECONDS, ModuleFolder
+from storyc.serve.connections import TimedProtocol
 from storyc.serve.deadlines import Answerer
 from storyc.serve.routes import application
 from storyc.serve.upstream import Upstream
@@ -54,13 +55,21 @@ def client_of(url):
 
 
 @contextmanager
-def serving(folder, checker=by_word, server=None, token="", deadline=20, origins=()):
+def serving(
+    folder,
+    checker=by_word,
+    server=None,
+    token="",
+    deadline=20,
+    origins=(),
+    trial_seconds=TRIAL_SECONDS,
+    http=TimedProtocol,
+):
     """Yield a client of a server in this process, whose checker a test can script."""
     upstream = Upstream(server) if server else None
-    app = application(
-        ModuleFolder(folder), Answerer(checker, deadline), upstream, token, origins
-    )
-    running = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+    modules = ModuleFolder(folder, trial_seconds)
+    app = application(modules, Answerer(checker, deadline), upstream, token, origins)
+    running = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", http=http))
     listener = socket.create_server(("127.0.0.1", 0))
     threading.Thread(target=running.run, args=[[listener]], daemon=True).start()
     try:

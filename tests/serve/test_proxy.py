@@ -46,8 +46,8 @@ def ask(client, messages=STORMY, **fields):
 def test_guidance_joins_the_single_leading_system_message(folder):
     messages = [
         {"role": "system", "content": "Be brief."},
-        {"role": "user", "content": [{"type": "text", "text": "A storm!"}]},
         {"role": "developer", "content": "No swearing."},
+        {"role": "user", "content": [{"type": "text", "text": "A storm!"}]},
     ]
     with chatting(folder, "Reef the sail!") as (client, model):
         assert [each.id for each in client.models.list()] == ["Mara", "Odo"]
@@ -56,7 +56,7 @@ def test_guidance_joins_the_single_leading_system_message(folder):
     [sent] = model.requests
     system, *rest = sent.pop("messages")
     assert sent == {"model": "big", "seed": 7, "min_p": 0.1}
-    assert rest == [messages[1]] and system["role"] == "system"
+    assert rest == [messages[2]] and system["role"] == "system"
     assert system["content"].startswith("Be brief.\n\nNo swearing.")
     assert "- Mara shouts." in system["content"] and "rests" not in system["content"]
 

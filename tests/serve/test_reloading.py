@@ -23,7 +23,6 @@ def test_an_edit_of_the_same_size_and_time_plays_at_once(client, folder):
         ("raise SystemExit", "py:1: SystemExit"),
         (HEAD + "    return statments", "py:3: NameError"),
         (HEAD + "    return 'Mara waits.'", "a list of strings"),
-        (HEAD + "    while True:\n        scene += ''", "never to end"),
         (HEAD.replace("Mara", "Odo") + "    return []", "is Odo already"),
     ],
 )

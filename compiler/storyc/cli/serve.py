@@ -1,6 +1,8 @@
 """`storyc serve`."""
 
 import logging
+import os
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +11,8 @@ import typer
 
 from storyc.cli import model_options as options
 from storyc.cli.terminal import printable, warn
+
+_INTERRUPTED = 130
 
 
 def serve(
@@ -61,6 +65,14 @@ def serve(
             origins=allow_origin or (),
             checking=not no_checker,
         )
+    except KeyboardInterrupt:
+        # Python's own exit waits for a thread that hangs, and aborts if one is inside
+        # a model. The server has nothing to save.
+        try:
+            sys.stdout.flush()
+            sys.stderr.flush()
+        finally:
+            os._exit(_INTERRUPTED)
     finally:
         logging.getLogger().removeHandler(log)
 

@@ -3,26 +3,24 @@
 from __future__ import annotations
 
 import logging
-import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
-from types import FrameType, ModuleType
-from typing import Any
+from types import ModuleType
 
 from storyc.errors import StorycError
 from storyc.review.scene_tests.importing import crash_in
-from storyc.serve.loading import load_module
+from storyc.serve.loading import EndlessError, importing, run_module
+from storyc.serve.watchdog import Watched
 from storyc_runtime import FixedAnswers, advance, use
 
 REHEARSAL = "Someone: Hello."
-# A reload takes milliseconds. One that hangs must not hold up the other requests.
-_RELOAD_SECONDS = 0.5
-# Lines run in a rehearsal. A large module takes a few thousand.
-_MOST_STEPS = 1_000_000
+# A trial takes milliseconds, besides any libraries that the module imports.
+TRIAL_SECONDS = 3.0
+_LOOKS_IN_A_TRIAL = 10
 
 _log = logging.getLogger("storyc.serve")
 _Stamp = tuple[int, int, int, int]
@@ -60,26 +58,49 @@ class LoadedCast:
 class ModuleFolder:
     """Loads each character_*.py in a folder, and again whenever it changes."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, trial_seconds: float = TRIAL_SECONDS) -> None:
         self._folder = folder
+        self._trial_seconds = trial_seconds
         self._stamps: dict[Path, _Stamp] = {}
         self._loaded = LoadedCast({}, {})
+        self._endless: set[Path] = set()
         self._lock = threading.Lock()
+        self._reload: threading.Thread | None = None
+        self._began = 0.0
 
-    def loaded(self) -> LoadedCast:
-        """Return the characters as their files now stand."""
-        if self._lock.acquire(timeout=_RELOAD_SECONDS):
-            try:
-                self._refresh()
-            finally:
-                self._lock.release()
+    @property
+    def names(self) -> list[str]:
+        """Who could be played at the last look."""
+        return [role.name for role in self._loaded.cast]
+
+    def loaded(self, patience: float | None = None) -> LoadedCast:
+        """Return the characters as their files now stand.
+
+        Once a reload has taken `patience` seconds, return them as they last stood.
+        """
+        with self._lock:
+            if not self._reload and _stamps(self._folder) != self._stamps:
+                self._began = time.monotonic()
+                self._reload = threading.Thread(target=self._catch_up, daemon=True)
+                self._reload.start()
+            reload, taken = self._reload, time.monotonic() - self._began
+        if reload:
+            reload.join(None if patience is None else patience - taken)
         return self._loaded
 
-    def _refresh(self) -> None:
-        before, now = self._stamps, _stamps(self._folder)
-        if now == before:
-            return
-        self._stamps = now
+    def _catch_up(self) -> None:
+        while True:
+            with self._lock:
+                if (now := _stamps(self._folder)) == self._stamps:
+                    self._reload = None
+                    return
+            try:
+                self._refresh(now)
+            except Exception:  # Or nothing would ever be reloaded again.
+                _log.exception("%s: not reloaded.", self._folder)
+
+    def _refresh(self, now: dict[Path, _Stamp]) -> None:
+        before, self._stamps = self._stamps, now
         changed = {path for path, _ in before.items() ^ now.items()}
         # Any module may import a file that lies beside it.
         stale = changed if all(map(_is_module, changed)) else now.keys()
@@ -89,11 +110,17 @@ class ModuleFolder:
         for path in sorted(filter(_is_module, now)):
             if path not in stale and path not in old.problems:
                 continue
+            if path not in stale and path in self._endless:
+                problems[path] = old.problems[path]
+                continue
+            self._endless.discard(path)
             try:
                 roles[path] = self._load(path, roles)
                 if before:
                     _log.info("%s: loaded %s.", path, roles[path].name)
             except StorycError as error:
+                if isinstance(error, EndlessError):
+                    self._endless.add(path)
                 kept = " The last good version still plays." if path in roles else ""
                 problems[path] = f"{error}{kept}"
                 if problems[path] != old.problems.get(path):
@@ -105,9 +132,7 @@ class ModuleFolder:
     def _load(self, path: Path, roles: dict[Path, LoadedCharacter]) -> LoadedCharacter:
         if path.is_symlink() and path.resolve().parent != self._folder.resolve():
             raise StorycError(f"{path}: a link out of the folder. Copy the file in.")
-        with _bounded(path):
-            _rehearse(path)
-        module = load_module(path)
+        module = self._tried(path)
         for other in roles.values():
             if other.name == module.CHARACTER and other.path != path:
                 raise StorycError(
@@ -116,10 +141,21 @@ class ModuleFolder:
                 )
         return LoadedCharacter(module.CHARACTER, path, module)
 
+    def _tried(self, path: Path) -> ModuleType:
+        with importing(self._folder):
+            trial = Watched(path, lambda: _rehearsed(path))
+            pause = self._trial_seconds / _LOOKS_IN_A_TRIAL
+            while not wait([trial.outcome], pause).done:
+                if said := trial.stop_if_stuck(self._trial_seconds - pause):
+                    # Time for it to unwind, before the next import starts.
+                    wait([trial.outcome], pause)
+                    raise EndlessError(said)
+        return trial.outcome.result()
 
-def _rehearse(path: Path) -> None:
+
+def _rehearsed(path: Path) -> ModuleType:
     """Play a spare copy, since a misspelt name in a function imports without error."""
-    module = load_module(path)
+    module = run_module(path)
     for answer in True, False, None:
         try:
             with use(FixedAnswers({}, default=answer)):
@@ -129,6 +165,7 @@ def _rehearse(path: Path) -> None:
                 raise TypeError("parse_by_scene must return a list of strings")
         except (Exception, SystemExit) as error:
             raise StorycError(f"{crash_in(path, error)}. Mend the module.") from error
+    return run_module(path)
 
 
 def _rehearse_states(module: ModuleType) -> None:
@@ -145,26 +182,6 @@ def _rehearse_states(module: ModuleType) -> None:
         raise TypeError("VARIABLES must give each name a number, boolean or string")
     for state in states or [None]:
         advance(module, state, REHEARSAL)
-
-
-@contextmanager
-def _bounded(path: Path) -> Iterator[None]:
-    """Raise in a loop that never ends, since nothing can stop its thread later."""
-    source, steps = str(path.resolve()), count()
-
-    def step(frame: FrameType, event: str, argument: object) -> Any:
-        if frame.f_code.co_filename != source:
-            return None
-        if next(steps) > _MOST_STEPS:
-            raise TimeoutError("this seems never to end")
-        return step
-
-    before = sys.gettrace()
-    sys.settrace(step)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
 
 
 def _is_module(path: Path) -> bool:

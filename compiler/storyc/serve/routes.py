@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from collections.abc import Collection
 from importlib.metadata import version
 from typing import Any
@@ -20,6 +21,7 @@ from storyc.serve import schemas as forms
 from storyc.serve.auth import AccessMiddleware
 from storyc.serve.characters import LoadedCharacter, ModuleFolder
 from storyc.serve.chat_scene import actions_of, with_guidance
+from storyc.serve.connections import StoppingMiddleware
 from storyc.serve.deadlines import Answerer
 from storyc.serve.errors import Json, explain
 from storyc.serve.turns import TurnRequest
@@ -27,6 +29,8 @@ from storyc.serve.upstream import Upstream
 from storyc.story.storyline import SCENE_LENGTH
 
 _LINE_CHARS = forms.MAX_SCENE_CHARS // SCENE_LENGTH
+# A reload takes milliseconds. While a slow one lasts, the last good version plays.
+_RELOAD_SECONDS = 1.0
 
 
 def application(
@@ -37,6 +41,7 @@ def application(
     origins: Collection[str] = (),
 ) -> ASGIApp:
     """Return the ASGI application, which web pages at `origins` may call."""
+    modules.loaded()
     app = FastAPI(
         title="storyc",
         version=version("storyc"),
@@ -48,11 +53,13 @@ def application(
         dependencies=[Depends(HTTPBearer(auto_error=False))] if token else [],
     )
     app.add_middleware(AccessMiddleware, token=token, origins=origins)
+    app.add_middleware(StoppingMiddleware)
     for kind in AnyHTTPException, RequestValidationError, Exception:
         app.add_exception_handler(kind, explain)
 
-    async def role_of(name: str) -> LoadedCharacter:
-        loaded = await run_in_threadpool(modules.loaded)
+    async def role_of(name: str, seconds: float) -> LoadedCharacter:
+        patience = min(_RELOAD_SECONDS, seconds / 2)
+        loaded = await run_in_threadpool(modules.loaded, patience)
         if role := loaded.find(name):
             return role
         known = one_line(", ".join(each.name for each in loaded.cast)) or "nobody"
@@ -94,9 +101,11 @@ def application(
     @app.post("/guide", response_model=forms.GuideResponse)
     async def guide(asked: forms.GuideRequest) -> dict[str, Any]:
         """Say what guides a character's next action in a scene."""
-        role = await role_of(asked.character)
-        turn = TurnRequest(**asked.model_dump(exclude={"character"}))
-        guidance, saved = await answerer.guide(role, turn)
+        seconds = answerer.seconds_for(asked.deadline)
+        end = time.monotonic() + seconds
+        role = await role_of(asked.character, seconds)
+        turn = TurnRequest(**asked.model_dump(exclude={"character", "deadline"}))
+        guidance, saved = await answerer.guide(role, turn, end)
         return {
             "character": role.name,
             "statements": guidance.statements,
@@ -113,7 +122,7 @@ def application(
         """List the characters as OpenAI lists models."""
         listed = [
             {"id": role.name, "object": "model", "created": 0, "owned_by": "storyc"}
-            for role in modules.loaded().cast
+            for role in modules.loaded(_RELOAD_SECONDS).cast
         ]
         return {"object": "list", "data": listed}
 
@@ -124,7 +133,9 @@ def application(
         # Most chat apps let their user type a model's name, and add no field.
         if found := re.fullmatch(r"(.+)@([0-9]{1,9})", name):
             name, chapter = found[1], chapter or int(found[2])
-        role = await role_of(name)
+        seconds = answerer.seconds_for(None)
+        end = time.monotonic() + seconds
+        role = await role_of(name, seconds)
         if upstream is None:
             raise HTTPException(
                 400, "There is no model to answer. Start the server with --model."
@@ -132,8 +143,9 @@ def application(
         body = await request.json()
         for ours in "chapter", "variables", "to":
             body.pop(ours, None)
+        actions = actions_of(body["messages"], role.name, cast=modules.names)
         # A chat client cannot be asked to send less, so only the checker sees less.
-        lines = [line[:_LINE_CHARS] for line in actions_of(body["messages"], role.name)]
+        lines = [line[:_LINE_CHARS] for line in actions]
         turn = TurnRequest(
             "\n".join(lines[-SCENE_LENGTH:]),
             actions=lines,
@@ -142,7 +154,7 @@ def application(
             to=asked.to,
             replayed=True,
         )
-        guidance, _ = await answerer.guide(role, turn)
+        guidance, _ = await answerer.guide(role, turn, end)
         messages = with_guidance(body["messages"], guidance)
         forwarded = {**body, "messages": messages}
         return await upstream.forward(forwarded, role.name)

@@ -14,8 +14,11 @@ from storyc.errors import StorycError
 from storyc.llm.server import Server, address_of
 from storyc.serve.auth import TOKEN_VARIABLE, allowed_origin, is_loopback
 from storyc.serve.characters import REHEARSAL, LoadedCharacter, ModuleFolder
+from storyc.serve.connections import TimedProtocol
 from storyc.serve.deadlines import Answerer
+from storyc.serve.memory import collect_sooner, share_one_heap
 from storyc.serve.routes import application
+from storyc.serve.shared_checker import is_local
 from storyc.serve.upstream import Upstream
 from storyc_runtime import Checker, NoCheckerError, guide, no_checker
 from storyc_runtime.discovery import default_checker
@@ -24,7 +27,7 @@ from storyc_runtime.discovery import default_checker
 _SHORTEST_TOKEN = 16
 _LONGEST_DEADLINE = 3600
 # On Ctrl-C, a reply that is nearly done may finish.
-_GRACE_SECONDS = 3
+_GRACE_SECONDS = 1
 
 
 def serve(
@@ -45,6 +48,7 @@ def serve(
         raise StorycError(
             f"--deadline: out of range. Give up to {_LONGEST_DEADLINE} seconds."
         )
+    share_one_heap()
     modules = _open_folder(folder)
     cast = modules.loaded().cast
     upstream = Upstream(server) if server else None
@@ -57,12 +61,14 @@ def serve(
         app = application(modules, answerer, upstream, token, origins)
         config = uvicorn.Config(
             app,
+            http=TimedProtocol,
             log_config=None,
             access_log=False,
             lifespan="off",
             ws="none",
             timeout_graceful_shutdown=_GRACE_SECONDS,
         )
+        collect_sooner()
         shown = f"[{host}]" if ":" in host else host
         ready(f"http://{shown}:{port}", [role.name for role in cast])
         uvicorn.Server(config).run([listener])
@@ -127,7 +133,7 @@ def _checker(cast: Sequence[LoadedCharacter], port: int) -> Checker:
     except NoCheckerError as error:
         raise StorycError(str(error)) from error
     # Ours load their models at the first question. Any other may charge for one.
-    if type(checker).__module__.startswith("storyc."):
+    if is_local(checker):
         for role in cast:
             guide(role.module, REHEARSAL, checker=checker)
     return checker

@@ -30,7 +30,6 @@ class TurnRequest:
     to: str | None = None
     top_k: int | None = None
     max_chars: int | None = None
-    deadline: float | None = None
     state: Saved | str | None = None
     actions: Sequence[str] = ()
     probabilistic: bool = False

@@ -177,8 +177,13 @@ class Inquiry:
         with _overdue_lock:
             for finished in [each for each in _overdue if not each.is_alive()]:
                 del _overdue[finished]
-            busy = sum(each == self._checker for each in _overdue.values())
-        if busy >= _MOST_OVERDUE or time.monotonic() >= self._end:
+            ahead = [each for each, its in _overdue.items() if its == self._checker]
+        # Others' short deadlines must not fail a caller who has time to wait.
+        while time.monotonic() < self._end:
+            if sum(each.is_alive() for each in ahead) < _MOST_OVERDUE:
+                break
+            time.sleep(0.01)
+        else:
             return False
         thread = threading.Thread(target=copy_context().run, args=[ask], daemon=True)
         try:

@@ -1,0 +1,73 @@
+"""One checker for many clients, which does no work for those who have gone."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from contextvars import ContextVar
+
+from storyc_runtime import Cached, Checker
+
+answered: ContextVar[threading.Event] = ContextVar("answered")
+"""Set once the request that this thread works for has had its reply."""
+# A checker may queue its calls. While this many are late, a new one is held back for a
+# moment, so that clients with short deadlines give up before they lengthen the queue.
+_MOST_LATE = 3
+_HOLD_SECONDS = 1.0
+
+
+def is_local(checker: Checker) -> bool:
+    """Whether this is one of our own models, which run in this process."""
+    return type(checker).__module__.startswith("storyc.")
+
+
+class SharedChecker(Cached):
+    """Drops a late request's questions, which would keep all the others waiting."""
+
+    def __init__(self, checker: Checker) -> None:
+        super().__init__(checker)
+        self._local = local = is_local(checker)
+        # Ours take one question at a time. Queued here, a question can be dropped.
+        self._queue = threading.Lock() if local else nullcontext()
+        self._calls: list[threading.Event] = []
+        self._batches = hasattr(checker, "batch")
+        if chances := getattr(checker, "chances", None):
+            self._weigh, self.chances = chances, self._chances
+
+    def batch(self, scene: str, questions: Sequence[str]) -> list[bool | None]:
+        """Return the answers, or raise TimeoutError once nobody waits for them."""
+        self._hold_back()
+        answers = []
+        for part in _parts(questions, whole=self._batches and not self._local):
+            with self._turn():
+                answers += super().batch(scene, part)
+        return answers
+
+    def _chances(self, scene: str, questions: Sequence[str]) -> list[float]:
+        self._hold_back()
+        chances: list[float] = []
+        for part in _parts(questions, whole=not self._local):
+            with self._turn():
+                chances.extend(self._weigh(scene, part))
+        return chances
+
+    def _hold_back(self) -> None:
+        if sum(over.is_set() for over in self._calls[:]) >= _MOST_LATE:
+            answered.get().wait(_HOLD_SECONDS)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        over = answered.get()
+        with self._queue:
+            if over.is_set():
+                raise TimeoutError("the request is over")
+            self._calls.append(over)
+            try:
+                yield
+            finally:
+                self._calls.remove(over)
+
+
+def _parts(questions: Sequence[str], whole: bool) -> list[list[str]]:
+    return [list(questions)] if whole else [[each] for each in questions]
