@@ -12,6 +12,7 @@ from functools import partial
 
 import black
 import libcst as cst
+from black.parsing import InvalidInput
 
 from storyc.module import literals
 from storyc.module.emit import emit
@@ -87,7 +88,7 @@ def renamed_source(
     }
     with warnings.catch_warnings(action="ignore"):
         code = syntax.visit(_Renaming(rename, identifiers)).code
-        with suppress(black.InvalidInput):
+        with suppress(InvalidInput):
             if black.format_str(syntax.code, mode=black.Mode()) == syntax.code:
                 code = black.format_str(code, mode=black.Mode())
     return code.encode(syntax.encoding, "backslashreplace")
