@@ -155,6 +155,7 @@ TURNS = edited(
     ("def parse_by", "@takes_turn\ndef parse_by"),
 )
 IMPORT = "from storyc_runtime import check_scene, takes_turn\n"
+OWN = TURNS.replace("by_scene(scene: str", "by_scene(scene: str, mood=0")
 STAYS = "def next_state(state, scene, action):\n    return state\n"
 BY_NAME = {"scene": "", "chapter": 12}
 
@@ -179,6 +180,8 @@ def called(source, function, arguments):
             "+CHAPTERS = 12",
         ),
         (TURNS, TURNS.replace("@takes_turn\n", ""), ENTRY, BY_NAME, "-@takes_turn"),
+        (OWN, OWN.replace("@takes_turn\n", ""), ENTRY, BY_NAME, ""),
+        (OWN, TURNS, ENTRY, {"scene": "", "mood": 1}, "mood"),
         (TURNS, TURNS.replace(IMPORT, "") + IMPORT, ENTRY, BY_NAME, "could notice"),
         (
             MODULE,
@@ -195,7 +198,7 @@ def called(source, function, arguments):
             "+def next_state(state, scene, line):",
         ),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_call_that_would_now_fail_is_a_change(
     diff, old, new, function, arguments, said
