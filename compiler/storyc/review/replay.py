@@ -10,6 +10,14 @@ from storyc.progress import Progress, silent
 from storyc.story.storyline import Storyline
 from storyc_runtime import Checker, use
 from storyc_runtime.choice import chosen_checker
+from storyc_runtime.discovery import is_none
+
+
+def has_chosen_checker() -> bool:
+    """Whether the user asked for a checker, rather than for none or for the default."""
+    chosen = chosen_checker()
+    named = chosen is not None or os.environ.get("STORYC_CHECKER", "").strip()
+    return bool(named) and not is_none(chosen)
 
 
 def story_checker(

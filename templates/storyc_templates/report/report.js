@@ -6,7 +6,7 @@ const articles = [...document.querySelectorAll("article")];
 const COLUMNS = 200;
 // One firing among many scenes must still be seen.
 const LOWEST_BAR = 0.3;
-const OUTCOMES = { y: "yes", n: "no", u: "unsure" };
+const OUTCOMES = { y: "yes", n: "no", u: "unsure", x: "not replayed" };
 
 const all = (root, selector) => [...root.querySelectorAll(selector)];
 const along = (line) => (line + 0.5) / script.lines.length;
@@ -29,8 +29,28 @@ function reaches(node) {
   return (scene) => answers[scene] === wanted;
 }
 
+/** Return a test of whether a scene that may reach this node was not replayed. */
+function unknown(node) {
+  const answers = node.closest(".fork")?.dataset.answers ?? "";
+  return (scene) => answers[scene] === "x";
+}
+
+/** Return text without its case, accents and punctuation. */
+function plain(text) {
+  const bare = text.normalize("NFKD").toLowerCase().replace(/[\p{M}'‘’ʼ`]/gu, "");
+  return bare.replace(/[^\p{L}\p{N}]+/gu, " ").trim() || text.trim();
+}
+
+/** Return the places of the lines that lead up to this one. */
+function leadingTo(line) {
+  const length = Math.min(line, script.sceneLength);
+  return script.scenes[line] ?? Array.from({ length }, (_, n) => line - length + n);
+}
+
+const chapterAt = (line) => script.chapters.findLast(({ start }) => start <= line);
+
 /** Draw a bar a column, as tall as the share of its scenes in which a rule fires. */
-function bars(lines, fires) {
+function bars(lines, fires, className = "fires") {
   const scenes = new Array(COLUMNS).fill(0);
   const fired = [...scenes];
   lines.forEach((line, scene) => {
@@ -43,6 +63,7 @@ function bars(lines, fires) {
   const path = svg.appendChild(document.createElementNS(space, "path"));
   const bar = (count, x) =>
     count ? `M${x} 1v${-Math.max(LOWEST_BAR, count / scenes[x])}h1V1z` : "";
+  svg.setAttribute("class", className);
   svg.setAttribute("viewBox", `0 0 ${COLUMNS} 1`);
   svg.setAttribute("preserveAspectRatio", "none");
   path.setAttribute("d", fired.map(bar).join(""));
@@ -50,11 +71,12 @@ function bars(lines, fires) {
 }
 
 function drawPlots(article, lines) {
-  for (const rule of all(article, ".rule")) {
+  for (const rule of all(article, ".rule:has(.plot)")) {
     const dots = all(rule, "[data-scene]").map((quote) =>
       placed(element("i", "dot"), along(lines[quote.dataset.scene])),
     );
-    rule.querySelector(".plot").append(bars(lines, reaches(rule)), ...dots);
+    const gaps = bars(lines, unknown(rule), "gaps");
+    rule.querySelector(".plot").append(gaps, bars(lines, reaches(rule)), ...dots);
   }
   script.chapters.forEach(({ start, title, file }, at) => {
     const end = script.chapters[at + 1]?.start ?? script.lines.length;
@@ -74,8 +96,8 @@ function lightPath(article, scene) {
   for (const fork of all(article, ".fork")) {
     const letter = fork.dataset.answers[scene];
     const answer = fork.querySelector(".answer");
-    answer.textContent = OUTCOMES[letter] ?? "";
-    answer.dataset.given = letter;
+    const silent = fork.matches(".certain") && letter !== "x";
+    answer.textContent = silent || !fork.matches(".lit") ? "" : OUTCOMES[letter];
   }
   for (const quote of all(article, "[data-scene]")) {
     quote.setAttribute("aria-current", Number(quote.dataset.scene) === scene);
@@ -91,12 +113,15 @@ function scriptLine(index, className = "") {
 
 function showScene(article, lines, scene) {
   const line = lines[scene];
-  const chapter = script.chapters.findLast(({ start }) => start <= line);
-  const length = Math.min(line, script.sceneLength);
-  const before = script.scenes[line] ?? Array.from({ length }, (_, n) => line - length + n);
-  const given = all(article, ".arm .rule.lit .statement").map((statement) =>
-    element("li", "", statement.firstChild.textContent),
+  const chapter = chapterAt(line);
+  const before = leadingTo(line);
+  const given = all(article, ".arm .rule.lit:not(.exchange) .statement").map((statement) =>
+    element("li", "", statement.firstChild.textContent.trim()),
   );
+  if (!given.length) given.push(element("li", "none", "None is known to apply."));
+  if (all(article, ".fork").some((fork) => unknown(fork)(scene))) {
+    given.push(element("li", "none", "Some conditions were not replayed in this scene."));
+  }
   const part = (selector) => article.querySelector(selector);
   part(".place").textContent = chapter.title || chapter.file;
   part(".scene .where").textContent =
@@ -104,10 +129,67 @@ function showScene(article, lines, scene) {
   part("[type=range]").value = scene + 1;
   part(".lines").replaceChildren(...before.map((n) => scriptLine(n)), scriptLine(line, "next"));
   part(".lines").scrollTop = part(".lines").scrollHeight;
-  part(".guidance").replaceChildren(
-    ...(given.length ? given : [element("li", "none", "Only the rules that always apply.")]),
-  );
+  part(".guidance").replaceChildren(...given);
   article.style.setProperty("--at", `${100 * along(line)}%`);
+}
+
+function showRecall(article, scene) {
+  const { lines, scenes } = script.recall[articles.indexOf(article)];
+  const rows = (scenes[scene] ?? []).map((place) => {
+    const row = element("li", "");
+    row.append(element("b", "", lines[place][0]), element("span", "", lines[place][1]));
+    return row;
+  });
+  article.querySelector(".recalled")?.replaceChildren(...(rows.length ? rows : ["Nothing."]));
+}
+
+function showValues(article, scene) {
+  const values = script.values[articles.indexOf(article)][scene];
+  const names = all(article, ".variables [scope=row]").map((cell) => cell.textContent);
+  const pairs = names.map((name, n) => `${name} = ${values[n]}`);
+  article.querySelector(".values")?.replaceChildren(pairs.join(", "));
+}
+
+/** Mark the lines of the chosen scene that have this text, and scroll to them. */
+function markLine(article, text) {
+  for (const row of all(article, ".lines li")) {
+    if (row.lastChild.textContent !== text) continue;
+    row.classList.add("found");
+    row.parentElement.scrollTop = row.offsetTop;
+  }
+}
+
+/** On a narrow screen the scene is not beside the rules, so go to it and offer the way back. */
+function reveal(article, from) {
+  const aside = article.querySelector("aside");
+  aside.scrollTop = 0;
+  if (getComputedStyle(aside).position === "sticky") return;
+  const back = article.querySelector(".back");
+  back.hidden = false;
+  back.onclick = () => {
+    back.hidden = true;
+    from.scrollIntoView({ block: "center" });
+    from.focus({ preventScroll: true });
+  };
+  aside.scrollIntoView();
+  back.focus({ preventScroll: true });
+}
+
+/** Return the lines that have these words, whoever says them. Those in a scene go first. */
+function search(words, lines) {
+  const sceneOf = new Map();
+  lines.forEach((line, scene) => {
+    for (const place of [...leadingTo(line), line]) {
+      if (!sceneOf.has(place)) sceneOf.set(place, scene);
+    }
+  });
+  const wanted = plain(words);
+  const has = ([speaker, text]) =>
+    plain(`${speaker} ${text}`).includes(wanted) || text.includes(wanted);
+  const found = script.lines.flatMap((line, place) =>
+    has(line) ? [{ place, scene: sceneOf.get(place) }] : [],
+  );
+  return found.sort((a, b) => (a.scene === undefined) - (b.scene === undefined));
 }
 
 /** Plot when each state holds, and light the chosen scene's state and phases. */
@@ -117,12 +199,12 @@ function followTurns(article, lines, chapters) {
     plot.append(bars(lines, (scene) => states[scene] === n));
   });
   article.addEventListener("scene", ({ detail: { scene } }) => {
-    all(article, ".state").forEach((node, n) => node.classList.toggle("lit", states[scene] === n));
+    all(article, ".state").forEach((node, n) => node.classList.toggle("lit", states?.[scene] === n));
     for (const phase of all(article, ".phase")) {
       const { first, last } = phase.dataset;
       phase.classList.toggle("lit", first <= chapters[scene] && chapters[scene] <= (last || Infinity));
     }
-    const state = article.querySelector(".state.lit")?.dataset.state;
+    const state = article.querySelector(".state.lit")?.dataset.name;
     if (state) article.querySelector(".scene .where").append(` · state: ${state}`);
   });
 }
@@ -131,12 +213,15 @@ function followTurns(article, lines, chapters) {
 function start(article, lines) {
   const scenes = [...lines.keys()];
   let chosen = 0;
+  let sought = {};
 
   function choose(scene) {
     if (scene === undefined) return;
     chosen = scene;
     lightPath(article, scene);
     showScene(article, lines, scene);
+    showRecall(article, scene);
+    showValues(article, scene);
     article.dispatchEvent(new CustomEvent("scene", { detail: { scene, line: lines[scene] } }));
   }
 
@@ -153,11 +238,17 @@ function start(article, lines) {
     if (!target) return;
     event.preventDefault();
     const among = scenes.filter(reaches(target));
-    if (target.dataset.scene) return choose(Number(target.dataset.scene));
-    if (target.dataset.step) return step(among, Number(target.dataset.step));
-    const { left, width } = target.getBoundingClientRect();
-    const distance = (scene) => Math.abs(along(lines[scene]) - (event.clientX - left) / width);
-    choose(among.sort((a, b) => distance(a) - distance(b))[0]);
+    if (target.dataset.scene) {
+      choose(Number(target.dataset.scene));
+      markLine(article, target.querySelector("q").textContent);
+    } else if (target.dataset.step) {
+      step(among, Number(target.dataset.step));
+    } else {
+      const { left, width } = target.getBoundingClientRect();
+      const distance = (scene) => Math.abs(along(lines[scene]) - (event.clientX - left) / width);
+      choose((among.length ? among : [...scenes]).sort((a, b) => distance(a) - distance(b))[0]);
+    }
+    if (!target.closest("aside")) reveal(article, target);
   });
   article.querySelector(".tree").addEventListener("keydown", (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -170,19 +261,28 @@ function start(article, lines) {
   });
   article.querySelector("form").addEventListener("submit", (event) => {
     event.preventDefault();
-    const words = article.querySelector("[type=search]").value.toLowerCase();
-    const found = scenes.filter((n) => script.lines[lines[n]][1].toLowerCase().includes(words));
-    step(found, 1);
-    article.querySelector("output").textContent = found.length
-      ? `${found.indexOf(chosen) + 1} of ${found.length}`
-      : "Not found";
+    const words = article.querySelector("[type=search]").value;
+    const output = article.querySelector("output");
+    const found = search(words, lines);
+    sought = { words, at: words === sought.words ? (sought.at + 1) % found.length : 0 };
+    output.textContent = found.length ? `${sought.at + 1} of ${found.length}` : "Not found";
+    if (!found.length) return;
+    const { place, scene } = found[sought.at];
+    const [speaker, text, number] = script.lines[place];
+    if (scene === undefined) {
+      const where = `${chapterAt(place).file}:${number}`;
+      output.append(`, in none of these scenes. ${where}: ${speaker && `${speaker}: `}${text}`);
+    } else {
+      choose(scene);
+      markLine(article, text);
+    }
   });
 
   drawPlots(article, lines);
   followTurns(article, lines, script.chapterOf[articles.indexOf(article)]);
   // Open on a scene that shows what the page is for.
-  const first = article.querySelector(".arm");
-  choose(scenes.find(reaches(first ?? article)) ?? 0);
+  const arms = all(article, ".fork:not(.certain) > .arm[data-answer=y]");
+  choose(arms.map((arm) => scenes.find(reaches(arm))).find((scene) => scene > 0) ?? 0);
 }
 
 const started = new Set();

@@ -41,6 +41,8 @@ class Phase:
     moments: tuple[SourceLine, ...] = ()
     support: Tally = Tally()
     """In how many of the phase's actions it shows, if that was counted."""
+    baseline: Tally = Tally()
+    """The same, in the whole story."""
 
     def covers(self, chapter: int) -> bool:
         """Whether this chapter lies in the phase."""
@@ -118,14 +120,12 @@ def arcs_in(character: Character, compiled: Character | None = None) -> tuple[Ar
 
 def _as_branch(arc: Arc, place: int) -> Branch:
     phase = arc.phases[place]
-    counts = [each.support for each in arc.phases]
-    overall = Tally(sum(c.shown for c in counts), sum(c.scenes for c in counts))
     behaviour = f"{Origin.ARCS}:{arc.title.replace(':', '')}:{place + 1}:{phase.label}"
     quotes = (Quote(line.text, line.chapter) for line in phase.moments)
     statement = Statement(
         phase.description,
         next(quotes, None),
-        Evidence(behaviour, phase.support, overall, phase.moments),
+        Evidence(behaviour, phase.support, phase.baseline, phase.moments),
     )
     return Branch(InChapters(phase.first, phase.last), (statement,))
 
@@ -139,6 +139,7 @@ def _as_phase(branch: Branch, place: int, evidence: Evidence | None) -> Phase:
         " ".join(statement.text for statement in _statements_in(branch)),
         evidence.lines if evidence else (),
         evidence.support if evidence else Tally(),
+        evidence.baseline if evidence else Tally(),
     )
 
 

@@ -14,6 +14,7 @@ from storyc.learn.arcs.axes import ATTENTION, Axis
 from storyc.learn.keyless.evidence import supported, tally
 from storyc.learn.keyless.record import Mask, TaggedPairs
 from storyc.nlp.tags import SURE
+from storyc.tree import Tally
 
 MOVES_NAMED = 2
 # A move is named only if the phase shows it more than once.
@@ -40,7 +41,9 @@ def arc_along(
     for span, mask, level in zip(spans, masks, levels, strict=True):
         phase = _phase(axis, int(level > middle), span, mask, record)
         if phases and phases[-1].description == phase.description:
-            phases[-1] = replace(phases[-1], last=phase.last)
+            one, other = phases[-1].support, phase.support
+            both = Tally(one.shown + other.shown, one.scenes + other.scenes)
+            phases[-1] = replace(phases[-1], last=phase.last, support=both)
         else:
             phases.append(phase)
     if len(phases) < 2:
@@ -56,6 +59,8 @@ def _phase(
 ) -> Phase:
     pole, other = axis.poles[side], axis.poles[1 - side]
     label, deeds = pole.name, " and to ".join(_deeds(axis, side, mask, record))
+    shown = axis.shown[side] >= SURE
+    clarity = axis.shown[side] * (shown & mask)
     if axis.name == ATTENTION:
         words = pole.stance
     elif deeds and _stands_out(axis, side, mask, record):
@@ -67,12 +72,12 @@ def _phase(
         label = f"seldom {other.name}"
         shunned = " or to ".join(_deeds(axis, 1 - side, axis.counted & ~mask, record))
         words = f"is slow to {shunned}" if shunned else f"is seldom {other.stance}"
+        # These words claim only that the other pole is absent.
+        shown = axis.shown[1 - side] < SURE
     text = f"{record.name} {words.replace('{whom}', axis.target)}."
-    shown = axis.shown[side] >= SURE
-    counts = tally(shown, mask)
-    clarity = axis.shown[side] * (shown & mask)
-    evidence = supported(text, record, "", clarity, (counts, counts)).evidence
-    return Phase(label, *span, text, evidence.lines if evidence else (), counts)
+    counts = tally(shown, mask), tally(shown, axis.counted)
+    evidence = supported(text, record, "", clarity, counts).evidence
+    return Phase(label, *span, text, evidence.lines if evidence else (), *counts)
 
 
 def _stands_out(axis: Axis, side: int, mask: Mask, record: TaggedPairs) -> bool:

@@ -103,7 +103,8 @@ def _changes(
             if word.casefold() not in told:
                 raise ValueError(f'the profile has no "{word}"')
         question, role = cause_of(entry["question"], who)[0], Involvement(entry["role"])
-        return StateChange(source, target.name, role, question, target.grounds)
+        # The model cites a paragraph for a state, and none for what brings it on.
+        return StateChange(source, target.name, role, question)
 
     if isinstance(defaults := reply.get("defaults"), dict):
         reply = reply | {"defaults": {state(k).name: v for k, v in defaults.items()}}

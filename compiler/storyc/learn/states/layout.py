@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from storyc.learn.states.sketch import (
     ANY,
+    Grounds,
     Involvement,
     MachineSource,
     Sketch,
@@ -89,8 +90,7 @@ class _Layout:
         start = self._sketch.start
         if start is None:
             return ()
-        grounds = self._sketch.grounds_of(start)
-        move = Transition(start, None, grounds.evidence(_START, self._sketch.source))
+        move = Transition(start, None, Grounds().evidence(_START, self._sketch.source))
         return (Branch(InState(UNACTIVATED), (Branch(self._relevant, (move,)),)),)
 
     def _by_role(self, changes: Sequence[StateChange]) -> Block:

@@ -81,10 +81,6 @@ class Sketch:
     start: str | None = OTHER
     """Where the first action that concerns the character leads, if nowhere else."""
 
-    def grounds_of(self, state: str) -> Grounds:
-        """Return what stands behind a state."""
-        return next((s.grounds for s in self.states if s.name == state), Grounds())
-
     def unreachable(self) -> list[str]:
         """Return the listed states that no chain of changes leads to."""
         reached = {UNACTIVATED, ANY, self.start or UNACTIVATED}

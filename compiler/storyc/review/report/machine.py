@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import cmath
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from storyc.review.report.edits import HandEdits, Provenance
-from storyc.tree import Character, Code, Rule, nodes_of, rules_in, states_of
+from storyc.review.report.wording import cause
+from storyc.tree import OTHER, Character, Code, nodes_of, rules_in, states_of
 
 # Half the size of a state's box, in pixels. Points are complex numbers.
 _HALF = complex(58, 16)
@@ -19,20 +20,14 @@ _STUB = 46
 
 
 @dataclass(frozen=True)
-class NumberedTransition:
-    """A transition. They are numbered in the order in which they are tried."""
+class Change:
+    """The transitions that have one cause and one target."""
 
-    number: int
     sources: tuple[str, ...]
     """Empty for one that applies in any state."""
-    rule: Rule
+    target: str
+    cause: str
     origin: Provenance
-
-    @property
-    def when(self) -> list[tuple[str, bool]]:
-        """The questions about the action, and their answers."""
-        asked = (step for step in self.rule.path if not step[0].states)
-        return [(guard.text, bool(answer)) for guard, answer in asked]
 
 
 @dataclass(frozen=True)
@@ -53,7 +48,7 @@ class Diagram:
 
     topic: str
     states: dict[str, complex]
-    changes: list[NumberedTransition]
+    changes: list[Change]
     arrows: list[Arrow]
     code: list[str]
     corner: complex
@@ -65,29 +60,34 @@ def diagram_of(character: Character, edits: HandEdits) -> Diagram | None:
     machine, names = character.machine, states_of(character)
     if machine is None:
         return None
-    radius = max(_LEAST_RADIUS, _ROOM_A_STATE * len(names))
-    ring = (-cmath.rect(radius, cmath.tau * n / len(names)) for n in range(len(names)))
-    states = {
-        name: complex(_WIDENING * at.real, at.imag)
-        for name, at in zip(names, ring, strict=True)
-    }
-    changes: list[NumberedTransition] = []
-    numbers: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+    changes: list[Change] = []
     for rule in rules_in(machine):
         tests = [(guard, yes) for guard, yes in rule.path if guard.states]
         sources = tuple(
             s for s in names if all(g.at_state(s) is yes for g, yes in tests)
         )
         if sources:
-            number, target = len(changes) + 1, rule.statement.text
-            changes.append(
-                NumberedTransition(
-                    number, sources if tests else (), rule, edits.origin(rule)
-                )
+            origin = edits.origin(rule)
+            why = cause(
+                rule, character.name, None if origin.edited else origin.evidence
             )
-            for source in sources if tests else [None]:
-                if source != target:
-                    numbers[source, target].append(number)
+            _add(
+                changes,
+                Change(sources if tests else (), rule.statement.text, why, origin),
+            )
+    if not any(OTHER in (*each.sources, each.target) for each in changes):
+        names = names[:-1]
+    radius = max(_LEAST_RADIUS, _ROOM_A_STATE * len(names))
+    ring = (-cmath.rect(radius, cmath.tau * n / len(names)) for n in range(len(names)))
+    states = {
+        name: complex(_WIDENING * at.real, at.imag)
+        for name, at in zip(names, ring, strict=True)
+    }
+    numbers: dict[tuple[str | None, str], list[int]] = defaultdict(list)
+    for number, change in enumerate(changes, start=1):
+        for source in change.sources or [None]:
+            if source != change.target:
+                numbers[source, change.target].append(number)
     arrows = [
         _arrow(None if source is None else states[source], states[target], tuple(each))
         for (source, target), each in numbers.items()
@@ -95,6 +95,18 @@ def diagram_of(character: Character, edits: HandEdits) -> Diagram | None:
     code = [node.source for node in nodes_of(machine.body) if isinstance(node, Code)]
     corner = complex(_WIDENING * radius, radius) + _HALF + (_STUB + 16) * (1 + 1j)
     return Diagram(machine.topic, states, changes, arrows, code, corner)
+
+
+def _add(changes: list[Change], new: Change) -> None:
+    """Join it to its like, unless that would change what is tried first in a state."""
+    for at, old in reversed(list(enumerate(changes))):
+        if not (old.sources and new.sources) or {*old.sources} & {*new.sources}:
+            break
+        alike = (old.target, old.cause) == (new.target, new.cause)
+        if alike and not (old.origin.edited or new.origin.edited):
+            changes[at] = replace(old, sources=old.sources + new.sources)
+            return
+    changes.append(new)
 
 
 def _arrow(source: complex | None, target: complex, numbers: tuple[int, ...]) -> Arrow:

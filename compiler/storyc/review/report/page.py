@@ -14,8 +14,10 @@ import jinja2
 from storyc.review.evidenced import is_fact
 from storyc.review.report.outline import Fork, Leaf, Outline
 from storyc.review.report.scenes import LETTERS
+from storyc.review.report.wording import state_name
 from storyc.saving import already_there, contents, replace_file
 from storyc.story import Storyline
+from storyc.story.readers.tidy import as_json
 from storyc.story.storyline import SCENE_LENGTH
 from storyc.tree import Exchange
 
@@ -33,6 +35,7 @@ def render(cast: Sequence[Outline], story: Storyline | None) -> str:
     )
     pages.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": ",:"}
     pages.filters |= {"letter": LETTERS.get, "file_name": lambda f: Path(f).name}
+    pages.filters["state_name"] = state_name
     pages.tests["leaf"] = lambda node: isinstance(node, Leaf)
     pages.tests["exchange"] = lambda statement: isinstance(statement, Exchange)
     pages.tests["fact"] = is_fact
@@ -75,6 +78,16 @@ def _script(story: Storyline, cast: Sequence[Outline]) -> dict[str, object]:
         },
         "chapterOf": [
             [m.chapter for m in each.scenes.moments if each.arcs] for each in cast
+        ],
+        "recall": [
+            {"lines": each.recall.shown, "scenes": each.recall.scenes} for each in cast
+        ],
+        "values": [
+            [
+                [as_json(moment.variables[x.name]) for x in each.variables]
+                for moment in (each.scenes.moments if each.variables else ())
+            ]
+            for each in cast
         ],
         "cast": [[pair.index for pair in each.scenes.pairs] for each in cast],
     }

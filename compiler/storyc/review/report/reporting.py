@@ -10,6 +10,7 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.learn.arcs.arcs import arcs_in
+from storyc.learn.llm.ledger import Fate, Ledger
 from storyc.module.numbering import as_kept
 from storyc.module.pair import last_compiled
 from storyc.module.read import modules_in, read_module
@@ -17,14 +18,15 @@ from storyc.module.sidecar import Sidecar
 from storyc.progress import Progress, silent
 from storyc.project import Project
 from storyc.review.diff.version import ModuleVersion, version_of
-from storyc.review.replay import story_checker
+from storyc.review.replay import has_chosen_checker, story_checker
 from storyc.review.report.edits import HandEdits
 from storyc.review.report.machine import diagram_of
-from storyc.review.report.outline import Outline, draw
+from storyc.review.report.outline import Outline, draw, variables_of
 from storyc.review.report.page import check_replaceable, render, save
+from storyc.review.report.recall import recall_of
+from storyc.review.report.recorded import ledger_of, recorded_answers
 from storyc.review.report.scenes import Scenes, replay
 from storyc.story import Storyline, find_character, read_story
-from storyc.tree import rules_in
 
 _NO_SCENES = "so there are no scenes to choose and no plots."
 
@@ -69,10 +71,9 @@ def write_report(
         script, absent = story or None, f"The story was left out, {_NO_SCENES}"
     if script and modules:
         script = as_kept(script, modules[0].path.parent)
-    sections = (s for each in modules for s in each.version.character.sections)
-    asks = any(rule.path for section in sections for rule in rules_in(section))
-    with story_checker(script, progress) if script and asks else nullcontext():
-        cast = [_outline(each, script, absent, progress) for each in modules]
+    checked = has_chosen_checker()
+    with story_checker(script, progress) if script and checked else nullcontext():
+        cast = [_outline(each, script, absent, checked, progress) for each in modules]
     cast.sort(key=lambda each: -len(each.scenes.pairs))
     save(Path(out), render(cast, script))
     return WrittenReport(
@@ -126,7 +127,11 @@ def _compiled_from(module: _Reported) -> tuple[str, ...]:
 
 
 def _outline(
-    module: _Reported, story: Storyline | None, absent: str, progress: Progress
+    module: _Reported,
+    story: Storyline | None,
+    absent: str,
+    checked: bool,
+    progress: Progress,
 ) -> Outline:
     character, file = module.version.character, module.path.name
     missing, pairs = [] if story else [absent], None
@@ -140,10 +145,20 @@ def _outline(
             f"{file} has no sidecar (.lock.json), so there is no evidence, and edited "
             "rules cannot be told from learned ones."
         )
-    scenes = replay(character, story, pairs, progress) if story and pairs else Scenes()
+    ledger, scenes = ledger_of(module.sidecar), Scenes()
+    if ledger is None:
+        missing.append(
+            f'The sidecar of {file} has a broken "memory", so the model’s answers and '
+            "rejected candidates are not shown. Restore it from version control."
+        )
+        ledger = Ledger()
+    if story and pairs:
+        recorded = None if checked else recorded_answers(ledger, character.name, story)
+        scenes = replay(character, story, pairs, recorded, progress)
     compiled = module.sidecar.character if module.sidecar else None
     edits = HandEdits(module.version, compiled)
-    sections = draw(character, edits, scenes)
+    sections = draw(character, edits, scenes, module.sidecar)
+    recall = recall_of(module.path, module.sidecar, character.name, scenes.moments)
     arcs, chapters = arcs_in(character, compiled), story.chapters() if story else {}
     starts = (phase.first for arc in arcs for phase in arc.phases)
     return Outline(
@@ -157,4 +172,7 @@ def _outline(
         arcs,
         chapters,
         max(1, character.chapters, *chapters.values(), *starts),
+        recall,
+        variables_of(character, recall),
+        [each for each in ledger.candidates if each.fate is Fate.REJECTED],
     )

@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
 
 from storyc.errors import StorycError
 from storyc.guards import Answer, Certain
-from storyc.progress import Progress
+from storyc.progress import Progress, silent
+from storyc.review.report.recorded import Recorded
 from storyc.review.timeline import Moment, moments_of
 from storyc.story import Pair, Storyline
+from storyc.story.storyline import Action
 from storyc.tree import Character, Path, SourceLine, reach
-from storyc_runtime import CheckerError, NoCheckerError, check_scene
+from storyc_runtime import CheckerError, NoCheckerError, check_scene, exact_answer, use
 
 LETTERS: dict[Answer, str] = {True: "y", False: "n", None: "u"}
+NOT_REPLAYED = "x"
 NOT_ASKED = "-"
 
 
@@ -25,11 +29,17 @@ class Scenes:
     """One replay. It is empty where there is no story."""
 
     pairs: tuple[Pair, ...] = ()
-    answers: tuple[dict[str, Answer], ...] = ()
-    """For each scene, the answer to each guard that it reaches, by the guard's text."""
+    answers: tuple[dict[str, str], ...] = ()
+    """For each scene, the letter of each guard that it reaches, by the guard's text."""
     moments: tuple[Moment, ...] = ()
     texts: frozenset[str] = frozenset()
     """Every line of the story, since anyone's may be evidence for a fact."""
+    checked: bool = False
+    """Whether a checker was asked."""
+    recorded: frozenset[str] = frozenset()
+    """The questions whose answers are those recorded at the compile."""
+    followed: bool = False
+    """Whether the states are known."""
 
     @property
     def states(self) -> list[str]:
@@ -43,23 +53,24 @@ class Scenes:
 
     def letters(self, path: Path, guard: str) -> str:
         """Return a letter a scene: the answer to the guard at the end of this path."""
-        steps = {(above.text, answer) for above, answer in path}
-        return "".join(
-            (
-                LETTERS[given[guard]]
-                if guard in given and steps <= given.items()
-                else NOT_ASKED
-            )
-            for given in self.answers
-        )
 
-    def find(self, line: SourceLine) -> int | None:
-        """Return the scene that ends in this line, which may have moved since."""
+        def letter(given: dict[str, str]) -> str:
+            steps = {(given.get(x.text), LETTERS[answer]) for x, answer in path}
+            missed = {found for found, wanted in steps if found != wanted}
+            if missed - {NOT_REPLAYED, None}:
+                return NOT_ASKED
+            return NOT_REPLAYED if missed else given[guard]
+
+        return "".join(map(letter, self.answers))
+
+    def find(self, line: SourceLine) -> tuple[int, Action] | None:
+        """Return the scene that holds this line, which may have moved since."""
         return min(
             self._by_text.get(line.text, ()),
-            key=lambda scene: (
-                self.pairs[scene].action.chapter != line.chapter,
-                abs(self.pairs[scene].action.line - line.line),
+            key=lambda found: (
+                found[1].chapter != line.chapter,
+                abs(found[1].line - line.line),
+                found[0],
             ),
             default=None,
         )
@@ -74,41 +85,72 @@ class Scenes:
         return {PurePath(pair.action.file).name for pair in self.pairs}
 
     @cached_property
-    def _by_text(self) -> dict[str, list[int]]:
+    def _by_text(self) -> dict[str, list[tuple[int, Action]]]:
         scenes = defaultdict(list)
         for scene, pair in enumerate(self.pairs):
-            scenes[pair.action.text].append(scene)
+            for action in (*pair.scene, pair.action):
+                scenes[action.text].append((scene, action))
         return scenes
 
 
 def replay(
-    character: Character, story: Storyline, pairs: tuple[Pair, ...], progress: Progress
+    character: Character,
+    story: Storyline,
+    pairs: tuple[Pair, ...],
+    recorded: Recorded | None,
+    progress: Progress,
 ) -> Scenes:
-    """Walk the tree in each scene, with its state and chapter and the checker."""
+    """Walk the tree in each scene. With `recorded`, no checker is asked."""
+    checked = recorded is None
+    unanswered: set[str] = set()
+    used: set[str] = set()
+    progress = progress if checked else silent
+
+    def letters(pair: Pair, moment: Moment) -> dict[str, str]:
+        given: dict[str, str] = {}
+
+        def answer(question: str) -> str:
+            if checked and moment.scene:
+                return LETTERS[check_scene(moment.scene, question)]
+            exact = exact_answer(moment.scene, question)
+            # No checker can answer for a story's first line, which has no scene.
+            if recorded is None or exact is not None:
+                return LETTERS[exact]
+            if (pair.index, question) not in recorded:
+                return NOT_REPLAYED
+            used.add(question)
+            return LETTERS[recorded[pair.index, question]]
+
+        def ask(question: str) -> Answer:
+            if question not in given:
+                given[question] = answer(question)
+            return {"y": True, "n": False}.get(given[question])
+
+        def noted(guard: Certain) -> bool:
+            holds = moment.holds(guard)
+            lost = guard.states and unanswered
+            given[guard.text] = NOT_REPLAYED if lost else LETTERS[holds]
+            return holds
+
+        reach(character, ask, noted)
+        return given
+
     answers = []
     try:
-        moments = moments_of(character, story, pairs, progress)
-        for done, moment in enumerate(moments, start=1):
-            answers.append(_answers(character, moment))
+        with nullcontext() if checked else use(lambda _, asked: unanswered.add(asked)):
+            moments = moments_of(character, story, pairs, progress)
+        for done, (pair, moment) in enumerate(zip(pairs, moments, strict=True), 1):
+            answers.append(letters(pair, moment))
             progress(f"Replaying the scenes of {character.name!a}", done, len(pairs))
     except (NoCheckerError, CheckerError) as error:
         raise StorycError(f"{error} With --no-story, no checker is needed.") from error
     texts = frozenset(action.text for action in story.actions)
-    return Scenes(pairs, tuple(answers), tuple(moments), texts)
-
-
-def _answers(character: Character, moment: Moment) -> dict[str, Answer]:
-    answers: dict[str, Answer] = {}
-    scene, holds = moment.scene, moment.holds
-
-    def ask(question: str) -> Answer:
-        if question not in answers:
-            # No checker can answer for a story's first line, which has no scene.
-            answers[question] = check_scene(scene, question) if scene else None
-        return answers[question]
-
-    def noted(guard: Certain) -> bool:
-        return bool(answers.setdefault(guard.text, holds(guard)))
-
-    reach(character, ask, noted)
-    return answers
+    return Scenes(
+        pairs,
+        tuple(answers),
+        tuple(moments),
+        texts,
+        checked,
+        frozenset(used),
+        followed=not unanswered,
+    )
