@@ -172,7 +172,8 @@ def _with_narrator(
 def _located_from(folder: Path, story: Storyline) -> Storyline:
     names = {f: _seen_from(folder, f) for f in {each.file for each in story.actions}}
     actions = tuple(replace(each, file=names[each.file]) for each in story.actions)
-    return replace(story, actions=actions)
+    files = tuple(_seen_from(folder, file) for file in story.files)
+    return replace(story, actions=actions, files=files)
 
 
 def _seen_from(folder: Path, file: str) -> str:

@@ -87,7 +87,8 @@ def estimates_for(task: Task) -> list[Estimate]:
 def sidecar_of(tree: Character, task: Task, learned: LearnedCharacter) -> Sidecar:
     """Return the finished tree, with what the next compile must know of this one."""
     inputs, last, parts = task.inputs, task.last, learned.parts
-    files = list(dict.fromkeys(action.file for action in inputs.story.actions))
+    story = inputs.story
+    files = list(story.files or dict.fromkeys(each.file for each in story.actions))
     recorded: dict[str, Json] = {**inputs.settings.recorded(), "stories": files}
     if inputs.profile:
         recorded["profile"] = inputs.profile.file

@@ -1,16 +1,20 @@
 import json
 import re
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from storyc.module.emit import emit
+from storyc.module.lines import lines_path
 from storyc.module.sidecar import Sidecar, dump_sidecar, sidecar_path
+from storyc.nlp.checker import LocalChecker
 from storyc.tree import (
     Branch,
     Character,
     Evidence,
+    InChapters,
     Question,
     Section,
     SourceLine,
@@ -126,6 +130,28 @@ def test_hand_edits_are_marked_and_code_is_never_run(module, report, tmp_path):
     assert "deleted by hand</span> <del>Mara nods.</del>" in html
     assert "<pre>print(" in html and "<pre>open(" in html
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_rule_that_says_something_else_is_replaced_and_loses_its_evidence(
+    module, report
+):
+    assert ">Mara</a>" in report()
+    edit(module, "Mara counts.", "Mara sings.")
+    html = report()
+    assert 'sings. <span class="badge">replaced by hand' in html
+    assert "<q>Count the lifeboats.</q>" not in html
+    assert '>Mara <span class="badge">edited</span></a>' in html
+
+
+def test_a_trait_that_waits_for_its_chapter_is_still_set_against_the_cast(
+    module, report
+):
+    trait = learned("Mara is brief.", "Noted.", 5)
+    write_module("Mara", Branch(InChapters(1, 1), no=(trait,)))
+    html = report()
+    assert 'class="guard">from chapter 2 ' in html
+    assert re.search("In all of Mara’s lines.* 1 of 2 lines", html)
+    assert re.search("In other characters’ lines.* 1 of 4 lines", html)
 
 
 def test_a_changed_question_marks_the_rules_below_it(module, report):
@@ -287,10 +313,28 @@ def test_the_keyboard_reaches_evidence_firings_and_search(module, opened):
     assert page.locator(".where").inner_text() == "Scene 4 of 4 · ferry.txt:10"
 
 
+def test_search_and_quotes_lead_to_their_scene_on_a_phone(module, opened, tmp_path):
+    story = SCRIPT.replace("I like boats.", "Well, I don’t like cafés.")
+    (tmp_path / "ferry.txt").write_text(story + "Tib: All ashore.", "utf-8")
+    page = opened()
+    page.set_viewport_size({"width": 360, "height": 400})
+    page.locator("summary", has_text="Mara counts.").press("Enter")
+    quote = page.get_by_role("button", name="Count the lifeboats.")
+    quote.press("Enter")
+    assert 0 <= page.locator(".next").bounding_box()["y"] < 400
+    page.keyboard.press("Enter")
+    assert 0 <= quote.bounding_box()["y"] < 400
+    for words in ("well i don't like cafes", "ashore"):
+        page.fill("[type=search]", words)
+        page.keyboard.press("Enter")
+        assert page.inner_text(".found span") == "Well, I don’t like cafés."
+    assert "ferry.txt:11: Tib: All ashore." in page.inner_text("output")
+
+
 def test_a_plot_has_a_bar_where_its_rule_fires(module, opened):
     page = opened()
     plot = page.locator("summary", has_text="Mara counts.").locator(".plot")
-    whole, bar = plot.bounding_box(), plot.locator("path").bounding_box()
+    whole, bar = plot.bounding_box(), plot.locator(".fires path").bounding_box()
     assert 5 / 8 < (bar["x"] - whole["x"]) / whole["width"] < 6 / 8
     plot.click()
     assert "Mara counts." in lit(page)
@@ -306,8 +350,11 @@ def test_each_character_has_a_view_of_their_own(module, opened):
 def test_markup_stays_text(module, opened, tmp_path):
     (tmp_path / "ferry.txt").write_text(f"# {MARKUP}\nTib: {MARKUP}?\nMara: {MARKUP}\n")
     write_module("Mara", Branch(Question(MARKUP), (learned(MARKUP, MARKUP, 3),)))
+    row = {"chapter": 1, "says": f"{MARKUP} again"}
+    lines_path(module).write_text(json.dumps(row))
     page = opened()
-    for part in (".place", ".next", ".guard", ".statement", ".quotes", ".guidance"):
+    parts = ".place .next .guard .statement .quotes .guidance .recalled"
+    for part in parts.split():
         assert MARKUP in page.locator(part).text_content()
     assert page.locator("img").count() == 0 and page.locator("script").count() == 2
 
@@ -319,13 +366,16 @@ def test_the_state_and_the_phase_of_the_chosen_scene_are_lit(module, opened, tmp
     for scene in "1245":
         page.fill("[type=range]", scene)
         state = page.get_attribute(".state.lit", "data-state")
-        lit.append((state, page.inner_text(".phase.lit")))
+        lit.append((state, page.get_attribute(".phase.lit", "title")))
     assert lit == [
-        ("unactivated", "wary · 75%"),
-        ("hurt", "wary · 75%"),
-        ("well", "wary · 75%"),
-        ("well", "devoted · 25%"),
+        ("unactivated", "wary"),
+        ("hurt", "wary"),
+        ("well", "wary"),
+        ("well", "devoted"),
     ]
+    early, late = (each.bounding_box() for each in page.locator(".phase").all())
+    assert late["y"] < early["y"]
+    assert page.locator(".arc .label").all_inner_texts() == ["wary", "devoted"]
     assert "Mara trusts Tib." in page.inner_text(".guidance")
     assert page.locator(".course .dot").count() == page.locator(".arrow").count() == 2
 
@@ -336,3 +386,54 @@ def test_guards_are_replayed_and_a_profile_rule_has_no_counts(module, report, tm
     assert re.findall(r'data-answers="(.*?)"', html)[1:] == ["nyynn", "yyyyn", "nnnny"]
     assert "she hums.</q> <cite>mara.md:4</cite>" in html
     assert "0 of 0" not in html and "by hand" not in html
+
+
+def test_with_no_checker_chosen_none_is_asked_and_nothing_is_guessed(
+    report, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("STORYC_CHECKER", raising=False)
+    monkeypatch.setattr(LocalChecker, "for_story", lambda *_: stateful.by_word)
+    after_tib = Branch(Question("Did Tib act last?"), (Statement("Mara sighs."),))
+    blow = Branch(Question(stateful.HIT), (Statement("Mara ducks."), after_tib))
+    sections = (Section("Ways", (after_tib, blow)), *stateful.MARA.sections)
+    module = stateful.write(tmp_path, replace(stateful.MARA, sections=sections))
+    html = report(module)
+    letters = re.findall(r'data-answers="(.*?)"', html)
+    assert letters[:3] == ["yyyyy", "xxxxx", "xxxxx"] and letters[4] == "xxxxx"
+    assert re.findall(r'"fired">([^<]*)<span', html)[:3] == ["5", "?", "?"]
+    assert "states were not followed" in html and "data-states" not in html
+    monkeypatch.setenv("STORYC_CHECKER", "local")
+    assert 'data-answers="nyynn"' in report(module)
+
+
+def test_a_change_of_state_is_told_once_and_by_its_cause(report, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    html = report(Path(__file__).parents[2] / "generated" / "combined", "--no-story")
+    changes = html.partition('class="changes"')[2].partition("</ol>")[0]
+    told = "the start, glum, vindicated → bristling</b> when someone insults Odo"
+    assert told in changes and changes.count("<li>") == 7
+    assert "act last" not in changes and "<q>" not in changes
+    assert 'data-state="other"' not in html
+
+
+def test_a_games_routes_variables_and_recall_are_shown(
+    storyc, report, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    Path("game").mkdir()
+    Path("game/flow.rpy").write_text(
+        'define m = Character("Mara")\ndefault trust = 0\n'
+        "label start:\n    call pier\n    if trust > 2:\n        call sea\n    return\n"
+    )
+    Path("game/text.rpy").write_text(
+        'label pier:\n    m "Mind the rope."\n    m "Cast off."\n    return\n'
+        'label sea:\n    m "Take the wheel."\n    return\n'
+    )
+    assert storyc("compile", "game", "--character", "Mara").exit_code == 0
+    html = report()
+    assert data(html)["values"] == [[["0"], ["0"], ["3"]]]
+    assert re.search(r"trust</th><td>0</td><td>\d</td><td>1</td>", html)
+    assert "3 that Mara says" in html and "by hand" not in html
+    edit(lines_path(Path("generated/character_mara.py")), "Cast off.", "Let go.")
+    assert "written by hand</span> <q>Let go.</q>" in report()

@@ -114,7 +114,7 @@ def test_explain_export_and_report_show_a_variable(compiled, storyc, tmp_path):
     assert settled.endswith("Profile\n- Mara hums.\n")
     assert storyc("export", compiled.module, "--var", "trust=high").exit_code == 2
     storyc("report", compiled.module, "--no-story", "--out", tmp_path / "r.html")
-    assert "Is “trust” at least 3?" in (tmp_path / "r.html").read_text("utf-8")
+    assert "when “trust” is at least 3" in (tmp_path / "r.html").read_text("utf-8")
 
 
 def test_a_scene_test_sets_variables(compiled, storyc, tmp_path):

@@ -13,6 +13,7 @@ from storyc.learn.states.learner import learn_states
 from storyc.module.emit import emit
 from storyc.nlp.conditions import Recogniser
 from storyc.nlp.scene import read_line
+from storyc.review.evidenced import read_evidenced
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Character, rules_in
 from storyc_runtime import FixedAnswers, use
@@ -229,6 +230,8 @@ def test_a_reply_with_an_unknown_state_is_asked_for_again(
     assert r"no state \"sleepy\"" in requests[-1]["messages"][-1]["content"]
     nell, named = module_in(tmp_path), "Is Nell mentioned?"
     assert set(nell["STATES"]) == {"unactivated", "calm", CROSS, "other"}
+    machine = read_evidenced(tmp_path / "character_nell.py").compiled.machine
+    assert not any(rule.statement.evidence.lines for rule in rules_in(machine))
     assert after(nell, "unactivated", named) == "other"
     assert after(nell, "other", named, "Does someone push Nell?") == CROSS
     assert after(nell, "other", "Does the bell ring?") == "calm"

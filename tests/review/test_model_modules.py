@@ -176,7 +176,33 @@ def test_the_report_shows_a_facts_lines_and_no_rate(storyc, ivo):
     rules = (ivo.folder / "r.html").read_text("utf-8").split("<details")
     fact, rule = (next(x for x in rules if f">{t}" in x) for t in (PILOT, REFUSES))
     assert TOLD[2] in fact and "%" not in fact and "no longer" not in fact
-    assert f"of {MOST_FIRINGS} lines" in rule
+    assert f"hit rate {MOST_FIRINGS} of {MOST_FIRINGS}" in rule
+    assert f"of {MOST_FIRINGS} scenes tested" in rule
+    assert re.search(r"In any scene.*about \d+%</b> estimated</td>", rule)
+
+
+def test_the_report_replays_recorded_answers_where_the_scene_still_stands(
+    storyc, ivo, module, no_local_models
+):
+    def page():
+        assert storyc("report", module, "--out", ivo.folder / "r.html").exit_code == 0
+        return (ivo.folder / "r.html").read_text("utf-8")
+
+    def answers():
+        return re.findall(r'data-answers="(.*?)"', page())
+
+    with use(answer):
+        checked = answers()
+    assert answers() == checked and "Not everything was replayed" not in page()
+    candidates = json.loads(ivo.sidecar.read_text())["memory"]["model"]["candidates"]
+    rejected = [each for each in candidates if "fate" not in each]
+    assert rejected and all(
+        f"{x['text']} <small>{x['why']}" in page() for x in rejected
+    )
+    edit(ivo.story, "Ivo: No. I refuse.", "Ivo: Never.")
+    assert "x" in "".join(answers()) and "Not everything was replayed" in page()
+    edit(ivo.sidecar, '"kind": "rule"', '"kind": 3')
+    assert "has a broken" in page()
 
 
 def test_explain_shows_the_subjects_that_came_up_and_no_rate_for_a_fact(storyc, module):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from storyc.errors import StorycError
@@ -53,7 +54,16 @@ def read_story(
     merged = merge_spellings(actions, aliases or {})
     variables = {k: x for source in sources for k, x in source.variables.items()}
     story = Storyline(merged, (*notes, *_variables_for_names(merged)), variables)
+    story = replace(story, files=_needed(sources, actions))
     return with_named_chapters(story, options.chapters if options else {})
+
+
+def _needed(sources: Sequence[Source], actions: Sequence[Action]) -> tuple[str, ...]:
+    """A game's names and routes may lie in files that have no line of their own."""
+    told = {action.file for action in actions}
+    groups = ([each.file for each in group] for _, group in _groups(sources))
+    files = tuple(file for group in groups if told & {*group} for file in group)
+    return files if {*files} - told else ()
 
 
 def _read(

@@ -84,6 +84,8 @@ class Storyline:
     """Each game variable's declared default."""
     numbers: Mapping[str, int] = field(default_factory=dict, hash=False)
     """Every chapter's number, if the project names them or a module keeps them."""
+    files: tuple[str, ...] = field(default=(), compare=False)
+    """All that must be read to have it again, if the actions' own files are too few."""
 
     def cast(self) -> dict[str, int]:
         """Return how often each character acts, the busiest first."""

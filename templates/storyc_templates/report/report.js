@@ -78,11 +78,11 @@ function drawPlots(article, lines) {
     const gaps = bars(lines, unknown(rule), "gaps");
     rule.querySelector(".plot").append(gaps, bars(lines, reaches(rule)), ...dots);
   }
-  script.chapters.forEach(({ start, title, file }, at) => {
+  script.chapters.forEach(({ start, title, file, number }, at) => {
     const end = script.chapters[at + 1]?.start ?? script.lines.length;
     const share = (end - start) / script.lines.length;
     const band = element("span", "chapter");
-    band.append(element("span", "", title.match(/\d+/)?.[0] ?? (title || file)));
+    band.append(element("span", "", number));
     band.style.width = `${100 * share}%`;
     band.title = title || file;
     article.querySelector(".ruler").append(placed(band, start / script.lines.length));
@@ -250,6 +250,8 @@ function start(article, lines) {
     }
     if (!target.closest("aside")) reveal(article, target);
   });
+  const jump = article.querySelector(".jump");
+  jump.addEventListener("click", () => reveal(article, jump));
   article.querySelector(".tree").addEventListener("keydown", (event) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     if (!by || event.altKey || event.metaKey || event.ctrlKey) return;

@@ -86,6 +86,17 @@ def test_an_arc_reads_back_from_its_module_with_the_writers_edits():
     )
 
 
+def test_a_phase_is_set_against_its_own_behaviour_in_the_whole_story(module):
+    arcs = arcs_in(read_evidenced(module).compiled)
+    assert arcs
+    for arc in arcs:
+        lines = sum(phase.support.scenes for phase in arc.phases)
+        assert len({phase.baseline for phase in arc.phases}) > 1
+        for phase in arc.phases:
+            assert phase.baseline.scenes == lines
+            assert phase.support.rate > phase.baseline.rate
+
+
 def test_the_search_over_many_axes_is_paid_for():
     rng, lines = np.random.default_rng(0), np.full(12, 20.0)
     families = (

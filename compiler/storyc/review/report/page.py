@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import hashlib
 from collections.abc import Sequence
+from functools import cache
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
@@ -24,8 +25,8 @@ from storyc.tree import Exchange
 _SEAL = b"<!-- storyc report "
 
 
-def render(cast: Sequence[Outline], story: Storyline | None) -> str:
-    """Return the whole page, with its style, its code and the script inside it."""
+@cache
+def _pages() -> jinja2.Environment:
     pages = jinja2.Environment(
         loader=jinja2.PackageLoader("storyc_templates", "report"),
         undefined=jinja2.StrictUndefined,
@@ -40,20 +41,31 @@ def render(cast: Sequence[Outline], story: Storyline | None) -> str:
     pages.tests["exchange"] = lambda statement: isinstance(statement, Exchange)
     pages.tests["fact"] = is_fact
     pages.tests["fork"] = lambda node: isinstance(node, Fork)
+    return pages
+
+
+def render(cast: Sequence[Outline], story: Storyline | None) -> str:
+    """Return the whole page, with its style, its code and the script inside it."""
     folder = files("storyc_templates") / "report"
     code = (folder / "report.js").read_text("utf-8")
-    return pages.get_template("page.html.jinja").render(
-        cast=cast,
-        script=_script(story or Storyline(()), cast),
-        style=(folder / "report.css").read_text("utf-8"),
-        code=code,
-        code_digest=base64.b64encode(hashlib.sha256(code.encode()).digest()).decode(),
+    return (
+        _pages()
+        .get_template("page.html.jinja")
+        .render(
+            cast=cast,
+            script=_script(story or Storyline(()), cast),
+            style=(folder / "report.css").read_text("utf-8"),
+            code=code,
+            code_digest=base64.b64encode(
+                hashlib.sha256(code.encode()).digest()
+            ).decode(),
+        )
     )
 
 
 def _script(story: Storyline, cast: Sequence[Outline]) -> dict[str, object]:
     """Return each line once. A scene is listed only if it is not the lines above."""
-    actions = story.actions
+    actions, numbers = story.actions, story.chapters()
     places = {id(action): place for place, action in enumerate(actions)}
     scenes = {
         pair.index: [places[id(action)] for action in pair.scene]
@@ -67,7 +79,12 @@ def _script(story: Storyline, cast: Sequence[Outline]) -> dict[str, object]:
             for each in actions
         ],
         "chapters": [
-            {"start": next(lines)[0], "file": Path(file).name, "title": chapter}
+            {
+                "start": next(lines)[0],
+                "file": Path(file).name,
+                "title": chapter,
+                "number": numbers[chapter],
+            }
             for (file, chapter), lines in parts
         ],
         "sceneLength": SCENE_LENGTH,

@@ -38,5 +38,6 @@ def recorded_answers(ledger: Ledger, name: str, story: Storyline) -> Recorded:
             if (yes := ledger.yes.get(gate.question)) is not None:
                 above = each.model_copy(update={"gates": each.gates[:depth]})
                 for at in counted(script, ledger, above).opened:
-                    answers[at, gate.question] = script.keys[at] in yes
+                    for copy in story.copies_of(at):
+                        answers[copy, gate.question] = script.keys[at] in yes
     return answers
