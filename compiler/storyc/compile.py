@@ -14,6 +14,7 @@ from storyc.learn.passes import run_passes
 from storyc.learn.recall import lines_to_recall
 from storyc.learning import estimates_for, learn_cast, sidecar_of
 from storyc.llm import Server
+from storyc.module.branches.settling import settle_merges
 from storyc.module.merge.conflicts import Side
 from storyc.module.write import locked, plan_modules, write_plans
 from storyc.nlp.device import on_device
@@ -52,6 +53,7 @@ def compile_story(
     the work is done. `chapter_numbers` is "keep" or "new", for when they would move.
     """
     folder = Path(out)
+    prefer = settle_merges(folder, prefer or {}, write, warn)
     sources = Sources(
         stories, profiles, characters, aliases or {}, reading, chapter_numbers
     )

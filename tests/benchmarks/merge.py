@@ -1,9 +1,10 @@
-"""Judge random merges: `python -m tests.benchmarks.merge CASES`."""
+"""Judge random merges: `python -m tests.benchmarks.merge CASES [branches]`."""
 
 import json
 import sys
 from collections import Counter
 
+from tests.module.merging.branches import play_branches
 from tests.module.merging.oracle import ROUNDS, play
 
 
@@ -25,5 +26,20 @@ def measure(cases=10_000):
     }
 
 
+def measure_branches(cases=2_000):
+    """Join `cases` pairs of branches, and count what happens."""
+    events, faults = Counter(), []
+    for seed in range(cases):
+        events += (happened := play_branches(seed))
+        faults += [f"{seed}: {kind}" for kind in happened if "fault" in kind]
+    return {
+        "cases": cases,
+        "with_git_markers": events["markers"],
+        "with_a_conflict": events["conflicts"],
+        "faults": faults,
+    }
+
+
 if __name__ == "__main__":
-    print(json.dumps(measure(int(sys.argv[1])), indent=2))
+    which = measure_branches if sys.argv[2:] == ["branches"] else measure
+    print(json.dumps(which(int(sys.argv[1])), indent=2))

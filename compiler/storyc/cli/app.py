@@ -14,6 +14,7 @@ from storyc.cli.evolve import evolve_command
 from storyc.cli.explain import explain
 from storyc.cli.export import export_command
 from storyc.cli.extract import extract_command
+from storyc.cli.git import git_merge, git_setup
 from storyc.cli.play import play
 from storyc.cli.probes import probes_app
 from storyc.cli.report import report
@@ -38,6 +39,8 @@ app.command("test")(test_command)
 app.command("eval")(eval_command)
 app.command()(play)
 app.command()(vendor)
+app.command()(git_setup)
+app.command(hidden=True)(git_merge)
 app.command()(serve)
 app.command()(report)
 app.command("export")(export_command)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from codecs import BOM_UTF8
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from storyc.errors import StorycError
+from storyc.module.branches.threeway import changed, interleaved
 from storyc.story.readers.tidy import as_json
 from storyc_runtime.recall import MAX_FILE_BYTES, SUFFIX, Recalled, read_row
 
@@ -71,6 +73,50 @@ def merged_lines(
     away = deleted - fresh.keys()
     digests += tuple(each for each in compiled if each.partition(" ")[0] in away)
     return mark + "".join(row + end for row in rows).encode(), digests
+
+
+class _Entry(NamedTuple):
+    """All that a branch has for one line."""
+
+    rows: str = ""
+    digests: tuple[str, ...] = ()
+    edited: bool = False
+
+
+def joined_lines(
+    path: Path,
+    files: Sequence[bytes],
+    compiled: Sequence[Sequence[str]],
+    clash: Callable[[bytes, bytes, bytes], bytes],
+) -> tuple[bytes, tuple[str, ...]]:
+    """Join an ancestor's file, ours and theirs, and their digests, line by line."""
+    sides = [_entries(path, *side) for side in zip(files, compiled, strict=True)]
+    rows, digests = {}, {}
+    for name in {**sides[1], **sides[2]}:
+        base, ours, theirs = entries = [side.get(name, _Entry()) for side in sides]
+        entry = changed(base, ours, theirs)
+        if base not in (ours, theirs) and theirs.edited and not ours.edited:
+            entry = theirs
+        rows[name], digests[name] = entry.rows.encode(), entry.digests
+        if ours.edited and theirs.edited:
+            rows[name] = clash(*(each.rows.encode() for each in entries))
+    order = interleaved(*sides)
+    kept = tuple(digest for name in order for digest in digests[name])
+    return b"".join(rows[name] for name in order), kept
+
+
+def _entries(path: Path, data: bytes, compiled: Sequence[str]) -> dict[str, _Entry]:
+    # With no file, no line counts as deleted.
+    digests = {each.partition(" ")[0]: each for each in compiled if data}
+    found: dict[str, _Entry] = {}
+    for row, line in _rows_in(path, data):
+        name = digest_of(line) if line else row
+        own = row.startswith("#") or not line or row_digest(line) != digests.get(name)
+        rows = f"{found[name].rows if name in found else ''}{row}\n"
+        mine = (digests[name],) if name in digests else ()
+        found[name] = _Entry(rows, mine, own or name in found)
+    deleted = (name for name in digests if name not in found)
+    return found | {name: _Entry("", (digests[name],), True) for name in deleted}
 
 
 def _rows_in(path: Path, data: bytes) -> list[tuple[str, Recalled | None]]:

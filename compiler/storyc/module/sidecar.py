@@ -89,6 +89,8 @@ class Sidecar:
     memory: Mapping[str, Mapping[str, Json]] = field(default_factory=dict)
     """What each front end keeps from one compile to the next."""
     numbering: Numbering | None = None
+    joined: str = ""
+    """Names the last two branches that were joined, so that they are joined once."""
 
 
 def sidecar_path(module_path: Path) -> Path:
@@ -124,15 +126,29 @@ def dump_sidecar(sidecar: Sidecar) -> str:
         document["memory"] = sidecar.memory
     if sidecar.numbering:
         document["numbering"] = asdict(sidecar.numbering)
+    if sidecar.joined:
+        document["joined"] = sidecar.joined
     return as_json(document, indent=2, sort_keys=True, allow_nan=False) + "\n"
 
 
 def read_sidecar(path: Path) -> Sidecar:
     """Read a sidecar, or say what is wrong with it."""
     try:
-        if path.stat().st_size > MAX_SIDECAR_BYTES:
+        with path.open("rb") as file:
+            return sidecar_from(file.read(MAX_SIDECAR_BYTES + 1), path)
+    except OSError as error:
+        raise StorycError(
+            f"{path}: cannot read the sidecar ({error.strerror}). "
+            "Restore it from version control, or compile again."
+        ) from error
+
+
+def sidecar_from(data: bytes, path: Path) -> Sidecar:
+    """Read a sidecar from its bytes, which may come from git."""
+    try:
+        if len(data) > MAX_SIDECAR_BYTES:
             raise ValueError(f"over {MAX_SIDECAR_BYTES:,} bytes")
-        document = json.loads(path.read_bytes())
+        document = json.loads(data)
         number = document.get("format") if isinstance(document, dict) else None
         # Before the rest, which a newer format may lay out in another way.
         if type(number) is not int:
@@ -145,12 +161,13 @@ def read_sidecar(path: Path) -> Sidecar:
         if number < 1:
             raise ValueError(f"there is no format {number}")
         return _SidecarJson.model_validate(document).sidecar()
-    except OSError as error:
-        raise StorycError(
-            f"{path}: cannot read the sidecar ({error.strerror}). "
-            "Restore it from version control, or compile again."
-        ) from error
     except json.JSONDecodeError as error:
+        if b"\n<<<<<<< " in data:
+            raise StorycError(
+                f"{path}:{error.lineno}: a git merge is unfinished. `storyc compile` "
+                "joins both sides, if git still has them. If not, undo the merge, run "
+                "`storyc git-setup`, and merge again."
+            ) from error
         raise StorycError(
             f"{path}:{error.lineno}: broken sidecar ({error.msg}). {_WAY_OUT}"
         ) from error
@@ -245,6 +262,7 @@ class _SidecarJson(BaseModel, defer_build=True):
     recall: tuple[str, ...] = ()
     memory: dict[str, dict[str, Any]] = {}
     numbering: Numbering | None = None
+    joined: str = ""
 
     def sidecar(self) -> Sidecar:
         sections = [
@@ -261,6 +279,7 @@ class _SidecarJson(BaseModel, defer_build=True):
             self.recall,
             self.memory,
             self.numbering,
+            self.joined,
         )
 
 

@@ -282,7 +282,8 @@ def _plan(
     rows = merged_rows = carried.lines if carried else contents(path)
     if lines is not None:
         merged_rows, compiled = merged_lines(path, rows, compiled, lines)
-    sidecar = replace(sidecar, edits=merged.edits, recall=compiled)
+    joined = last.joined if last else ""
+    sidecar = replace(sidecar, edits=merged.edits, recall=compiled, joined=joined)
     return WritePlan(
         module=module,
         before=found.source,

@@ -105,7 +105,7 @@ class History:
             yield "fault: line ends or byte order mark changed"
         yield from self._edits_kept(old)
         yield from self._story_arrived(old, new)
-        yield from self._runs(source)
+        yield from self.runs(source)
 
     def _edits_kept(self, old):
         before, after, writer = self.before, self.after, self.writer
@@ -168,7 +168,7 @@ class History:
             if self.before.find(mark) != self.after.find(mark):
                 yield f"fault: an unchanged rule was rewritten ({mark})"
 
-    def _runs(self, source):
+    def runs(self, source):
         """Run the module, and expect just the statements whose conditions hold."""
         module = {}
         exec(source, module)

@@ -29,7 +29,7 @@ class Story:
     """A tree that changes as a growing script's would, and in stranger ways."""
 
     def __init__(self, rng, seed):
-        self.rng, self._serial = rng, itertools.count()
+        self.rng, self.serial = rng, itertools.count()
         self._words = plain_text if seed % 2 else random_text
         self._gone = []
         self.reasked = []
@@ -43,7 +43,7 @@ class Story:
         self.tree = replace(shape, name="Mara", sections=tuple(sections))
 
     def text(self):
-        return f"{self._words(self.rng)[:80]} zq{next(self._serial)}x"
+        return f"{self._words(self.rng)[:80]} zq{next(self.serial)}x"
 
     def change(self):
         """Make one change, anywhere."""
@@ -105,14 +105,14 @@ class Story:
         return Branch(self._question(), (node,))
 
     def _question(self):
-        label = f"{self._words(self.rng)[:12]} {next(self._serial)}"
+        label = f"{self._words(self.rng)[:12]} {next(self.serial)}"
         return Question(self.text(), self.rng.choice([label, ""]))
 
     def _example(self):
         return self.rng.choice([None, *[Quote(self.text(), "The Storm")] * 2])
 
     def _statement(self):
-        number = next(self._serial)
+        number = next(self.serial)
         evidence = Evidence(f"move:{number}", Tally(), Tally())
         kind = Statement if number % 5 else Exchange
         return kind(self._wording(kind), self._example(), evidence)

@@ -16,7 +16,7 @@ from storyc.tree import Character
 _MARKER = re.compile(rb"(<{7}|\|{7}|={7}|>{7})(?: .*)?")
 _MARKER_WAY_OUT = {
     ".py": "Keep one side, or both, and delete the marker lines.",
-    ".json": "Take one side whole (`git checkout --ours FILE`), and compile again.",
+    ".json": "Run `storyc compile`, which joins both sides from git.",
 }
 # The words by which the parser's refusals differ.
 _REFUSALS = {

@@ -1,0 +1,1 @@
+"""Joining what two git branches made of a module, its sidecar and its lines."""

@@ -1,0 +1,138 @@
+"""Join two branches' files for one character. No module is run.
+
+Each side's module, and their ancestor's, is first brought to the rules that both
+branches learned. The three then differ only by hand edits, which git merges as text.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from codecs import BOM_UTF8
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from storyc.module.branches.git import MARKER, merged_text
+from storyc.module.branches.learned import joined_sidecar
+from storyc.module.branches.threeway import changed, members
+from storyc.module.emit import emit
+from storyc.module.lines import joined_lines, lines_path
+from storyc.module.merge.conflicts import ALL, Conflict, Side
+from storyc.module.merge.merging import Merged, merge_module
+from storyc.module.parse import parse
+from storyc.module.sidecar import (
+    Edits,
+    Sidecar,
+    dump_sidecar,
+    sidecar_from,
+    sidecar_path,
+)
+from storyc.tree import Character, rules_in
+
+_MARK_DIGITS = 12
+
+
+class Files(NamedTuple):
+    """A character's files. One that is not there is empty."""
+
+    module: bytes
+    sidecar: bytes
+    lines: bytes = b""
+
+
+@dataclass(frozen=True)
+class Joined:
+    """The files, with git's markers where two hand edits clash."""
+
+    files: Files
+    conflicts: tuple[Conflict, ...]
+    """Between one branch's edit and what the other learned."""
+    notes: tuple[str, ...]
+
+
+def paths_of(module: Path) -> tuple[Path, Path, Path]:
+    """Return where a character's `Files` lie."""
+    return module, sidecar_path(module), lines_path(module)
+
+
+def plain(data: bytes) -> bytes:
+    """Return a file without what editors and git's settings change."""
+    return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def styled(data: bytes, like: bytes) -> bytes:
+    """Give a file another's byte order mark and line ends."""
+    end = b"\r\n" if b"\r\n" in like else b"\n"
+    return BOM_UTF8 * like.startswith(BOM_UTF8) + plain(data).replace(b"\n", end)
+
+
+def mark_of(sides: Sequence[Files]) -> str:
+    """Return the name by which a sidecar says that it has joined these."""
+    both = sorted(plain(b"".join(side)) for side in sides[1:])
+    return hashlib.sha256(b"".join(both)).hexdigest()[:_MARK_DIGITS]
+
+
+def join(
+    module: Path, sides: Sequence[Files], prefer: Mapping[str, Side], favour: str = ""
+) -> Joined:
+    """Join the ancestor's files, ours and theirs. Clashes go to `favour`, if given."""
+    base, ours, theirs = (Files(*map(plain, side)) for side in sides)
+    lasts = [sidecar_from(x.sidecar, sidecar_path(module)) for x in (ours, theirs)]
+    empty = Sidecar(Character(lasts[0].character.name), {})
+    was = sidecar_from(base.sidecar, sidecar_path(module)) if base.sidecar else empty
+    notes: list[str] = []
+    sidecar = joined_sidecar(was, lasts[0], lasts[1], notes.append)
+
+    def brought(source: bytes, last: Sidecar, choices: Mapping[str, Side]) -> Merged:
+        source = source or emit(last.character).encode()
+        return merge_module(source, last, sidecar.character, str(module), choices)
+
+    old = brought(base.module, was, {ALL: "mine"})
+    # The branch that learned it has settled these, and its side of the text says how.
+    settled: dict[str, Side] = {each.id: "mine" for each in old.conflicts}
+    mine = brought(ours.module, lasts[0], {**prefer, **settled})
+    other = brought(theirs.module, lasts[1], {**prefer, **settled})
+    conflicts = [x for x in (*mine.conflicts, *other.conflicts) if x.id not in settled]
+    source = merged_text(old.source, mine.source, other.source, favour)
+    if not MARKER.search(source):
+        parse(source, str(module))
+
+    lines, recall = joined_lines(
+        lines_path(module),
+        [side.lines for side in (base, ours, theirs)],
+        [last.recall for last in (was, *lasts)],
+        lambda *texts: merged_text(texts[0], texts[1], texts[2], favour),
+    )
+    edits = _edits(was.edits, old.edits, mine.edits, other.edits)
+    sidecar = replace(sidecar, edits=edits, recall=recall, joined=mark_of(sides))
+    record = dump_sidecar(sidecar).encode()
+    if base.sidecar in (ours.sidecar, theirs.sidecar) or ours.sidecar == theirs.sidecar:
+        # git takes this one without asking, and it will do unless it forgets an edit.
+        taken = lasts[base.sidecar == ours.sidecar]
+        if source in (ours.module, theirs.module) or not _forgets(taken, edits):
+            record = changed(base.sidecar, ours.sidecar, theirs.sidecar)
+    files = Files(*map(_in_style, (source, record, lines), *sides))
+    return Joined(files, tuple(conflicts), tuple(notes))
+
+
+def _in_style(data: bytes, base: bytes, ours: bytes, theirs: bytes) -> bytes:
+    return styled(data, changed(*(styled(b"\n", x) for x in (base, ours, theirs))))
+
+
+def _edits(before: Edits, base: Edits, ours: Edits, theirs: Edits) -> Edits:
+    """A side gives up only the claims that it had, not those just made for it."""
+    rules = [claim for claim in base.rules if claim in before.rules]
+    topics = [topic for topic in base.sections if topic in before.sections]
+    return Edits(
+        tuple(members(rules, ours.rules, theirs.rules)),
+        tuple(members(topics, ours.sections, theirs.sections)),
+    )
+
+
+def _forgets(sidecar: Sidecar, edits: Edits) -> bool:
+    """Whether an edit is neither noted in the sidecar nor plain from its tree."""
+    sections = sidecar.character.sections
+    known = {rule.statement.text for each in sections for rule in rules_in(each)}
+    known |= {claim.statement for claim in sidecar.edits.rules}
+    return any(claim.statement not in known for claim in edits.rules)
