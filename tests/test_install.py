@@ -86,8 +86,9 @@ def test_the_light_install_runs_diff_check_and_export_and_explains_the_rest(tmp_
         ["check", "--fix", module],
         ["export", module, "--format", "card"],
         ["export", module, "--format", "json", "--out", "odo.json"],
+        ["git-merge", module, module, module, module.name],
         ["compile", SCRIPT],
     ]
     run = python("-c", LIGHT, json.dumps([absent, commands], default=str), cwd=tmp_path)
-    assert run.stdout.endswith("[1, 0, 0, 0, 2]\n") and "1 fixed" in run.stdout
+    assert run.stdout.endswith("[1, 0, 0, 0, 0, 2]\n") and "1 fixed" in run.stdout
     assert "not installed. Install storyc in full: run `pip install .`" in run.stderr

@@ -31,7 +31,9 @@ def measure_branches(cases=2_000):
     events, faults = Counter(), []
     for seed in range(cases):
         events += (happened := play_branches(seed))
-        faults += [f"{seed}: {kind}" for kind in happened if "fault" in kind]
+        for fault in (f"{seed}: {kind}" for kind in happened if "fault" in kind):
+            print(fault, file=sys.stderr)
+            faults.append(fault)
     return {
         "cases": cases,
         "with_git_markers": events["markers"],

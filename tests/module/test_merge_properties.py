@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from storyc.module.branches.joining import join
 from storyc.module.emit import emit
 from storyc.module.merge.merging import Merged, merge_module
 from storyc.module.parse import parse
 from storyc.module.sidecar import Edits, Sidecar
-from tests.benchmarks.merge import measure
+from tests.benchmarks.merge import measure, measure_branches
+from tests.module.merging.branches import play_branches
 from tests.module.merging.oracle import play
 from tests.trees import random_tree, with_exchanges
 
@@ -15,6 +17,20 @@ def test_random_histories_lose_nothing_and_mostly_merge_cleanly():
     found = measure(40)
     assert found["faults"] == []
     assert 0 < found["conflict_rate"] < 0.3
+
+
+def test_random_branches_join_and_lose_nothing():
+    found = measure_branches(6)
+    assert found["faults"] == [] and found["with_git_markers"] < 3
+
+
+def test_the_oracle_catches_a_join_that_keeps_only_our_sidecar():
+    def take_ours(module, sides, prefer):
+        joined = join(module, sides, prefer)
+        return replace(joined, files=joined.files._replace(sidecar=sides[1].sidecar))
+
+    faults = (kind for seed in range(20) for kind in play_branches(seed, take_ours))
+    assert any("counts as a hand edit" in kind for kind in faults)
 
 
 def few_words(rng):

@@ -84,9 +84,9 @@ def _faults(base, ours, theirs, joined):
         for mark in written - _marks(source) - {*learned, *_learned(old)}:
             yield f"fault: an edit was lost ({mark})"
         for mark in learned.keys() - has.keys():
-            if mark in said and mark not in other.writer.own | other.settled | shown:
-                if mark in side.writer.removed and mark not in _taken_back(base, other):
-                    yield f"fault: a deleted rule came back ({mark})"
+            wanted = other.writer.own | other.settled | shown | _taken_back(base, other)
+            if mark in said and mark in side.writer.removed - wanted:
+                yield f"fault: a deleted rule came back ({mark})"
         touched = other.writer.reshaped | other.settled | side.writer.reshaped | shown
         touched |= {other.behaviours.get(mark) for mark in other.writer.removed}
         still = {r.statement.evidence.behaviour for r in rules_of(other.last.character)}

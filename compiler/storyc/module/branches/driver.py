@@ -34,6 +34,14 @@ def set_up_git(folder: Path) -> Path:
         if git(folder, "config", "--local", f"merge.storyc.{key}", value) is None:
             raise StorycError(f"{folder}: cannot write git's config. Allow it.")
     path = Path(os.fsdecode(top.rstrip(b"\r\n")), ".gitattributes")
+    _add_attributes(path)
+    # The clone's own file holds on branches that are older than the committed one.
+    if own := git(folder, "rev-parse", "--git-path", "info/attributes"):
+        _add_attributes(folder / os.fsdecode(own.rstrip(b"\r\n")))
+    return path
+
+
+def _add_attributes(path: Path) -> None:
     before = contents(path) or b""
     have = [row.split() for row in plain(before).splitlines()]
     end = b"\r\n" if b"\r\n" in before else b"\n"
@@ -43,8 +51,8 @@ def set_up_git(folder: Path) -> Path:
         if not any(row[:1] == [pattern] and b"merge=storyc" in row for row in have)
     ]
     gap = end if rows and before and not before.endswith(b"\n") else b""
+    path.parent.mkdir(exist_ok=True)
     replace_file(path, before + gap + b"".join(rows))
-    return path
 
 
 def drive(

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from storyc.errors import StorycError
 
 # How far back a merge is sought whose sidecar no compile has rewritten since.
-RECENT_COMMITS = 20
+RECENT_COMMITS = 50
 # How far back the original of a rebased or cherry-picked commit is sought.
 ORIGINALS = 2_000
 
@@ -82,7 +82,7 @@ def meetings_in_driver(path: Path, base: Path, theirs: Path) -> Iterator[Meeting
 
 
 def meetings_in(folder: Path) -> Iterator[Meeting]:
-    """Yield the merge that is under way, and then the latest that touched a folder."""
+    """Yield the merge that is under way, and then the latest in a folder's history."""
     if not _words(folder, "rev-parse", "--verify", "HEAD"):
         return
     for head in _words(folder, "rev-parse", "--verify", "MERGE_HEAD"):
@@ -98,16 +98,28 @@ def meetings_in(folder: Path) -> Iterator[Meeting]:
             yield Meeting(f"{head}^", "HEAD", head)
     for head in _words(folder, "rev-parse", "--verify", "REVERT_HEAD"):
         yield Meeting(head, "HEAD", f"{head}^")
-    everywhere = _log(folder, f"-{ORIGINALS}", "--all", "--reflog")
-    for commit, parents, time, authored in _log(folder, f"-{RECENT_COMMITS}", "HEAD"):
+    originals = _log(
+        folder, f"-{ORIGINALS}", "--all", "--reflog", "--no-merges", "--", "."
+    )
+    for commit, parents, time, authored in _log(
+        folder, f"-{RECENT_COMMITS}", "HEAD", "--"
+    ):
         if len(parents) == 2:
-            # `git merge -s ours` wants nothing of the other side.
-            if git(folder, "diff-tree", "--quiet", parents[0], commit) is None:
-                yield from _merging(folder, parents[0], parents[1], commit)
+            for meeting in _merging(folder, parents[0], parents[1], commit):
+                both = (_differ(folder, meeting.base, x, ":./") for x in parents)
+                # `git merge -s ours` wants nothing of the other side.
+                if all(both) and _differ(folder, parents[0], commit, ":"):
+                    yield meeting
         elif parents:
-            for original, above, earlier, same in everywhere:
-                if same == authored and earlier < time and len(above) == 1:
+            for original, above, earlier, same in originals:
+                if same == authored and earlier < time and above:
                     yield Meeting(above[0], parents[0], original, commit)
+
+
+def _differ(folder: Path, one: str, other: str, where: str) -> bool:
+    return _words(folder, "rev-parse", one + where) != _words(
+        folder, "rev-parse", other + where
+    )
 
 
 def _merging(folder: Path, ours: str, theirs: str, made: str = "") -> Iterator[Meeting]:
@@ -118,9 +130,7 @@ def _merging(folder: Path, ours: str, theirs: str, made: str = "") -> Iterator[M
 def _log(folder: Path, *which: str) -> list[tuple[str, list[str], int, str]]:
     """Return each commit, its parents, its time, and what a rebase leaves as it is."""
     form = "--format=%H%x00%P%x00%ct%x00%at %ae %s"
-    log = git(
-        folder, "log", "--no-show-signature", form, "--full-history", *which, "--", "."
-    )
+    log = git(folder, "log", "--no-show-signature", form, "--full-history", *which)
     rows = (x.decode(errors="replace").split("\0") for x in (log or b"").splitlines())
     return [(row[0], row[1].split(), int(row[2]), row[3]) for row in rows if row[3:]]
 

@@ -40,20 +40,19 @@ def settle_merges(
     for module in modules if meetings else ():
         found = _on_disk(module)
         disk = Files(*map(plain, found))
-        if not (sides := _unsettled(module, disk, meetings, read)):
+        sides, under_way = _unsettled(module, disk, meetings, read)
+        if not sides:
             continue
         favour = {sides[2].module: "theirs", sides[1].module: "ours"}.get(disk.module)
         joined = join(module, sides, prefer, favour or "")
         conflicts += joined.conflicts
-        files = Files(
-            _with_later_edits(
-                module, disk.module, [x.module for x in sides], joined.files.module
-            ),
-            joined.files.sidecar,
-            _with_later_edits(
-                module, disk.lines, [x.lines for x in sides], joined.files.lines
-            ),
-        )
+        files = joined.files
+        for at in (0, 2):
+            path, versions = paths_of(module)[at], [side[at] for side in sides]
+            # git keeps what it wrote until the merge is committed.
+            by_git = read("AUTO_MERGE", path) if under_way else b""
+            now = _with_later_edits(path, disk[at], versions, by_git, files[at])
+            files = files._replace(**{Files._fields[at]: now})
         if files != disk:
             plans.append(
                 (module, found, Files(*map(styled, files, found)), joined.notes)
@@ -86,8 +85,8 @@ def _unsettled(
     disk: Files,
     meetings: Sequence[Meeting],
     read: Callable[[str, Path], bytes],
-) -> list[Files] | None:
-    """Return the sides of the merge that left the sidecar as it is, if one did."""
+) -> tuple[list[Files], bool]:
+    """Return the sides of a merge that left this sidecar, and if it is under way."""
     paths = paths_of(module)
     for *commits, result in meetings:
         if result and read(result, paths[1]) != disk.sidecar:
@@ -103,22 +102,21 @@ def _unsettled(
             theirs,
             merged_text(base, ours, theirs),
         ):
-            return sides
-    return None
+            return sides, not result
+    return [], False
 
 
 def _with_later_edits(
-    module: Path, now: bytes, sides: list[bytes], joined: bytes
+    path: Path, now: bytes, sides: list[bytes], by_git: bytes, joined: bytes
 ) -> bytes:
     """Return the joined file, with what the writer has done since git's own merge."""
-    by_git = merged_text(sides[0], sides[1], sides[2])
-    if now in sides[1:] or MARKER.sub(b"", now) == MARKER.sub(b"", by_git):
+    by_git = by_git or merged_text(sides[0], sides[1], sides[2])
+    if now in (*sides[1:], joined) or MARKER.sub(b"", now) == MARKER.sub(b"", by_git):
         return joined
-    if MARKER.search(by_git):
-        if MARKER.search(now) and now != joined:
-            raise StorycError(
-                f"{module}: a git merge is half resolved. Clear the markers that are "
-                "left in it or its lines, and compile again."
-            )
-        return now
-    return merged_text(by_git, now, joined, "ours")
+    if MARKER.search(now):
+        raise StorycError(
+            f"{path}: a git merge is half resolved. Clear the markers that are left, "
+            "and compile again."
+        )
+    both = merged_text(by_git, now, joined, "ours")
+    return now if MARKER.search(both) else both
