@@ -64,7 +64,7 @@ def test_each_section_is_read_back_with_its_front_end():
 ARMS = {"when_true": [], "when_false": [], "when_none": []}
 BROKEN = {
     "empty": ("", "lock.json:1: broken sidecar"),
-    "conflict": ("{\n<<<<<<< HEAD", "lock.json:2: broken sidecar"),
+    "conflict": ("{\n<<<<<<< HEAD", "lock.json:2: a git merge is unfinished"),
     "array": ("[]", '"format" is missing'),
     "deep": ("[" * 100_000, "broken sidecar"),
     "newer": ('{"format": 3}', "Upgrade storyc"),
