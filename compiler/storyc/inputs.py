@@ -20,7 +20,7 @@ from storyc.module.write import OnDisk, read_modules
 from storyc.nlp.language import is_foreign
 from storyc.progress import Progress
 from storyc.project import encoder_in_use
-from storyc.renames.carrying import carried_over
+from storyc.renames.carrying import carried_over, with_aliased_names
 from storyc.renames.finding import find_renames
 from storyc.settings import Settings
 from storyc.story import Pair, ReadOptions, Storyline, find_character, read_story
@@ -89,6 +89,7 @@ def read_inputs(
     for name, profile in cast.items():
         own, module = pairs.get(name, ()), modules[name]
         source = module.carried.source if module.carried else module.source
+        profile = profile and with_aliased_names(profile, renames, story, aliases)
         inputs = Inputs(
             name,
             story,

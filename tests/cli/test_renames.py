@@ -5,7 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from storyc.inputs import Sources, read_inputs
+from storyc.learn.profile.learner import learn_profile
 from storyc.module.parse import parse
+from storyc.progress import silent
 from storyc.tree import rules_of
 from tests.chat_server import scripted_server
 from tests.example import files_in, guidance
@@ -79,6 +82,15 @@ def test_an_alias_changes_the_speaker_and_leaves_what_is_said(storyc, edited):
     rows = re.sub("Ivo(?=.*five)", "Joss", rows)
     assert lines_of(UNA).read_text() == rows
     assert UNA.read_text() == re.sub("Ivo(?!,)", "Joss", before[1])
+
+
+def test_a_profile_is_read_with_the_name_that_an_alias_gives(edited):
+    Path("ivo.md").write_text("# Ivo\n\nWhen someone thanks Ivo, he blushes.")
+    sources = Sources(STORY, "ivo.md", (), {"Ivo": "Joss"}, None)
+    read = read_inputs(sources, Path(), None, None, False, silent)
+    (section,) = learn_profile(read.tasks["Joss"].inputs).sections
+    assert section.body[0].guard.text == "Has someone just thanked Joss?"
+    assert section.body[0].yes[0].text == "Joss blushes."
 
 
 def test_a_module_that_is_compiled_later_follows_too(storyc, edited):

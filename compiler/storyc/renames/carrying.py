@@ -21,6 +21,7 @@ from storyc.module.write import Carried, OnDisk
 from storyc.renames.finding import Found, Renames
 from storyc.renames.text import Renamer, renamed_source, swapper
 from storyc.saving import contents
+from storyc.story.profile import Profile
 from storyc.story.readers.tidy import as_json
 from storyc.story.storyline import Storyline
 from storyc.tree import states_of
@@ -41,6 +42,21 @@ def carried_over(
         if name in cast and (due or found.name != name):
             carried[name] = _carried(found, name, due | {found.name: name}, story)
     return carried
+
+
+def with_aliased_names(
+    profile: Profile, renames: Renames, story: Storyline, aliases: Mapping[str, str]
+) -> Profile:
+    """Rename in a profile those whom an alias renamed, as in the modules."""
+    names = {old: new for old, new in renames.names.items() if aliases.get(old) == new}
+    if not names:
+        return profile
+    swap = swapper(names, story.cast())
+    paragraphs = (
+        replace(each, text=swap(each.text), heading=swap(each.heading))
+        for each in profile.paragraphs
+    )
+    return replace(profile, name=swap(profile.name), paragraphs=tuple(paragraphs))
 
 
 def _carried(
