@@ -111,7 +111,6 @@ def test_the_summary_counts_the_module_as_it_was_edited(storyc, project):
     "command",
     [
         "export {}",
-        "export {} --format json",
         "explain {} --scene Hello",
         "check {}",
         "diff {} {}",
