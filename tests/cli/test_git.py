@@ -115,14 +115,16 @@ def test_with_the_driver_git_joins_two_branches_by_itself(branches, storyc):
 @pytest.mark.parametrize(
     "command, done",
     [
-        ("merge", "nothing"),
+        ("merge --squash", "nothing"),
         ("merge", "committed ours"),
         ("rebase", "took ours"),
         ("cherry-pick", "committed ours"),
     ],
 )
 def test_without_it_a_compile_joins_them_from_git(branches, storyc, command, done):
-    assert f"conflict in {SIDECAR.as_posix()}" in git(command, "side", ok=False)
+    assert f"conflict in {SIDECAR.as_posix()}" in git(
+        *command.split(), "side", ok=False
+    )
     if done != "nothing":
         git("checkout", "--ours", "generated")
         git("add", ".")

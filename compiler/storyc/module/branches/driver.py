@@ -15,6 +15,7 @@ from storyc.module.branches.git import (
     git,
     meetings_in_driver,
     merged_text,
+    own_file,
 )
 from storyc.module.branches.joining import Files, join, paths_of, plain
 from storyc.saving import contents, replace_file
@@ -36,8 +37,7 @@ def set_up_git(folder: Path) -> Path:
     path = Path(os.fsdecode(top.rstrip(b"\r\n")), ".gitattributes")
     _add_attributes(path)
     # The clone's own file holds on branches that are older than the committed one.
-    if own := git(folder, "rev-parse", "--git-path", "info/attributes"):
-        _add_attributes(folder / os.fsdecode(own.rstrip(b"\r\n")))
+    _add_attributes(own_file(folder, "info/attributes"))
     return path
 
 

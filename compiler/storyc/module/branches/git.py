@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from storyc.errors import StorycError
+from storyc.saving import contents
 
 # How far back a merge is sought whose sidecar no compile has rewritten since.
 RECENT_COMMITS = 50
@@ -38,6 +39,12 @@ def git(folder: Path, *arguments: str) -> bytes | None:
     except FileNotFoundError:
         return None
     return None if run.returncode else run.stdout
+
+
+def own_file(folder: Path, name: str) -> Path:
+    """Return where git keeps one of its own files, for a folder in a checkout."""
+    place = git(folder, "rev-parse", "--git-path", name) or name.encode()
+    return folder / os.fsdecode(place.rstrip(b"\r\n"))
 
 
 def file_at(commit: str, path: Path) -> bytes | None:
@@ -87,11 +94,10 @@ def meetings_in(folder: Path) -> Iterator[Meeting]:
         return
     for head in _words(folder, "rev-parse", "--verify", "MERGE_HEAD"):
         yield from _merging(folder, "HEAD", head)
-    rebasing = any(
-        (folder / os.fsdecode(place.strip())).exists()
-        for name in ("rebase-merge", "rebase-apply")
-        if (place := git(folder, "rev-parse", "--git-path", name))
-    )
+    squashed = contents(own_file(folder, "SQUASH_MSG")) or b""
+    if tip := re.search(rb"^commit ([0-9a-f]+)", squashed, re.MULTILINE):
+        yield from _merging(folder, "HEAD", tip[1].decode())
+    rebasing = any(own_file(folder, f"rebase-{x}").exists() for x in ("merge", "apply"))
     # REBASE_HEAD may outlast its rebase.
     for name in ("CHERRY_PICK_HEAD", *["REBASE_HEAD"] * rebasing):
         for head in _words(folder, "rev-parse", "--verify", name):
