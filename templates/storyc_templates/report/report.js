@@ -115,9 +115,11 @@ function showScene(article, lines, scene) {
   const line = lines[scene];
   const chapter = chapterAt(line);
   const before = leadingTo(line);
-  const given = all(article, ".arm .rule.lit:not(.exchange) .statement").map((statement) =>
-    element("li", "", statement.firstChild.textContent.trim()),
-  );
+  // What the scene brings on goes before what only waited for its chapter or route.
+  const waited = (statement) => !statement.closest(".fork:not(.certain)");
+  const given = all(article, ".arm .rule.lit:not(.exchange) .statement")
+    .sort((a, b) => waited(a) - waited(b))
+    .map((statement) => element("li", "", statement.firstChild.textContent.trim()));
   if (!given.length) given.push(element("li", "none", "None is known to apply."));
   if (all(article, ".fork").some((fork) => unknown(fork)(scene))) {
     given.push(element("li", "none", "Some conditions were not replayed in this scene."));

@@ -17,7 +17,8 @@ from storyc.review.timeline import Moment, moments_of
 from storyc.story import Pair, Storyline
 from storyc.story.storyline import Action
 from storyc.tree import Character, Path, SourceLine, reach
-from storyc_runtime import CheckerError, NoCheckerError, check_scene, exact_answer, use
+from storyc_runtime import CheckerError, NoCheckerError, check_scene, use
+from storyc_runtime.checkers import exact_answer
 
 LETTERS: dict[Answer, str] = {True: "y", False: "n", None: "u"}
 NOT_REPLAYED = "x"
