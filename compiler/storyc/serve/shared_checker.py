@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 
 from storyc_runtime import Cached, Checker
@@ -15,6 +15,7 @@ answered: ContextVar[threading.Event] = ContextVar("answered")
 # moment, so that clients with short deadlines give up before they lengthen the queue.
 _MOST_LATE = 3
 _HOLD_SECONDS = 1.0
+_SECONDS_BETWEEN_LOOKS = 0.05
 
 
 def is_local(checker: Checker) -> bool:
@@ -27,9 +28,8 @@ class SharedChecker(Cached):
 
     def __init__(self, checker: Checker) -> None:
         super().__init__(checker)
-        self._local = local = is_local(checker)
-        # Ours take one question at a time. Queued here, a question can be dropped.
-        self._queue = threading.Lock() if local else nullcontext()
+        self._local = is_local(checker)
+        self._moved = threading.Condition()
         self._calls: list[threading.Event] = []
         self._batches = hasattr(checker, "batch")
         if chances := getattr(checker, "chances", None):
@@ -53,20 +53,26 @@ class SharedChecker(Cached):
         return chances
 
     def _hold_back(self) -> None:
-        if sum(over.is_set() for over in self._calls[:]) >= _MOST_LATE:
+        late = sum(over.is_set() for over in self._calls[:])
+        if late >= _MOST_LATE and not self._local:
             answered.get().wait(_HOLD_SECONDS)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
+        """Queue for our own models, which take one question at a time, in order."""
         over = answered.get()
-        with self._queue:
+        try:
+            with self._moved:
+                self._calls.append(over)
+                while self._local and self._calls[0] is not over and not over.is_set():
+                    self._moved.wait(_SECONDS_BETWEEN_LOOKS)
             if over.is_set():
                 raise TimeoutError("the request is over")
-            self._calls.append(over)
-            try:
-                yield
-            finally:
+            yield
+        finally:
+            with self._moved:
                 self._calls.remove(over)
+                self._moved.notify_all()
 
 
 def _parts(questions: Sequence[str], whole: bool) -> list[list[str]]:
