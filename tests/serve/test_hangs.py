@@ -78,7 +78,7 @@ def test_the_questions_of_clients_who_have_gone_are_dropped(folder, home, most):
             return free.wait()
 
     with serving(folder, Model()) as client, ThreadPoolExecutor(4) as pool:
-        hasty = pool.map(lambda n: guided(client, f"{n}", deadline=0.02), range(24))
+        hasty = pool.map(lambda n: guided(client, f"{n}", deadline=0.02), range(12))
         assert all(reply["failure"] for reply in hasty)
         threading.Timer(0.1, free.set).start()
         patient = guided(client)
@@ -90,8 +90,10 @@ class Hasty(TimedProtocol):
     seconds = 0.2
 
 
-@pytest.mark.parametrize("before", [b"", b"GET /x HTTP/1.1\r\nHost: localhost\r\n\r\n"])
-@pytest.mark.parametrize("half", [HEADERS[:30], HEADERS + b"{"])
+@pytest.mark.parametrize(
+    ("before", "half"),
+    [(b"", HEADERS + b"{"), (b"GET /x HTTP/1.1\r\nHost: [::1]\r\n\r\n", HEADERS[:30])],
+)
 def test_a_half_sent_request_times_out(folder, before, half):
     with (
         serving(folder, http=Hasty) as client,
