@@ -48,7 +48,9 @@ def _character(base: Character, ours: Character, theirs: Character) -> Character
     placed = {does for does, _ in mine - old - other}
     doubled = {each for each in other - old - mine if each[0] in placed}
     trees = base, ours, theirs
-    by_topic = [keyed(x.sections, lambda s: (type(s), s.topic)) for x in trees]
+    by_topic = [
+        keyed(x.sections, lambda s: (isinstance(s, Machine), s.topic)) for x in trees
+    ]
 
     def block(place: _Place, *sides: Block) -> Iterator[Node]:
         found = [keyed(side, _identity) for side in sides]

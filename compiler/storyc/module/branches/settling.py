@@ -22,7 +22,7 @@ from storyc.module.branches.joining import (
     plain,
     styled,
 )
-from storyc.module.merge.conflicts import MergeConflict, Side
+from storyc.module.merge.conflicts import Conflict, MergeConflict, Side
 from storyc.module.pair import write_pair
 from storyc.module.read import modules_in
 from storyc.module.write import locked
@@ -36,7 +36,7 @@ def settle_merges(
     modules = modules_in(out)
     meetings = list(meetings_in(out)) if modules else []
     read = cache(lambda commit, path: plain(file_at(commit, path) or b""))
-    plans, conflicts = [], []
+    plans, conflicts = [], list[Conflict]()
     for module in modules if meetings else ():
         found = _on_disk(module)
         disk = Files(*map(plain, found))
