@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .checkers import CheckerError, newest_lines
-from .transport import Endpoint, Transport, field
+from .providers import ending_of, text_in
+from .transport import Endpoint, Transport, error_in, field
 
 _WORDS = {"yes": True, "no": False, "unknown": None}
 # Ollama's 4k context silently loses the start of a longer prompt.
 _CHARACTERS = 8000
 _TOKENS_AN_ANSWER = 16
 _TOKENS_TO_THINK = 4096
+_TRIES = 2
 _TASK = (
     "You answer questions about a scene from a story. The scene has one action a "
     'line, newest last, and "(to Name)" marks whom a line is addressed to. '
@@ -50,6 +52,14 @@ class ChatChecker:
         keys = [_plain(question) for question in questions]
         asked = list(dict.fromkeys(keys))
         text = self._complete(scene, asked)
+        if text is None:
+            import logging
+
+            logging.getLogger("storyc_runtime").warning(
+                "%s: a content filter refused a scene, so its questions stay open.",
+                self._model,
+            )
+            return [None] * len(questions)
         said = _read(text)
         words = [str(said.get(key)).strip(" .").lower() for key in keys]
         if not all(word in _WORDS for word in words):
@@ -59,19 +69,24 @@ class ChatChecker:
             )
         return [_WORDS[word] for word in words]
 
-    def _complete(self, scene: str, questions: list[str]) -> str:
-        """Return the reply's text, learning what this server refuses on the way."""
+    def _complete(self, scene: str, questions: list[str]) -> str | None:
+        """Return the reply's text, or None if a content filter stops the scene."""
         refused, thinking = set(self._refused), self._thinking
+        failures = 0
         while True:
             request = self._request(scene, questions, refused, thinking)
             status, reply = self._endpoint.post(request)
-            choice = field(reply, "choices", 0)
-            text = field(choice, "message", "content")
-            if status in (400, 422) and (name := _objection(request, reply)):
-                refused.add(name)
-            elif field(choice, "finish_reason") == "length" and not thinking:
+            text, ending = text_in(reply), ending_of(reply)
+            if ending in ("refused", "content_filter"):
+                return None
+            if ending == "length" and not thinking:
                 thinking = _TOKENS_TO_THINK
-            elif status == 200 and isinstance(text, str):
+            elif ending == "error":
+                if (failures := failures + 1) == _TRIES:
+                    raise CheckerError(f"{self._model} failed in mid-reply. Try again.")
+            elif status in (400, 422) and (name := _objection(request, reply)):
+                refused.add(name)
+            elif status == 200 and text:
                 self._refused, self._thinking = refused, thinking
                 return text
             else:
@@ -115,7 +130,7 @@ def _plain(question: str) -> str:
 
 def _objection(request: dict[str, object], reply: object) -> str | None:
     """Return the optional field that an error names."""
-    said = str(field(reply, "error", "param") or reply)
+    said = str(field(error_in(reply), "param") or reply)
     said = said.replace("json_schema", "response_format")
     optional = ("response_format", "temperature", "max_tokens")
     return next((name for name in optional if name in request and name in said), None)

@@ -53,13 +53,14 @@ class Endpoint:
         """Return the error for a reply that holds no answers."""
         if 300 <= status < 400:
             return CheckerError(f"{self.url} redirects. Give the final address.")
-        said = (
-            field(reply, "error", "message")
-            or field(reply, "error")
-            or field(reply, "detail")
-            or reply
-        )
+        said = field(error_in(reply), "message") or error_in(reply)
         return CheckerError(f"{self.url} answered {status}: {said!r:.300}")
+
+
+def error_in(body: object) -> object:
+    """Return the error in a reply's body, which some providers wrap in a list."""
+    places: list[tuple[str | int, ...]] = [("error",), (0, "error"), ("detail",)]
+    return next(filter(None, (field(body, *each) for each in places)), body)
 
 
 def field(value: object, *path: str | int) -> object:

@@ -98,11 +98,12 @@ def test_the_plain_article_shows_markup_in_rules_as_text(storyc, tmp_path):
     ]
 
 
-def test_a_sections_length_is_bounded_for_a_model_that_would_run_on(storyc):
+def test_a_model_is_told_how_long_a_section_may_be(storyc):
     part = {"heading": "H", "paragraphs": ["Text."]}
     with scripted_server(lambda request: part) as server:
         storyc("export", MARA, *WIKI, "--model", "m", "--base-url", server.url)
-    schema = server.requests[0]["response_format"]["json_schema"]["schema"]
+    system = server.requests[0]["messages"][0]["content"]
+    schema = json.loads(system.rpartition("schema: ")[2])
     paragraphs = schema["properties"]["paragraphs"]
     assert paragraphs["maxItems"] >= 1 and paragraphs["items"]["maxLength"]
 

@@ -59,7 +59,6 @@ def failure(server, prompt=PROMPT, **options):
         Completion(None),
         Completion(" \n"),
         Completion('{"answer": "no"}', "length"),
-        Completion('{"answer": "no"}', "content_filter"),
         Completion('<think>Perhaps {"answer": "no"}'),
         Completion('{"answer": "n'),
         Completion('[{"answer": "no"}]'),

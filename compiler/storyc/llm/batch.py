@@ -124,7 +124,7 @@ def _reply(row: dict[str, Any]) -> Reply:
         content = json.dumps(content)
     plain = {"choices": [{"message": {"content": content}}]}
     failed = Reply("", "error", False, 0, 0)
-    body = field_at(row, "response", "body") if content is None else plain
+    body = (field_at(row, "response", "body") or row) if content is None else plain
     return reply_in(body) or failed
 
 

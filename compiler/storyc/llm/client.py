@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from storyc.errors import StorycError
 from storyc.llm.batch import Batch
 from storyc.llm.budget import Budget, Usage
+from storyc.llm.content_filter import REFUSED, ContentFilter
 from storyc.llm.from_batch import BatchAnswers
 from storyc.llm.from_server import ServerAnswers
 from storyc.llm.prompts import Prompt
@@ -32,6 +34,7 @@ class Chat:
         self._budget = Budget(server)
         self._cache = ReplyCache(server, self._budget)
         self._from_server = ServerAnswers(server, self._budget, self._cache)
+        self._filter = ContentFilter(self._refuses)
         self._batch = server.batch if isinstance(server.batch, Batch) else None
         if self._batch:
             self._batch.open()
@@ -97,14 +100,62 @@ class Chat:
         self._budget.count(Usage(cached=len(answers)))
         missing = {k: prompt for k, prompt in distinct.items() if k not in answers}
         try:
-            if self._batch:
-                batch = BatchAnswers(
-                    self._batch, self.server, self._budget, self._cache
-                )
-                answers |= batch.answers(missing, reads, lenient)
-            else:
-                answers |= self._from_server.answers(missing, reads, progress, lenient)
+            answers |= self._past_the_filter(missing, reads, progress, lenient)
         finally:
             if self._record:
                 self._record.add(new)
         return [answers.get(key) for key, _ in keyed]
+
+    def _past_the_filter(
+        self,
+        prompts: Mapping[str, Prompt],
+        reads: Mapping[str, Read[T]],
+        progress: Progress,
+        lenient: bool,
+    ) -> dict[str, T]:
+        """Answer the prompts, and those that are refused without the refused text."""
+
+        def kept(key: str, value: object) -> T:
+            answer = reads[key](value)
+            self._cache.keep(key, json.dumps(value).encode())
+            return answer
+
+        answers = self._fetched(prompts, reads, progress, lenient)
+        refused = {k: prompts[k] for k in prompts if answers.get(k) is REFUSED}
+        if not refused:
+            return answers
+        clean = self._filter.cleaned
+        unexplained = (each for each in refused.values() if clean(each) == each)
+        self._filter.search(unexplained, self.server.model)
+        again = {k: clean(x) for k, x in refused.items() if clean(x) != x}
+        if len(again) < len(refused) and not lenient:
+            raise StorycError(
+                f"{self.server.model}: the provider's content filter refuses a "
+                "request, and no scene in it. Relax the filter, or name another model."
+            )
+        names = {key: key_of(prompt) for key, prompt in again.items()}
+        later = self._past_the_filter(
+            {names[key]: prompt for key, prompt in again.items()},
+            {names[key]: partial(kept, key) for key in again},
+            progress,
+            lenient,
+        )
+        answers = {key: x for key, x in answers.items() if key not in refused}
+        return answers | {key: later[x] for key, x in names.items() if x in later}
+
+    def _refuses(self, probes: Sequence[Prompt]) -> list[bool]:
+        keyed = {key_of(each): each for each in probes}
+        answers = self._fetched(keyed, dict.fromkeys(keyed, str), silent, lenient=True)
+        return [answers.get(key_of(each)) is REFUSED for each in probes]
+
+    def _fetched(
+        self,
+        prompts: Mapping[str, Prompt],
+        reads: Mapping[str, Read[T]],
+        progress: Progress,
+        lenient: bool,
+    ) -> dict[str, T]:
+        if not self._batch:
+            return self._from_server.answers(prompts, reads, progress, lenient)
+        batch = BatchAnswers(self._batch, self.server, self._budget, self._cache)
+        return batch.answers(prompts, reads, lenient)

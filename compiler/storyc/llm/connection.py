@@ -118,7 +118,7 @@ class Connection:
                 body = json.loads(response.text)
             except (ValueError, RecursionError):
                 body = response.text
-            reply = reply_in(body) if response.is_success else None
+            reply = reply_in(body)
             if reply is None:
                 retry_after = response.headers.get("retry-after")
                 return fault_in(response.status_code, body, retry_after, self.address)

@@ -10,6 +10,7 @@ from email.utils import parsedate_to_datetime
 
 from storyc.llm.replies import field_at
 from storyc.llm.server import Address
+from storyc_runtime.transport import error_in
 
 # With waits that double, five tries outlast a restart, and eight a limit by the minute.
 _TRIES = 5
@@ -51,7 +52,7 @@ def fault_in(
     status: int, body: object, retry_after: str | None, address: Address
 ) -> ServerFault:
     """Explain a response that holds no completion."""
-    error = field_at(body, "error") or field_at(body, "detail") or body
+    error = error_in(body)
     whole = address.hide_in_error(str(error))
     message = address.hide_in_error(str(field_at(error, "message") or error))
     what = f"the server answered {status} ({one_line(message) or 'no message'})"

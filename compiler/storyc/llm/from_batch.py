@@ -6,15 +6,23 @@ import json
 import logging
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from storyc.llm.batch import Batch
 from storyc.llm.budget import Budget, BudgetSpent, usage_of
+from storyc.llm.content_filter import REFUSED
 from storyc.llm.faults import one_line
 from storyc.llm.prompts import Prompt, estimate_tokens
 from storyc.llm.reply_cache import Read, ReplyCache, custom_id
 from storyc.llm.server import Server
-from storyc.llm.tries import TRIES, asked_again, check_fit, value_of, with_room
+from storyc.llm.tries import (
+    TRIES,
+    asked_again,
+    check_fit,
+    is_refused,
+    value_of,
+    with_room,
+)
 
 T = TypeVar("T")
 _LOG = logging.getLogger("storyc")
@@ -57,6 +65,8 @@ class BatchAnswers:
                     break
             else:
                 answers |= self._cache.recall([key], reads)
+            if is_refused(replies):
+                answers.setdefault(key, cast(T, REFUSED))
             if key in answers or (lenient and len(replies) >= TRIES):
                 continue
             check_fit(prompt, self.server.context)

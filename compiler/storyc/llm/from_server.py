@@ -7,16 +7,25 @@ import threading
 from collections.abc import Callable, Mapping
 from contextlib import nullcontext, suppress
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from storyc.errors import StorycError
 from storyc.llm.budget import Budget
+from storyc.llm.content_filter import REFUSED
 from storyc.llm.faults import one_line
 from storyc.llm.pool import run_all
 from storyc.llm.prompts import Prompt
 from storyc.llm.reply_cache import Read, ReplyCache, key_of
 from storyc.llm.server import Server
-from storyc.llm.tries import TRIES, asked_again, check_fit, value_of, was_cut, with_room
+from storyc.llm.tries import (
+    TRIES,
+    asked_again,
+    check_fit,
+    is_refused,
+    value_of,
+    was_cut,
+    with_room,
+)
 from storyc.progress import Progress
 
 if TYPE_CHECKING:
@@ -79,10 +88,13 @@ class ServerAnswers:
         read: Callable[[Any], T],
         stop: threading.Event,
     ) -> T:
-        attempt, cut_off = prompt, False
+        attempt, cut_off, replies = prompt, False, []
         for _ in range(TRIES):
             sent = with_room(attempt, self.server.context, cut_off, self._thinks)
             reply = connection.complete(sent, self._thinks, stop)
+            replies.append(reply)
+            if is_refused(replies):
+                return cast(T, REFUSED)
             if reply.finish_reason == "length":
                 reason = f"it was cut off at {sent.max_tokens} tokens"
                 if cut_off:

@@ -43,8 +43,27 @@ class Prompt:
     @property
     def response_format(self) -> dict[str, Any]:
         """The schema as a request holds it."""
-        shape = {"name": "reply", "schema": self.schema}
+        shape = {
+            "name": "reply",
+            "strict": True,
+            "schema": _portable(self.schema or {}),
+        }
         return {"type": "json_schema", "json_schema": shape}
+
+
+def _portable(schema: dict[str, Any]) -> dict[str, Any]:
+    """Keep what every provider's strict mode takes. The prompt gives the rest."""
+    kept = {"type": schema.get("type", "object")}
+    choices = schema.get("enum", ())
+    if choices and all(each and isinstance(each, str) for each in choices):
+        kept["enum"] = choices
+    if "items" in schema:
+        kept["items"] = _portable(schema["items"])
+    if "properties" in schema:
+        parts = {key: _portable(part) for key, part in schema["properties"].items()}
+        kept |= {"properties": parts, "required": list(parts)}
+        kept["additionalProperties"] = False
+    return kept
 
 
 def render(

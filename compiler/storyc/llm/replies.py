@@ -7,6 +7,8 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
+from storyc_runtime.providers import ending_of, text_in
+
 _THOUGHT_START = re.compile(r"<think(?:ing)?>")
 _THOUGHT_END = re.compile(r"</think(?:ing)?>")
 _FENCE = re.compile(r"^[ \t]*```(?:json)?|```[ \t]*$", re.IGNORECASE | re.MULTILINE)
@@ -35,15 +37,14 @@ def field_at(body: object, *path: str | int) -> Any:
 
 
 def reply_in(body: object) -> Reply | None:
-    """Read a chat completion. Return None if the body is something else."""
-    choice = field_at(body, "choices", 0)
-    if not isinstance(choice, dict):
+    """Read a chat completion, or an error that says how one ended. Else give None."""
+    if not (ending := ending_of(body)):
         return None
-    content = field_at(choice, "message", "content")
-    whole = content if isinstance(content, str) else ""
+    choice, whole = field_at(body, "choices", 0), text_in(body)
     text = _without_thinking(whole)
     thought = (
         text != whole.strip()
+        or field_at(choice, "message", "content", 0, "thinking")
         or field_at(choice, "message", "reasoning_content")
         or field_at(choice, "message", "reasoning")
         or field_at(body, "usage", "completion_tokens_details", "reasoning_tokens")
@@ -51,7 +52,7 @@ def reply_in(body: object) -> Reply | None:
     counts = (field_at(body, "usage", f"{p}_tokens") for p in ("prompt", "completion"))
     return Reply(
         text,
-        str(choice.get("finish_reason")),
+        ending,
         bool(thought),
         *(max(count, 0) if isinstance(count, int) else 0 for count in counts),
     )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 
 from storyc.errors import StorycError
@@ -21,6 +22,7 @@ _CUT_PROMPT_SHARE = 0.5
 _SHORTEST_CONTEXT = 512
 _STOPPED = {
     "content_filter": "the server's content filter stopped it",
+    "refused": "the server's content filter refused the request",
     "length": "it was cut off",
     "error": "the request failed",
 }
@@ -53,6 +55,12 @@ def value_of(reply: Reply, prompt: Prompt) -> str:
     if reply.finish_reason in _STOPPED:
         raise ValueError(_STOPPED[reply.finish_reason])
     return json.dumps(decoded(reply.text, prompt.schema), ensure_ascii=False)
+
+
+def is_refused(replies: Sequence[Reply]) -> bool:
+    """Say whether a filter stopped the prompt, or every try at its reply."""
+    endings = [each.finish_reason for each in replies]
+    return "refused" in endings or endings.count("content_filter") >= TRIES
 
 
 def asked_again(prompt: Prompt, reason: str) -> Prompt:
