@@ -1,9 +1,11 @@
 import json
+import shutil
 
 import pytest
 
 from storyc import read_story
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
+from tests.example import ROOT
 
 TALE = """\
 Chapter 1: The Mill
@@ -141,3 +143,36 @@ def test_prose_needs_a_model_and_other_commands_point_to_extract(storyc, tmp_pat
     (tmp_path / "tale.txt").write_text(TALE)
     assert "--model NAME" in storyc("extract", tmp_path / "tale.txt").stderr
     assert "storyc extract" in storyc("cast", tmp_path / "tale.txt").stderr
+
+
+def test_a_true_action_is_not_doubted_for_being_short_or_naming_a_pronoun(extract):
+    ada = "Adelaide Quillington"
+    text = f'# 1\n{ada} sat.\n# 2\n"Sh! sh!" went Bo.\nShe took his hand.'
+    told = [action("Bo", "Sh! sh!", "says"), action(ada, f"{ada} took Bo's hand.")]
+    with scripted_server(
+        lambda request: {"actions": told if "Sh!" in passage_in(request)[0] else []}
+    ) as server:
+        extract(server, text=text)
+    assert [(row["character"], row["source"]) for row in extract.rows()] == [
+        ("Bo", "tale.txt:4"),
+        (ada, "tale.txt:5"),
+    ]
+
+
+def test_a_recorded_model_gives_each_speech_to_its_speaker(storyc, tmp_path):
+    folder = shutil.copytree(ROOT / "tests/recorded/extract", tmp_path / "batch")
+    cast = [word for x in ("Mara", "Odo", "Tib") for word in ("--character", x)]
+    model, out = ("--model", "capable", "--batch", folder), tmp_path / "fog.jsonl"
+    run = storyc("extract", folder / "fog.txt", *cast, *model, "--out", out)
+    assert run.exit_code == 0 and "check" not in run.stdout
+    rows = map(json.loads, out.read_bytes().splitlines())
+    assert [(x["character"], x["text"], x["source"]) for x in rows if "text" in x] == [
+        ("Odo", "Beatrice doesn't care for this. She's coughing.", "fog.txt:6"),
+        ("Mara", "She can cough at half speed.", "fog.txt:8"),
+        ("Odo", "And if she stops?", "fog.txt:10"),
+        ("Mara", "Then you'll row.", "fog.txt:12"),
+        ("Tib", "Mara says we never stop, Odo. Is that a bell?", "fog.txt:14"),
+        ("Mara", "That's the buoy. Bed.", "fog.txt:17"),
+        ("other", "Are we sinking?", "fog.txt:19"),
+        ("Odo", "Not before breakfast.", "fog.txt:22"),
+    ]

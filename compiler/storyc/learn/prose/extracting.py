@@ -85,7 +85,7 @@ def extract_story(
     replies = chat.ask_all(prompts, read_actions, progress)
     answered = list(zip(passages, replies, strict=True))
     name = encodable(source.name)
-    rows = [row for each in answered for row in _rows(*each, find, name)]
+    rows = [row for each in answered for row in _rows(*each, cast, find, name)]
     if not rows:
         raise StorycError(f"{file}: the model found no actions. Try a larger model.")
     save_new(out, "".join(map(_json_line, rows)))
@@ -96,12 +96,14 @@ def extract_story(
 def _rows(
     passage: Passage,
     actions: Sequence[ExtractedAction],
+    cast: Sequence[str],
     find: Callable[[str], str | None],
     file: str,
 ) -> Iterator[Row]:
     line = 0
     for told in actions:
-        line, in_passage = source_line(told.text, passage, after=line)
+        names = () if told.spoken else (told.performer, *cast)
+        line, in_passage = source_line(told.text, names, passage, after=line)
         who, doubt = name_key(told.performer) or OTHER, ""
         if who not in (OTHER, ENVIRONMENT):
             who = find(told.performer) or OTHER

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from storyc.errors import StorycError
-from storyc.learn.prose.passages import Passage
+from storyc.learn.prose.passages import Passage, ProseSentence
 from storyc.story.names import name_key
 
 OTHER, ENVIRONMENT = "other", "environment"
@@ -57,13 +57,25 @@ def performer_finder(
     return in_cast if cast else in_text
 
 
-def source_line(action: str, passage: Passage, after: int) -> tuple[int, bool]:
+def source_line(
+    action: str, names: Sequence[str], passage: Passage, after: int
+) -> tuple[int, bool]:
     """Return the line that an action is most like, and whether it is like at all."""
-    wanted = _runs(action)
-    shared = [(each.line, wanted & _runs(each.text)) for each in passage.sentences]
-    line, _ = max(shared, key=lambda pair: (len(pair[1]), pair[0] > after))
-    found = set().union(*(runs for _, runs in shared))
-    return line, len(found) >= _LEAST_SHARED * len(wanted)
+    # A model puts these names where the text has pronouns.
+    unnamed = action
+    for name in sorted(filter(None, names), key=len, reverse=True):
+        unnamed = re.sub(rf"(?i)\b{re.escape(name)}(?:['’]s)?\b", " ", unnamed)
+    forms = [runs for runs in (_runs(unnamed), _runs(action)) if runs]
+
+    def likeness(sentence: ProseSentence) -> tuple[list[int], bool]:
+        own = _runs(sentence.text)
+        return [len(runs & own) for runs in forms], sentence.line > after
+
+    # A short speech, such as "Sh! sh!", lies mostly across its sentences.
+    whole = _runs(" ".join(passage.texts))
+    shares = (len(runs & whole) / len(runs) for runs in forms)
+    line = max(passage.sentences, key=likeness).line
+    return line, max(shares, default=1) >= _LEAST_SHARED
 
 
 def _words(name: str) -> frozenset[str]:

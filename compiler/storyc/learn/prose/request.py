@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -22,6 +23,8 @@ _LEAD_IN_BYTES = 400
 # A reply repeats the passage, with some JSON around each action.
 _REPLY_TOKENS, _REPLY_TOKENS_A_BYTE = 200, 0.65
 _PROMPT_TOKENS_A_BYTE = 0.35
+# A speech that the prose ran on from, as in `"Sit down," she said`, has no full stop.
+_OPEN_END = re.compile(r"(?i)(?<=[a-zà-ÿ]),?$")
 
 
 @dataclass(frozen=True)
@@ -76,7 +79,10 @@ def _told(action: Any) -> ExtractedAction:
             "kind": "says" | "does" as kind,
             "text": str(text),
         }:
-            return ExtractedAction(one_line(who), kind == "says", one_line(text))
+            text = one_line(text)
+            if kind == "says":
+                text = _OPEN_END.sub(".", text)
+            return ExtractedAction(one_line(who), kind == "says", text)
     raise ValueError('each action needs "performer", "kind" (says or does) and "text"')
 
 
