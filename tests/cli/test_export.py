@@ -2,6 +2,7 @@ import itertools
 import json
 import random
 import re
+import shutil
 
 import pytest
 from markdown_it import MarkdownIt
@@ -9,7 +10,7 @@ from markdown_it import MarkdownIt
 from storyc.module.emit import emit
 from storyc.tree import Branch, Character, Code, Question, Quote, Section, Statement
 from tests.chat_server import fresh_replies, in_turn, scripted_server  # noqa: F401
-from tests.example import FORMAT_1
+from tests.example import FORMAT_1, GENERATED, ROOT
 
 MARA = FORMAT_1 / "character_mara.py"
 WIKI = ("--format", "wiki")
@@ -108,27 +109,40 @@ def test_a_model_is_told_how_long_a_section_may_be(storyc):
     assert paragraphs["maxItems"] >= 1 and paragraphs["items"]["maxLength"]
 
 
-def test_a_model_writes_each_section_from_the_article_so_far(storyc):
-    parts = ({"heading": f"H{n}", "paragraphs": [f"Texte {n}."]} for n in range(9))
-    with scripted_server(lambda request: next(parts)) as server:
+def test_a_model_writes_each_section_from_its_own_rules(storyc):
+    def write(request):
+        topic = asked(request).split('this section, "')[1].split('"')[0]
+        return {"heading": topic, "paragraphs": ["Texte."]}
+
+    with scripted_server(write) as server:
         command = ("export", MARA, *WIKI, "--model", "m", "--base-url", server.url)
         command += ("--language", "French", "--notes", "Mara is la capitaine")
         run, again = storyc(*command), storyc(*command)
     prompts = list(map(asked, server.requests))
     assert len(prompts) == 4 and again.stdout == run.stdout
-    assert run.stdout.startswith("# Mara\n\n## H0\n\nTexte 0.\n\n## H1\n")
+    plain = storyc("export", MARA, *WIKI).stdout
+    written, headings = (
+        [b for b in blocks_of(x) if b[0] == "h2"] for x in (run.stdout, plain)
+    )
+    assert written == headings and run.stdout.count("Texte.") == 4
     assert all("French" in each and "la capitaine" in each for each in prompts)
-    assert [each.count("Texte") for each in prompts] == [0, 1, 2, 3]
-    assert '"If Bess acted last:"\n  "- Mara tends to call Bess' in prompts[3]
+    rule = '"If Bess acted last:"\n  "- Mara tends to call Bess'
+    assert sum(rule in each for each in prompts) == 1
 
 
-def test_a_long_article_is_shown_from_its_end_to_fit_the_context(storyc):
-    parts = ({"heading": f"H{n}", "paragraphs": ["word " * 300]} for n in range(9))
-    with scripted_server(lambda request: next(parts)) as server:
-        model = ("--model", "m", "--base-url", server.url, "--context", 1400)
-        run = storyc("export", MARA, *WIKI, *model)
-    assert run.stdout.count("## H") == 4
-    assert "H2" in asked(server.requests[3]) and "H0" not in asked(server.requests[3])
+def test_a_recorded_article_keeps_conditions_and_drops_trigger_words(storyc, tmp_path):
+    folder = shutil.copytree(ROOT / "tests/recorded/wiki", tmp_path / "batch")
+    module = GENERATED / "character_sallow.py"
+    run = storyc("export", module, *WIKI, "--model", "capable", "--batch", folder)
+    assert run.exit_code == 0
+    assert (
+        "## Relationship with Odo\n\nIn responding to Odo, Sallow is now and then "
+        "high-handed"
+    ) in run.stdout
+    assert "When he is defied or contradicted, he presses his authority" in run.stdout
+    assert "faces about fifteen years" in run.stdout
+    assert "ladle" in module.read_text("utf-8") and "ladle" not in run.stdout
+    assert "> Sallow: Regulation two, Quill. How does it go?" in run.stdout
 
 
 def test_a_bad_reply_is_asked_again_and_a_good_one_stays_text(storyc, tmp_path):

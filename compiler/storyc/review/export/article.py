@@ -10,7 +10,7 @@ from typing import Any
 
 import jinja2
 
-from storyc.llm import Chat, Prompt, estimate_tokens, render
+from storyc.llm import Chat, render
 from storyc.llm.schemas import fields, listed, words
 from storyc.progress import Progress
 from storyc.review.diff.formats import _inert_markdown
@@ -64,35 +64,27 @@ def written_parts(
     notes: str,
     progress: Progress,
 ) -> list[ArticleSection]:
-    """Have the model write each section, having read the ones before it."""
-    parts: list[ArticleSection] = []
-
-    def prompt(topic: str, so_far: Sequence[ArticleSection]) -> Prompt:
-        most = 1 + len(topics[topic]) // _RULES_A_PARAGRAPH
-        paragraphs = listed(words(_PARAGRAPH_CHARACTERS), most)
-        return render(
+    """Have the model write every section. None waits for another's reply."""
+    prompts = [
+        render(
             "wiki_section",
-            fields(heading=words(_HEADING_CHARACTERS), paragraphs=paragraphs),
-            max(_LEAST_REPLY_TOKENS, _REPLY_TOKENS_A_RULE * len(topics[topic])),
+            fields(
+                heading=words(_HEADING_CHARACTERS),
+                paragraphs=listed(
+                    words(_PARAGRAPH_CHARACTERS), 1 + len(rules) // _RULES_A_PARAGRAPH
+                ),
+            ),
+            max(_LEAST_REPLY_TOKENS, _REPLY_TOKENS_A_RULE * len(rules)),
             name=name,
             topic=topic,
-            tree=verbalise(topics[topic]),
-            article=so_far,
+            tree=verbalise(rules),
+            others=[each for each in topics if each != topic],
             language=language,
             notes=notes,
         )
-
-    def fits(asked: Prompt) -> bool:
-        context = chat.server.context
-        return not context or estimate_tokens(asked) + asked.max_tokens <= context
-
-    for topic in topics:
-        start = 0
-        while start < len(parts) and not fits(prompt(topic, parts[start:])):
-            start += 1
-        parts.append(chat.ask(prompt(topic, parts[start:]), _read_part))
-        progress("Writing sections", len(parts), len(topics))
-    return parts
+        for topic, rules in topics.items()
+    ]
+    return chat.ask_all(prompts, _read_part, progress)
 
 
 def as_markdown(
