@@ -1,43 +1,35 @@
-"""Following a story in order, and revising a profile's rules where they fail."""
+"""Revising a profile's rules where several scenes of a story go against them."""
 
 from __future__ import annotations
 
 import difflib
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from enum import StrEnum
-from functools import cache, partial
 from pathlib import Path
 
 from storyc.errors import StorycError
-from storyc.learn.profile import revising
-from storyc.learn.profile.revising import Miss, Suspect
+from storyc.learn.frontend import Inputs
+from storyc.learn.llm.script import CharacterScript
+from storyc.learn.llm.testing import ModelJudge
+from storyc.learn.profile import deciding, revising
+from storyc.learn.profile.deciding import Outcome, Record, apart
+from storyc.learn.profile.revising import FEWEST_SCENES, Proposal
 from storyc.llm import Chat, Server, Usage
 from storyc.module.merge.merging import merge_module
 from storyc.module.pair import last_compiled
 from storyc.module.parse import parse
 from storyc.module.sidecar import Sidecar
-from storyc.nlp import roleplay
-from storyc.nlp.roleplay import ActingVerdict
 from storyc.progress import Progress, silent
 from storyc.review.evidenced import read_evidenced
-from storyc.review.exchanges import as_given
-from storyc.review.turns import holding
+from storyc.review.timeline import moments_of
 from storyc.saving import save_new
-from storyc.story import Pair, ReadOptions, find_character, read_story
-from storyc.tree import Answer, Character, reach
-from storyc_runtime import NoCheckerError, check_scene
+from storyc.story import ReadOptions, find_character, read_story
+from storyc.story.storyline import Action
+from storyc.tree import Character, Rule, SourceLine, Statement
 
-
-class MissOutcome(StrEnum):
-    """What came of a prediction that missed."""
-
-    REVISED = "revised"
-    BLAMELESS = "no rule at fault"
-    UNCHANGED = "rule left as it was"
-    REFUSED = "revision refused"
-    UNREADABLE = "blame unreadable"
+# A tester that finds this in the story would find anything.
+_DECOY = "{} recites the alphabet backwards."
 
 
 @dataclass(frozen=True)
@@ -47,7 +39,9 @@ class Revision:
     module: Path
     diff: Path
     position: str
-    """The line of the story that led to it."""
+    """The line by which the story had borne it out."""
+    rule: str
+    """The new rule, in words."""
 
 
 @dataclass
@@ -55,13 +49,12 @@ class Evolution:
     """What following the story came to."""
 
     name: str
-    verdicts: list[ActingVerdict] = field(default_factory=list)
-    """One for each scene, given before that scene was learned from."""
-    fates: Counter[MissOutcome] = field(default_factory=Counter)
+    scenes: int
+    fates: Counter[Outcome] = field(default_factory=Counter)
     versions: list[Revision] = field(default_factory=list)
     usage: Usage = field(default_factory=Usage)
     doubt: str = ""
-    """A warning, if the model failed a plain trial as a judge."""
+    """A warning, if the model failed a plain trial as a tester."""
 
 
 @dataclass(frozen=True)
@@ -73,8 +66,8 @@ class _Current:
     sidecar: Sidecar
 
     @property
-    def suspects(self) -> list[Suspect]:
-        return revising.suspects_in(self.sidecar.character, self.character)
+    def rules(self) -> list[Rule]:
+        return revising.revisable(self.sidecar.character, self.character)
 
 
 def evolve_module(
@@ -97,23 +90,45 @@ def evolve_module(
     story = read_story(stories, aliases, reading)
     name = find_character(story, now.character.name)
     pairs = [pair for pair in story.pairs_for(name) if pair.scene][:scenes]
-    chat, evolution = Chat(server), Evolution(now.character.name)
-    ask = cache(_answer)
-    for done, pair in enumerate(pairs):
-        progress("Following the story", done, len(pairs))
-        verdict, miss = _played(chat, now.character, pair, ask)
-        evolution.verdicts.append(verdict)
-        if verdict in (ActingVerdict.ENTAIL, ActingVerdict.UNREADABLE):
+    # No profile's rule waits for a state, so the machine need not run.
+    moments = moments_of(replace(now.character, sections=()), story, pairs, silent)
+    gates = {pair.index: x.holds for pair, x in zip(pairs, moments, strict=True)}
+    chat = Chat(server)
+    script = CharacterScript(Inputs(name, story, chat=chat))
+    last = max(gates, default=-1)
+    windows = script.windows([at for at in script.keys if at <= last])
+
+    found = revising.proposed(chat, script, windows, now.character, now.rules, progress)
+    proposals = [*filter(None, found)]
+    decoy = Rule("", (), Statement(_DECOY.format(name)))
+    rules = [decoy, *(rule for each in proposals for rule in (each.old, each.new))]
+    judge, tested = ModelJudge(chat, script.room), windows if proposals else ()
+    records = deciding.records_of(judge, script, tested, gates, rules)
+    outcomes = deciding.decided(proposals, records)
+
+    def settled_at(proposal: Proposal) -> int:
+        return apart(records[proposal.new].hits)[FEWEST_SCENES - 1]
+
+    evolution = Evolution(now.character.name, len(pairs), usage=chat.usage)
+    kept = [each for each in outcomes if outcomes[each] is Outcome.REVISED]
+    for each in sorted(kept, key=settled_at):
+        action = story.actions[settled_at(each)]
+        if not (new := _revised(now, each, action, path)):
+            outcomes[each] = Outcome.REFUSED
             continue
-        fate, new = _learned(chat, now, miss, path)
-        evolution.fates[fate] += 1
-        if fate is MissOutcome.REVISED:
-            place = folder / f"{len(evolution.versions) + 1:04}" / path.name
-            evolution.versions.append(_saved(place, now, new, miss, verdict))
-            now = new
-    progress("Following the story", len(pairs), len(pairs))
-    evolution.doubt = roleplay.doubt_of(chat)
-    evolution.usage = chat.usage
+        place = folder / f"{len(evolution.versions) + 1:04}" / path.name
+        position = _position(action) + f" ({action.chapter})" * bool(action.chapter)
+        diff = place.parent.with_suffix(".diff")
+        version = Revision(place, diff, position, _in_words(each.new))
+        _save(version, now, new, [*_reasons(each, records, story.actions)])
+        evolution.versions.append(version)
+        now = new
+    evolution.fates.update([*outcomes.values(), *[Outcome.REFUSED] * found.count(None)])
+    if deciding.is_borne_out(decoy, records[decoy]):
+        evolution.doubt = (
+            f"Warning: {server.model} is no judge, so its counts mean little: it found "
+            f"lines to show that {decoy.statement.text} Name an abler model."
+        )
     return evolution
 
 
@@ -121,7 +136,7 @@ def _at_first(path: Path) -> _Current:
     parsed = read_evidenced(path)
     if sidecar := last_compiled(path):
         first = _Current(path.read_bytes(), parsed.character, sidecar)
-        if first.suspects:
+        if first.rules:
             return first
     raise StorycError(
         f"{path}: has no rule from a profile that is still as compiled, and only those "
@@ -129,85 +144,66 @@ def _at_first(path: Path) -> _Current:
     )
 
 
-def _answer(scene: str, question: str) -> Answer:
-    try:
-        return check_scene(scene, question)
-    except NoCheckerError as error:
-        raise StorycError(str(error)) from error
-
-
-def _played(
-    chat: Chat, character: Character, pair: Pair, ask: Callable[[str, str], Answer]
-) -> tuple[ActingVerdict, Miss]:
-    name, scene = character.name, pair.scene_text
-    reached = reach(character, partial(ask, scene), holding(character, scene))
-    guidance = [as_given(rule.statement) for rule in reached]
-    (predicted,) = roleplay.act(chat, [roleplay.acting_prompt(name, scene, guidance)])
-    miss = Miss(name, pair, predicted or "", reached)
-    if predicted is None:
-        return ActingVerdict.UNREADABLE, miss
-    prompt = roleplay.judging_prompt(name, pair.action.in_scene, predicted)
-    return roleplay.judge(chat, [prompt])[0], miss
-
-
-def _learned(
-    chat: Chat, now: _Current, miss: Miss, path: Path
-) -> tuple[MissOutcome, _Current]:
-    suspects = now.suspects
-    number = revising.blame(chat, miss, suspects)
-    if not number:
-        return MissOutcome.UNREADABLE if number is None else MissOutcome.BLAMELESS, now
-    suspect = suspects[number - 1]
-    drafts = revising.revision(chat, miss, suspect)
-    if drafts is None:
-        return MissOutcome.REFUSED, now
-    compiled, action = now.sidecar.character, miss.pair.action
-    cause = replace(
-        suspect.source, text=action.text, chapter=f"revised at {_position(miss.pair)}"
-    )
-    revised = revising.with_revision(compiled, suspect, drafts, cause)
-    if revised == compiled:
-        return MissOutcome.UNCHANGED, now
+def _revised(
+    now: _Current, proposal: Proposal, action: Action, path: Path
+) -> _Current | None:
+    """Return the module with the revision merged in, unless a hand edit is at odds."""
+    where = f"revised at {_position(action)}"
+    cause = SourceLine(action.text, where, action.file, action.line)
+    revised = revising.with_revision(now.sidecar.character, proposal, cause)
     try:
         merged = merge_module(now.source, now.sidecar, revised, str(path), {})
         character = parse(merged.source, str(path))
     except StorycError:
-        return MissOutcome.REFUSED, now
+        return None
     if merged.conflicts or character == now.character:
-        return MissOutcome.REFUSED, now
+        return None
     sidecar = replace(now.sidecar, character=revised, edits=merged.edits)
-    return MissOutcome.REVISED, _Current(merged.source, character, sidecar)
+    return _Current(merged.source, character, sidecar)
 
 
-def _position(pair: Pair) -> str:
-    return f"{Path(pair.action.file).name}:{pair.action.line}"
+def _position(action: Action) -> str:
+    return f"{Path(action.file).name}:{action.line}"
 
 
-def _saved(
-    module: Path, old: _Current, new: _Current, miss: Miss, verdict: ActingVerdict
-) -> Revision:
+def _in_words(rule: Rule) -> str:
+    answers = (f"{guard.text} {'Yes' if yes else 'No'}: " for guard, yes in rule.path)
+    return "".join(answers) + rule.statement.text
+
+
+def _reasons(
+    proposal: Proposal, records: Mapping[Rule, Record], actions: Sequence[Action]
+) -> Iterator[str]:
+    """Yield the counts for the old rule and the new, and the lines behind them."""
+    for label, rule in (("Old", proposal.old), ("New", proposal.new)):
+        if label == "New" or proposal.instead:
+            record = records[rule]
+            yield f"{label}: {_in_words(rule)}"
+            yield (
+                f"  Shown in {len(record.hits)} of {len(record.fired)} scenes, and "
+                f"contradicted in {len(record.against)}."
+            )
+    for at in apart(records[proposal.new].hits):
+        yield f"  {_position(actions[at])}: {actions[at].in_scene}"
+
+
+def _save(
+    version: Revision, old: _Current, new: _Current, reasons: Sequence[str]
+) -> None:
     before, after = (
         each.source.decode("utf-8-sig", "replace").replace("\r\n", "\n")
         for each in (old, new)
     )
-    action = miss.pair.action
-    position = _position(miss.pair) + (f" ({action.chapter})" * bool(action.chapter))
+    name = version.module.name
     lines = difflib.unified_diff(
-        before.split("\n"), after.split("\n"), module.name, module.name, lineterm=""
+        before.split("\n"), after.split("\n"), name, name, lineterm=""
     )
-    header = (
-        f"Story position: {position}",
-        f"Predicted: {miss.predicted}",
-        f"Happened: {action.in_scene}",
-        f"ActingVerdict: {verdict}",
-        "",
-    )
-    version = Revision(module, module.parent.with_suffix(".diff"), position)
+    header = (f"Story position: {version.position}", *reasons, "")
     try:
         save_new(version.diff, "\n".join([*header, *lines, ""]))
-        save_new(module, after)
+        save_new(version.module, after)
     except OSError as error:
         raise StorycError(
-            f"{module.parent}: cannot write here ({error.strerror}). Change --out."
+            f"{version.module.parent}: cannot write here ({error.strerror}). "
+            "Change --out."
         ) from error
-    return version

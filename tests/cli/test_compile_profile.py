@@ -188,7 +188,9 @@ def test_a_list_of_states_is_left_to_the_machine_only_if_one_is_wanted(tmp_path)
 
 
 def rule(sentence, *one_of, when=(), chance=1):
-    checks = [{"question": question, "answer": True} for question in when]
+    checks = [
+        {"question": x, "clause": "If she is at bay.", "answer": True} for x in when
+    ]
     return {"sentence": sentence, "when": checks, "chance": chance, "one_of": one_of}
 
 
@@ -224,6 +226,30 @@ def test_an_invalid_reply_is_counted_and_the_sentence_is_compiled_anyway(
         compiled(text, "--model", "m", "--base-url", server.url)
     assert "compiled without it: 1" in compiled.stdout
     assert 'chance(0.5, "lies")' in compiled.module.read_text()
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        rule(1, "Mara hums, sings, whistles and dances on deck.", chance=0.6),
+        rule(1, "Mara often hums."),
+    ],
+)
+def test_a_model_may_not_make_up_odds_or_drop_most_of_a_sentence(compiled, wrong):
+    with scripted_server(in_turn({"rules": [wrong]})) as server:
+        text = "Mara often hums, sings, whistles and dances on deck."
+        guidance = compiled(text, "--model", "m", "--base-url", server.url)
+    assert "compiled without it: 1" in compiled.stdout
+    assert guidance() == [text]
+
+
+def test_a_question_that_storyc_cannot_turn_takes_the_models_clause(compiled):
+    reply = {"rules": [rule(1, "Mara hums.", when=["Is Mara's back to the wall?"])]}
+    with scripted_server(in_turn(reply)) as server:
+        guidance = compiled(
+            "At bay she hums.", "--model", "m", "--base-url", server.url
+        )
+    assert guidance() == ["If Mara is at bay, Mara hums."]
 
 
 def test_the_summary_says_what_the_story_supports_and_contradicts(compiled, tmp_path):

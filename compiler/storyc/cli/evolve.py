@@ -16,7 +16,6 @@ from storyc.cli.stories import Stories, project_for
 from storyc.cli.summary import usage_line
 from storyc.cli.terminal import printable, warn
 from storyc.errors import StorycError
-from storyc.nlp.roleplay import ActingVerdict, mean_score
 
 if TYPE_CHECKING:
     from storyc.evolving import Evolution
@@ -55,7 +54,7 @@ def evolve_command(
     sheet: reading.Sheet = None,
     keep_hidden: reading.KeepHidden = False,
 ) -> None:
-    """Follow the story, and revise a profile's rules where they predict it badly."""
+    """Revise a profile's rules where several scenes of the story call for it."""
     from storyc.evolving import evolve_module
 
     project = project_for(
@@ -90,14 +89,12 @@ def evolve_command(
 
 
 def _summary(done: Evolution, module: Path) -> Iterator[str]:
-    counts = ", ".join(f"{each} {done.verdicts.count(each)}" for each in ActingVerdict)
-    yield f"{done.name}: scenes: {len(done.verdicts)} ({counts})."
-    if (score := mean_score(done.verdicts)) is not None:
-        yield f"  Score before learning from each scene: {score:.1f} of 100."
+    yield f"{done.name}: scenes: {done.scenes}. Proposals: {done.fates.total()}."
     if done.fates:
-        yield f"  Misses: {', '.join(f'{k} {n}' for k, n in done.fates.items())}."
+        yield f"  Of them: {', '.join(f'{k} {n}' for k, n in done.fates.items())}."
     for version in done.versions:
         yield f"  {version.diff}: {version.position}"
+        yield f"    {version.rule}"
     if done.versions:
         yield (
             f"{module} is unchanged. To adopt a version, copy it over, such as "

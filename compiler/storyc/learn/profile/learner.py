@@ -47,7 +47,7 @@ def learn_profile(inputs: Inputs) -> Learned:
     }
     notes = [_CHANGED] if inputs.memory else []
     if inputs.chat and rules:
-        proposed = codified(inputs.chat, groups, name, inputs.progress)
+        proposed = codified(inputs.chat, [*rules], name, inputs.progress)
         for sentence, drafts in proposed.items():
             if drafts is not None:
                 rules[sentence] = drafts or [as_trait(sentence)]
