@@ -86,7 +86,7 @@ def kind_of(request):
         "answers": "answer",
         "pattern": "propose",
         "rules": "refine",
-        "answer": "check",
+        "checks": "check",
     }
     kind = next(kind for name, kind in kinds.items() if name in shape)
     return "judge" if kind == "test" and cases_in(request) else kind
@@ -230,6 +230,12 @@ def proposal(*rules):
     return {"pattern": "He has habits.", "rules": listed}
 
 
+def _verdict(line, statement):
+    if shows(line, statement):
+        return "yes"
+    return "no" if shows(line, statement, 1) else "unknown"
+
+
 def paper_model(*rules, topic="Ivo's personality"):
     """Return a script for --preset paper, which proposes these rules on one topic."""
 
@@ -237,12 +243,12 @@ def paper_model(*rules, topic="Ivo's personality"):
         if kind_of(request) == "propose":
             on_topic = field_of(request, "Topic") == topic
             return proposal(*(rules if on_topic else [(RAIN, SINGS)]))
-        if text := field_of(request, "Statement"):
-            line = field_of(request, "Action")
-            word = "no" if shows(line, text, 1) else "unknown"
-            return {"answer": "yes" if shows(line, text) else word}
-        last = re.findall(r'(?m)^".*', prompt_of(request))[-1]
-        yes = answer(last, field_of(request, "Question"))
-        return {"answer": "yes" if yes else "no"}
+        asked = {n: text for n, text, _ in _rows(request)}
+        if said := field_of(request, "Statement"):
+            words = {n: _verdict(line, said) for n, line in asked.items()}
+        else:
+            last = re.findall(r'(?m)^".*', prompt_of(request))[-1]
+            words = {n: "yes" if answer(last, x) else "no" for n, x in asked.items()}
+        return {"checks": [{"n": n, "answer": word} for n, word in words.items()]}
 
     return reply

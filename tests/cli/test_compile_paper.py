@@ -1,5 +1,6 @@
 """`storyc compile --preset paper`."""
 
+import shutil
 import zlib
 from functools import partial
 
@@ -7,11 +8,14 @@ import numpy as np
 import pytest
 
 from storyc.clauses import acted_last
+from storyc.learn.llm.paper import propose
+from storyc.module.parse import parse
 from storyc.module.sidecar import read_sidecar
 from storyc.nlp.checker import LocalChecker
 from storyc.nlp.encoder import Encoder
+from storyc.tree import Question, rules_of
 from tests.chat_server import error
-from tests.example import files_in
+from tests.example import ROOT, SCRIPT, files_in
 from tests.scripted_model import (
     ASKS,
     ORDERED,
@@ -52,7 +56,35 @@ def test_the_model_judges_each_line_and_one_line_makes_a_rule(ivo):
     source = ivo.module.read_text("utf-8")
     assert ivo.paths[REFUSES] == [(ORDERED, True)] and SINGS in source
     assert "def after_una" in source and "def voice" not in source
-    assert sum(bool(field_of(each, "Question")) for each in ivo.requests) >= 60
+    scenes = [x for x in map(prompt_of, ivo.requests) if x.startswith("Scene,")]
+    assert sum(ORDERED in each for each in scenes) == 60
+
+
+def test_a_recorded_model_gets_traits_and_a_tree_under_a_gate(
+    storyc, tmp_path, monkeypatch
+):
+    # The samples that the real encoder gave, by the number of pairs at the node.
+    samples = {
+        25: [[0, 3, 8, 11, 12, 13, 17, 20], [5, 6, 9, 12, 15, 19, 20, 23]],
+        10: [[1, 2, 3, 4, 5, 6, 7, 9]],
+    }
+    monkeypatch.setattr(propose, "samples", lambda rows, *_: samples[len(rows)])
+    monkeypatch.setenv("STORYC_CACHE", str(tmp_path / "cache"))
+    folder = shutil.copytree(ROOT / "tests/recorded/paper", tmp_path / "batch")
+    model = "--preset", "paper", "--model", "capable", "--batch", folder
+    run = storyc("compile", SCRIPT, "--character", "Sallow", *model, "--out", tmp_path)
+    assert run.exit_code == 0 and "25, after 680 checks" in run.stdout
+    rules = rules_of(parse((tmp_path / "character_sallow.py").read_bytes()))
+    asked = {
+        rule.statement.text: [g.text for g, _ in rule.path if isinstance(g, Question)]
+        for rule in rules
+    }
+    assert asked["Sallow wraps slights in gracious, pleasant words."] == []
+    assert asked[
+        "Sallow sticks to the official version of events even against living proof."
+    ] == ["Has Sallow just arrived or come face to face with the crew?"]
+    # Proposed, and then discarded.
+    assert not any("as though his rank still settled" in text for text in asked)
 
 
 def test_a_repeat_is_free_and_identical(ivo, paper):

@@ -82,11 +82,22 @@ class Checks:
         if person := self._facts.get(question):
             scenes = (self.pairs[row].scene for row in rows)
             return [person in each[-1].performers if each else None for each in scenes]
-        known = self._answers.setdefault(question, {})
-        if new := [row for row in rows if row not in known and self.pairs[row].scene]:
-            cases = [(self.pairs[row].scene_text, question) for row in new]
-            known.update(zip(new, self._oracle.scenes(cases), strict=True))
-        return [known.get(row) for row in rows]
+        self.ask([question], rows)
+        return [self._answers[question].get(row) for row in rows]
+
+    def ask(self, questions: Iterable[str], rows: Sequence[int]) -> None:
+        """Have these answered at once, so that a scene's questions share a request."""
+        known = {
+            each: self._answers.setdefault(each, {})
+            for each in questions
+            if each not in self._facts
+        }
+        scenes = [row for row in rows if self.pairs[row].scene]
+        new = [(row, q) for q in known for row in scenes if row not in known[q]]
+        cases = [(self.pairs[row].scene_text, question) for row, question in new]
+        given = self._oracle.scenes(cases) if cases else []
+        for (row, question), answer in zip(new, given, strict=True):
+            known[question][row] = answer
 
     def reaching(self, path: Path, rows: Sequence[int]) -> list[int]:
         """Return the rows whose scenes give all these answers."""

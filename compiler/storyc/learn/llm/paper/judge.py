@@ -65,9 +65,12 @@ class PaperJudge:
         survivors = []
         # Asked together first, so that in batch files they share one round.
         ask = self.checks.verdicts
-        together(partial(ask, each.statement, site.rows) for each in candidates)
-        for each in self._each(site, candidates):
-            verdicts = ask(each.statement, site.rows)
+        judged = together(partial(ask, x.statement, site.rows) for x in candidates)
+        both = list(zip(candidates, judged, strict=True))
+        self.checks.ask(
+            (x.question for x, v in both if precision(v) < ACCEPT), site.rows
+        )
+        for each, verdicts in zip(self._each(site, candidates), judged, strict=True):
             seen = dict(zip(site.rows, verdicts, strict=True))
             if (fate := self._fate(each, seen)) is not Decision.DISCARD:
                 survivors.append(self._survivor(each, fate, seen))

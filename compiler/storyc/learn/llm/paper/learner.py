@@ -107,16 +107,19 @@ class PaperLearner:
         return ModelProposer(
             name,
             self._inputs.pairs,
-            once_a_story(self._story, self._settings.encoder, self._vectors),
+            self._vectors(),
             {tree.topic: tree.subject for tree in trees},
             self._chat,
             self._settings.seed,
         )
 
     def _vectors(self) -> dict[str, Vectors]:
-        lines = list(dict.fromkeys(each.in_scene for each in self._story.actions))
+        shown = (x for pair in self._inputs.pairs for x in (*pair.scene, pair.action))
+        lines = list(dict.fromkeys(each.in_scene for each in shown))
         texts = [model_text(read_line(line)) for line in lines]
-        vectors = Encoder(self._settings.encoder).encode(texts, self._progress)
+        name = self._settings.encoder
+        encoder = once_a_story(self._story, name, partial(Encoder, name))
+        vectors = encoder.encode(texts, self._progress)
         return dict(zip(lines, vectors, strict=True))
 
 

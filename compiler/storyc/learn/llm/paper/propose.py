@@ -41,7 +41,7 @@ class ModelProposer:
     name: str
     pairs: Sequence[Pair]
     vectors: Mapping[str, Vectors]
-    """The encoding of each line of the story, by its text in a scene."""
+    """The encoding of each line of the pairs, by its text in a scene."""
     subjects: Mapping[str, str]
     """What each topic's tree is about."""
     chat: Chat
