@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -49,6 +50,16 @@ def all_of(*reaches: Reach) -> Reach:
         more = () if found.excludes(each) else each.beyond(found).conditions
         found = Reach(max(found.chapter, each.chapter), found.conditions + more)
     return found
+
+
+def routes_in(story: Storyline) -> set[Comparison]:
+    """Return the conditions that last: over a whole chapter, or in more than one."""
+    chapters: dict[str, set[tuple[Comparison, ...]]] = {}
+    for action in story.actions:
+        chapters.setdefault(action.chapter, set()).add(action.conditions)
+    spans = Counter(x for each in chapters.values() for x in set().union(*each))
+    whole = {x for each in chapters.values() for x in common_to(list(each))}
+    return whole | {test for test, count in spans.items() if count > 1}
 
 
 class Reaches:

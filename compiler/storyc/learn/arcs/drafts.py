@@ -1,4 +1,4 @@
-"""The axes that a model finds in each stream, and their reconciliation."""
+"""The axes that a model finds in each stream, their reconciliation and the critics."""
 
 from __future__ import annotations
 
@@ -8,53 +8,63 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from storyc.learn.arcs.arcs import DIRECTIONS, Arc, Phase
-from storyc.learn.arcs.streams import SCALE, Note, room_in
+from storyc.learn.arcs.arcs import DIRECTIONS, plain
+from storyc.learn.arcs.reading import Line, Note, room_in
 from storyc.learn.frontend import Inputs
-from storyc.learn.keyless.evidence import LINES_KEPT
+from storyc.learn.reach import Reach
 from storyc.llm import Chat, render
-from storyc.llm.schemas import checked, fields, listed, one_of, words
-from storyc.tree import SourceLine
+from storyc.llm.schemas import FLAG, NUMBER, checked, fields, listed, one_of, words
 
-_MOST_AXES, _MOST_PHASES, _MOST_PEOPLE = 8, 5, 12
-_AXES_TOKENS, _VERDICT_TOKENS = 1500, 40
+CRITICS = ("structuralist", "psychological", "historical-cultural")
+APPROVALS = 2
+# Each arc that is kept adds a sentence or two to every prompt.
+_MOST_AXES, _MOST_KEPT = 6, 4
+_MOST_PHASES, _MOST_MOMENTS, _MOST_PEOPLE = 8, 3, 12
+_AXES_TOKENS, _VERDICT_TOKENS = 2000, 120
 _NOTE_FRAME = 20
-_VERDICTS = ("matched", "real", "borderline", "artefact")
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A phase as drafted. Its label was written with the whole story in sight."""
+
+    label: str
+    notes: tuple[Note, ...]
+
+    @property
+    def start(self) -> Line:
+        """Its first key moment, which gives it its chapter and its route."""
+        return self.notes[0].line
 
 
 @dataclass(frozen=True)
 class ArcDraft:
-    """An arc whose phases have key moments, and no descriptions yet."""
+    """An arc whose phases have key moments, and no words for an actor yet."""
 
-    arc: Arc
-    stream: str
-    confidence: int
+    axis: str
+    target: str
+    direction: str
+    stretches: tuple[Stretch, ...]
     borderline: bool = False
 
+    @property
+    def title(self) -> str:
+        return f"{self.axis} towards {self.target}" if self.target else self.axis
 
-def drafts_from(
-    stream: str, notes: Sequence[Note], inputs: Inputs, chat: Chat
-) -> list[ArcDraft]:
-    """Return the axes of one stream that have two or more phases with evidence."""
+
+def drafts_from(notes: Sequence[Note], inputs: Inputs, chat: Chat) -> list[ArcDraft]:
+    """Return the axes of one stream that have phases in two or more chapters."""
     shown = _fitted(notes, room_in(chat))
-    chapters = sorted({note.chapter for note in shown})
-    if len(chapters) < 2:
+    if len({note.line.reach.chapter for note in shown}) < 2:
         return []
     met = Counter(n for p in inputs.pairs for a in p.scene for n in a.performers)
     del met[inputs.name]
     people = sorted(name for name, _ in met.most_common(_MOST_PEOPLE))
-    phase = fields(
-        label=words(40),
-        first_chapter={"type": "integer"},
-        key_moments=listed(one_of(range(1, len(shown) + 1)), LINES_KEPT),
-    )
+    phase = fields(label=words(80), notes=listed(NUMBER, _MOST_MOMENTS))
     axis = fields(
         name=words(40),
         target=one_of(["", *people]),
-        start_pole=words(60),
-        end_pole=words(60),
         direction=one_of(DIRECTIONS),
-        confidence=SCALE,
         phases=listed(phase, _MOST_PHASES),
     )
     shape = fields(axes=listed(axis, _MOST_AXES))
@@ -62,43 +72,52 @@ def drafts_from(
     reply = chat.ask(
         render("arc_axes", shape, _AXES_TOKENS, **values), partial(checked, shape)
     )
-    drafts = (
-        ArcDraft(_arc(each, shown, notes), stream, each["confidence"])
-        for each in reply["axes"]
-    )
-    return [d for d in drafts if d.arc.axis and len(d.arc.phases) > 1]
+    drafts = (_draft(each, shown) for each in reply["axes"])
+    return [
+        draft
+        for draft in drafts
+        if draft.axis and len({x.start.reach.chapter for x in draft.stretches}) > 1
+    ]
 
 
 def reconciled(drafts: Sequence[ArcDraft], name: str, chat: Chat) -> list[ArcDraft]:
-    """Keep the surer of each matching pair of axes, and drop the artefacts."""
+    """Keep the better of each matching pair of axes, and drop the artefacts."""
     if not drafts:
         return []
-    numbers = range(1, len(drafts) + 1)
-    verdict = fields(verdict=one_of(_VERDICTS), same_as=one_of([0, *numbers]))
-    shape = fields(**{f"axis_{number}": verdict for number in numbers})
-    prompt = render(
-        "arc_reconcile", shape, _VERDICT_TOKENS * len(drafts), name=name, drafts=drafts
+    choice = fields(axis=one_of(range(1, len(drafts) + 1)), borderline=FLAG)
+    shape = fields(keep=listed(choice, _MOST_KEPT))
+    prompt = render("arc_reconcile", shape, _VERDICT_TOKENS, name=name, drafts=drafts)
+    kept: dict[str, ArcDraft] = {}
+    for each in chat.ask(prompt, partial(checked, shape))["keep"]:
+        draft = replace(drafts[each["axis"] - 1], borderline=each["borderline"])
+        kept.setdefault(draft.title, draft)
+    return list(kept.values())
+
+
+def approved(
+    drafts: Sequence[ArcDraft], part: Sequence[Line], name: str, chat: Chat
+) -> list[ArcDraft]:
+    """Return the axes for which two critics vote, each citing one of its lines."""
+    if not drafts:
+        return []
+    cited = [{n.line for x in draft.stretches for n in x.notes} for draft in drafts]
+    every = set().union(*cited)
+    numbers = {x: n for n, x in enumerate(filter(every.__contains__, part), start=1)}
+    # The line before a key moment says what it answers.
+    by_index = {line.index: line for line in part}
+    cues = {x: by_index.get(x.index - (x.action.back or x.index + 1)) for x in numbers}
+    verdict = fields(reason=words(240), line=NUMBER, approve=FLAG)
+    shape = fields(**{f"arc_{n + 1}": verdict for n in range(len(drafts))})
+    values = {"name": name, "drafts": drafts, "numbers": numbers, "cues": cues}
+    tokens = _VERDICT_TOKENS * len(drafts)
+    prompts = [render("arc_critic", shape, tokens, critic=x, **values) for x in CRITICS]
+    votes = Counter(
+        place
+        for reply in chat.ask_all(prompts, partial(checked, shape))
+        for place, each in enumerate(reply.values())
+        if each["approve"] and each["line"] in map(numbers.get, cited[place])
     )
-    verdicts = chat.ask(prompt, partial(checked, shape)).values()
-    kept: dict[int, ArcDraft] = {}
-    twins: set[tuple[int, int]] = set()
-    for place, (draft, each) in enumerate(zip(drafts, verdicts, strict=True)):
-        twin = each["same_as"] - 1
-        if each["verdict"] == "matched" and twin >= 0 and _pair(draft, drafts[twin]):
-            twins |= {(place, twin), (twin, place)}
-            kept[place] = draft
-        elif each["verdict"] != "artefact":
-            kept[place] = replace(draft, borderline=each["verdict"] != "real")
-    chosen: list[int] = []
-    for place in sorted(kept, key=lambda place: -drafts[place].confidence):
-        title = drafts[place].arc.title
-        if not any((place, c) in twins or drafts[c].arc.title == title for c in chosen):
-            chosen.append(place)
-    return [kept[place] for place in sorted(chosen)]
-
-
-def _pair(one: ArcDraft, other: ArcDraft) -> bool:
-    return one.stream != other.stream and one.arc.target == other.arc.target
+    return [draft for place, draft in enumerate(drafts) if votes[place] >= APPROVALS]
 
 
 def _fitted(notes: Sequence[Note], room: int) -> list[Note]:
@@ -113,34 +132,18 @@ def _fitted(notes: Sequence[Note], room: int) -> list[Note]:
     return [notes[place] for place in sorted(kept)]
 
 
-def _arc(axis: Mapping[str, Any], shown: Sequence[Note], notes: Sequence[Note]) -> Arc:
-    told = {max(each["first_chapter"], 1): each for each in axis["phases"]}
-    starts = sorted(told)
-    phases: list[Phase] = []
-    for first, following in zip(starts, [*starts[1:], None], strict=False):
-        label = _plain(told[first]["label"]) or f"phase {len(phases) + 1}"
-        phase = Phase(label, first, following and following - 1, "")
-        cited = [shown[number - 1] for number in told[first]["key_moments"]]
-        if moments := _moments(phase, cited) or _moments(phase, notes):
-            phases.append(replace(phase, moments=moments))
-    # A phase with no line of the story in it is dropped, and the one before goes on.
-    ends = [*(each.first - 1 for each in phases[1:]), None]
-    return Arc(
-        _plain(axis["name"]).replace(" towards ", " to "),
-        (_plain(axis["start_pole"]), _plain(axis["end_pole"])),
-        axis["direction"],
-        tuple(replace(p, last=end) for p, end in zip(phases, ends, strict=False)),
+def _draft(axis: Mapping[str, Any], shown: Sequence[Note]) -> ArcDraft:
+    stretches: dict[Reach, Stretch] = {}
+    for phase in axis["phases"]:
+        cited = [note for n, note in enumerate(shown, start=1) if n in phase["notes"]]
+        if cited:
+            start = cited[0].line.reach
+            own = tuple(note for note in cited if not note.line.reach.excludes(start))
+            stretches[start] = Stretch(phase["label"], own)
+    order = sorted(stretches, key=lambda x: (x.chapter, len(x.conditions)))
+    return ArcDraft(
+        plain(axis["name"]).replace(" towards ", " to "),
         axis["target"],
+        axis["direction"],
+        tuple(stretches[start] for start in order),
     )
-
-
-def _moments(phase: Phase, notes: Sequence[Note]) -> tuple[SourceLine, ...]:
-    within = sorted(
-        (note for note in notes if phase.covers(note.chapter)), key=lambda n: -n.weight
-    )
-    return tuple(dict.fromkeys(note.line for note in within))[:LINES_KEPT]
-
-
-def _plain(text: str) -> str:
-    """Take out the signs that part a section's docstring."""
-    return text.translate(str.maketrans("", "", "“”:()")).strip(" .")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from storyc.learn.arcs.arcs import Arc, arcs_in, as_section
+from storyc.learn.arcs.arcs import Arc, Phase, arcs_in, as_section
 from storyc.learn.frontend import Inputs, Learned
+from storyc.learn.reach import routes_in
 from storyc.tree import Character
 
 # Fewer can be put in so few orders that no change is rare among them.
@@ -35,9 +36,16 @@ def learn_arcs(inputs: Inputs) -> Learned:
     if not arcs:
         from storyc.learn.arcs.from_tags import keyless_arcs
 
-        record = inputs.keyless.record(name, inputs.pairs)
+        # Routes follow each other in the script, and would pass for a change.
+        routes = routes_in(inputs.story)
+        shared = [x for x in inputs.pairs if routes.isdisjoint(x.action.conditions)]
+        own = len({pair.action.chapter for pair in shared})
         counted = [arc for arc in standing if _counted(arc)]
-        arcs = keyless_arcs(record, chapters, inputs.settings.seed, counted)
+        if own > 1:
+            record = inputs.keyless.record(name, shared)
+            arcs = keyless_arcs(record, chapters, inputs.settings.seed, counted)
+        if len(shared) < len(inputs.pairs):
+            notes.append("Without a model, arcs rest on the lines that routes share.")
     notes += map(_told, arcs) if arcs else [_none_found(name, own)]
     return _learned(arcs, notes, inputs.story.last_chapter)
 
@@ -54,8 +62,13 @@ def _counted(arc: Arc) -> bool:
 
 def _told(arc: Arc) -> str:
     first, *later = arc.phases
-    steps = (f"{phase.label} from chapter {phase.first}" for phase in later)
+    steps = (f"{x.label} from chapter {x.first}{_route(x)}" for x in later)
     return f"Arc of {arc.title}: {', then '.join([first.label, *steps])}."
+
+
+def _route(phase: Phase) -> str:
+    tests = " and ".join(map(str, phase.conditions))
+    return tests and f" if {tests}"
 
 
 def _too_short(inputs: Inputs, chapters: int) -> str:
