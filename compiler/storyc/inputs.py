@@ -114,8 +114,9 @@ def with_keyless_learner(
     if not story.actions:
         return read.tasks
     encoder = None
-    narrated = not cast[0].chat and any(is_narrated(each.pairs) for each in cast)
-    if settings.states or settings.arcs or narrated or any(x.profile for x in cast):
+    counted = settings.arcs or any(is_narrated(each.pairs) for each in cast)
+    profiled = any(each.profile for each in cast)
+    if settings.states or profiled or (counted and not cast[0].chat):
         encoder = settings.encoder
         for note in _language_notes(story, settings):
             warn(note)

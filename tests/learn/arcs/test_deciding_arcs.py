@@ -6,6 +6,7 @@ from storyc.learn.arcs.arcs import arcs_in
 from storyc.learn.arcs.learner import learn_arcs
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Character
+from storyc.variables import Comparison
 from tests.learn.stand_in import inputs_for
 
 
@@ -52,3 +53,14 @@ def test_an_arc_stands_as_the_story_grows_and_goes_when_the_change_does():
     longer = learned([0.9] * 6 + [0.1] * 8, standing=first.sections)
     assert starts(longer) == starts(first) == [[1, 7]] and longer.chapters == 14
     assert not learned([0.9, 0.1] * 6, standing=first.sections).sections
+
+
+def test_two_routes_that_differ_are_no_change():
+    actions = (
+        Action(f"I {move} you, {n}.", ("Ivo",), True, f"{move}{n // 12}", conditions=on)
+        for move in ("insult", "comfort")
+        for on in [(Comparison("route", "==", move),)]
+        for n in range(72)
+    )
+    result = learn_arcs(inputs_for("Ivo", Storyline(tuple(actions))))
+    assert not result.sections and "lines that routes share" in result.notes[0]

@@ -21,19 +21,20 @@ def learn_arcs(inputs: Inputs) -> Learned:
         notes += ["The arcs found earlier are kept unchecked."] * bool(standing)
         return _learned(standing, notes, inputs.story.last_chapter)
 
-    arcs: tuple[Arc, ...] = ()
-    notes = []
     if inputs.chat:
         from storyc.learn.arcs.from_model import modelled_arcs
 
         arcs, account = modelled_arcs(inputs, inputs.chat)
-        notes.append(account)
-    elif arcs := tuple(arc for arc in standing if not _counted(arc)):
+        told = [*map(_told, arcs)] or [f"No arc: the model bore out none for {name}."]
+        return _learned(arcs, [account, *told], inputs.story.last_chapter)
+
+    notes = []
+    if arcs := tuple(arc for arc in standing if not _counted(arc)):
         notes.append(
             "The arcs found with a model are kept unchecked. Pass --model to find them "
             "again, or --fresh to drop them."
         )
-    if not arcs:
+    else:
         from storyc.learn.arcs.from_tags import keyless_arcs
 
         # Routes follow each other in the script, and would pass for a change.

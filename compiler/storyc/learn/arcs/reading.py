@@ -9,7 +9,7 @@ from functools import partial
 from storyc.learn.frontend import Inputs
 from storyc.learn.reach import Reach, routes_in
 from storyc.llm import Chat, render
-from storyc.llm.schemas import checked, fields, listed, one_of, words
+from storyc.llm.schemas import NUMBER, checked, fields, listed, one_of, words
 from storyc.story.storyline import Action
 from storyc.tree import SourceLine
 
@@ -88,9 +88,8 @@ def notes_on(part: Sequence[Line], inputs: Inputs, chat: Chat) -> list[Note]:
     prompts, readers = [], []
     for window in windows:
         most = _FEWEST_NOTES + sum(line.size for line in window) // _BYTES_A_NOTE
-        note = fields(
-            line={"type": "integer"}, note=words(240), weight=one_of(range(1, 6))
-        )
+        most = max(most, len({line.reach for line in window}))
+        note = fields(line=NUMBER, note=words(240), weight=one_of(range(1, 6)))
         shape = fields(**dict.fromkeys(STREAMS, listed(note, most)))
         tokens = len(STREAMS) * most * _NOTE_TOKENS
         values = {"name": inputs.name, "narrates": inputs.narrates, "lines": window}
