@@ -33,7 +33,7 @@ def in_chapter(
             continue
         statement = rule.statement
         # A module names a quotation's chapter and does not number it.
-        if chapter and chapter != character.chapters and rule.topic not in titles:
+        if chapter and chapter != character.chapters:
             statement = replace(statement, example=None)
         path = tuple(step for step in rule.path if step not in ranges)
         yield Rule(titles.get(rule.topic, rule.topic), path, statement)
