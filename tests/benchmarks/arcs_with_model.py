@@ -3,6 +3,7 @@
 Run `python -m tests.benchmarks.arcs_with_model WORK`, answer WORK/*/requests.jsonl, and
 run it again, until it prints its counts. A prompt is taken wherever a phase begins. As
 a control, every third is also taken with the words of a phase that is yet to come.
+The critics have a control too: they are shown every other arc told backwards.
 """
 
 import json
@@ -11,13 +12,15 @@ import runpy
 import sys
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
 from storyc import Server, Waiting, compile_story, read_story
 from storyc.learn.arcs.arcs import arcs_in
-from storyc.learn.arcs.reading import notes_on, part_of
+from storyc.learn.arcs.drafts import approved, drafts_from, reconciled
+from storyc.learn.arcs.reading import STREAMS, notes_on, part_of
 from storyc.learn.frontend import Inputs
 from storyc.learn.origins import Origin
 from storyc.learn.registry import FRONT_ENDS
@@ -70,8 +73,25 @@ def trials(path, inputs, routes):
             turn = {"chapter": chapter, "variables": values}
             given = guide(module, scene, checker=lambda *_: None, **turn)
             text = given.messages[0]["content"]
-            assert all(each in text for each in now)
+            assert {x.description for x in phases if x.description in text} == {*now}
             yield where, text.replace(now[0], planted or now[0]), planted
+
+
+def backwards(draft):
+    labels = reversed([each.label for each in draft.stretches])
+    told = (replace(x, label=y) for x, y in zip(draft.stretches, labels, strict=True))
+    return replace(draft, stretches=tuple(told))
+
+
+def critics_tried(inputs, chat):
+    part = part_of(inputs)
+    notes = notes_on(part, inputs, chat)
+    streams = ([x for x in notes if x.stream == each] for each in STREAMS)
+    drafts = [x for each in streams for x in drafts_from(each, inputs, chat)]
+    kept = reconciled(drafts, inputs.name, chat)
+    kept[::2] = false = [backwards(each) for each in kept[::2]]
+    passed = approved(kept, part, inputs.name, chat)
+    return Counter(backwards=len(false), approved=len({*false} & {*passed}))
 
 
 def judged(name, work):
@@ -79,10 +99,11 @@ def judged(name, work):
     settings = Settings(arcs=True, narrator=narrator, model="capable")
     server, out = Server("capable", batch=work / name), work / name / "modules"
     compiled = compile_story([file], cast, out, settings, server=server)
-    story, chat, asked = read_story(file), Chat(server), []
+    story, chat, asked, trying = read_story(file), Chat(server), [], []
     for who, result in zip(cast, compiled, strict=True):
         inputs = Inputs(who, story, story.pairs_for(who), settings=settings)
         notes = notes_on(part_of(inputs), inputs, chat)
+        trying.append(partial(critics_tried, inputs, chat))
         rows = (
             f"Chapter {x.line.reach.chapter} {x.line.route}: {quoted(x.text)}"
             for x in sorted(notes, key=lambda x: x.line.index)
@@ -93,6 +114,8 @@ def judged(name, work):
             asked.append((Prompt(system, user, LEAKS, 800, kind="leaks"), planted))
     replies = chat.ask_all((prompt for prompt, _ in asked), partial(checked, LEAKS))
     counts = Counter()
+    for each in together(trying):
+        counts.update(each)
     for (prompt, planted), reply in zip(asked, replies, strict=True):
         if planted:
             caught = any(x["words"][:30] in planted for x in reply["leaks"])

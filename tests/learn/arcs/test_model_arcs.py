@@ -46,12 +46,15 @@ class Model:
     events = (axis("trust", 1, 4, 6, target="Ada"), axis("weather", 1, 2))
     states = (axis("pride", 1, 2), axis("flat", 1))
     description = "Ivo is in {}."
+    refused = "no such words"
 
     def critic(self, system, line):
         return {"line": line, "approve": True}
 
     def __call__(self, request):
         system, user = (message["content"] for message in request["messages"])
+        if self.refused in system + user:
+            return "I would rather not."
         if "take notes" in system:
             own = re.findall(r'(\d+)\. "Ivo: mood', user)
             return {
@@ -137,6 +140,17 @@ def test_an_arc_needs_two_critics_who_cite_its_lines(doubters, stays, doubt):
 def test_a_reply_that_names_a_stranger_is_refused_clearly():
     with pytest.raises(StorycError, match="\"target\" cannot be 'Nobody'"):
         learned_from(events=[axis("trust", 1, 2, target="Nobody")])
+
+
+def test_a_refused_phase_is_left_out_with_a_warning(caplog):
+    _, arcs, _ = learned_from(refused='Topic 1: "pride"')
+    assert [arc.title for arc in arcs] == ["trust towards Ada"]
+    assert "without a passage from chapter 2" in caplog.text
+
+
+def test_a_story_that_is_wholly_refused_is_an_error():
+    with pytest.raises(StorycError, match="no usable reply about Ivo"):
+        learned_from(refused="take notes")
 
 
 def test_a_long_story_is_read_in_one_round_of_windows_that_fit(tmp_path):

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import logging
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from storyc.errors import StorycError
 from storyc.learn.frontend import Inputs
 from storyc.learn.reach import Reach, routes_in
-from storyc.llm import Chat, render
-from storyc.llm.schemas import NUMBER, checked, fields, listed, one_of, words
+from storyc.llm import Chat, Prompt, render
+from storyc.llm.schemas import NUMBER, Shape, checked, fields, listed, one_of, words
 from storyc.story.storyline import Action
 from storyc.tree import SourceLine
 
@@ -21,6 +23,7 @@ _LONGEST_LINE, _LINE_FRAME = 400, 8
 LINES_BEFORE = 3
 # A stream gets one note for so much of the story, and a note takes so many tokens.
 _BYTES_A_NOTE, _FEWEST_NOTES, _NOTE_TOKENS = 1500, 4, 80
+_LOG = logging.getLogger("storyc")
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ def part_of(inputs: Inputs) -> list[Line]:
 def notes_on(part: Sequence[Line], inputs: Inputs, chat: Chat) -> list[Note]:
     """Read the part in windows, of which none waits for another."""
     windows = list(_windows(part, room_in(chat)))
-    prompts, readers = [], []
+    prompts = []
     for window in windows:
         most = _FEWEST_NOTES + sum(line.size for line in window) // _BYTES_A_NOTE
         most = max(most, len({line.reach for line in window}))
@@ -94,8 +97,8 @@ def notes_on(part: Sequence[Line], inputs: Inputs, chat: Chat) -> list[Note]:
         tokens = len(STREAMS) * most * _NOTE_TOKENS
         values = {"name": inputs.name, "narrates": inputs.narrates, "lines": window}
         prompts.append(render("arc_read", shape, tokens, **values))
-        readers.append(partial(checked, shape))
-    replies = chat.ask_each(prompts, readers, inputs.progress)
+    firsts = [window[0].reach.chapter for window in windows]
+    replies = replies_to(prompts, firsts, inputs, chat)
     return [
         Note(stream, each["note"], each["weight"], window[each["line"] - 1])
         for window, reply in zip(windows, replies, strict=True)
@@ -103,6 +106,28 @@ def notes_on(part: Sequence[Line], inputs: Inputs, chat: Chat) -> list[Note]:
         for each in sorted(reply[stream] if reply else (), key=lambda x: x["line"])
         if 1 <= each["line"] <= len(window)
     ]
+
+
+def replies_to(
+    prompts: Sequence[Prompt], chapters: Sequence[int], inputs: Inputs, chat: Chat
+) -> list[Shape | None]:
+    """Ask about each chapter. A refused passage is left out, unless all of them are."""
+    readers = [partial(checked, each.schema or {}) for each in prompts]
+    replies = chat.ask_each(prompts, readers, inputs.progress)
+    if prompts and not any(replies):
+        raise StorycError(
+            f"--arcs: the model gave no usable reply about {inputs.name}. Name an "
+            "abler one, or leave out --model."
+        )
+    for chapter, reply in zip(chapters, replies, strict=True):
+        if reply is None:
+            _LOG.warning(
+                "%s's arcs go without a passage from chapter %d, to which the model "
+                "gave no usable reply.",
+                inputs.name,
+                chapter,
+            )
+    return replies
 
 
 def _windows(part: Sequence[Line], room: int) -> Iterator[list[Line]]:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import partial
 
 from storyc.learn.arcs.arcs import Arc, Phase, plain
 from storyc.learn.arcs.drafts import ArcDraft, Stretch
-from storyc.learn.arcs.reading import Line, room_in
+from storyc.learn.arcs.reading import Line, replies_to, room_in
 from storyc.learn.arcs.routes import laid_out
 from storyc.learn.frontend import Inputs
 from storyc.learn.reach import Reach, Reaches
 from storyc.llm import Chat, render
-from storyc.llm.schemas import checked, fields, words
+from storyc.llm.schemas import fields, words
 
 _STANDING = fields(description=words(400), label=words(40))
 _STANDING_TOKENS = 150
@@ -34,7 +33,7 @@ def worded(
     for draft in drafts:
         for stretch in draft.stretches:
             starts.setdefault(stretch.start.reach, []).append((draft, stretch))
-    prompts, readers = [], []
+    prompts = []
     for start, begun in starts.items():
         lines = _known_at(start, [draft for draft, _ in begun], part, room_in(chat))
         topics = [
@@ -45,8 +44,7 @@ def worded(
         values = {"name": inputs.name, "narrates": inputs.narrates, "lines": lines}
         tokens = _STANDING_TOKENS * len(begun)
         prompts.append(render("arc_phase", shape, tokens, topics=topics, **values))
-        readers.append(partial(checked, shape))
-    replies = chat.ask_each(prompts, readers, inputs.progress)
+    replies = replies_to(prompts, [start.chapter for start in starts], inputs, chat)
 
     reaches = Reaches(inputs.story)
     phases: dict[ArcDraft, list[Phase]] = {draft: [] for draft in drafts}
