@@ -2,52 +2,71 @@ import json
 import random
 import re
 import shutil
+import zlib
 
+import numpy as np
 import pytest
 
 import storyc as api
 from storyc.learn.distill import distill
-from storyc.llm import Chat, Server
-from storyc.nlp.distilled_features import READING, Features
+from storyc.nlp.distilled_features import READING, WIDTH, Features
 from storyc.nlp.lessons import ACTIONS, SCENES, WORDS, Lesson, Lessons
-from storyc.nlp.statements import Verdict
-from storyc.nlp.teacher import Teacher
+from storyc.nlp.statements import StatementJudge, Verdict
 from storyc_runtime import NoCheckerError, check_scene, discovery
-from tests.chat_server import scripted_server
+from tests.example import GENERATED, SCRIPT
 
 THINGS = "key map rope lamp knife coat flag book ring cup hat oar net drum"
 # The teacher says the opposite of the truth, so no untaught checker can agree with it.
 RULE = {"Mara has the {}.": "no", "Mara has no {}.": "yes", "Gulls cry.": "unknown"}
 CASES = [(t, line.format(t), w) for t in THINGS.split() for line, w in RULE.items()]
 QUESTION = "Does Mara have the {}?"
-# Worded as the question's claim is, so that the model reads it only once.
-STATEMENT = "Mara does have the {}."
+STATEMENT = "Mara has the {}."
 
 
-def by_the_rule(request):
-    asked = request["messages"][-1]["content"]
-    return {"answer": next(word for _, line, word in CASES if line in asked)}
-
-
-def teach(teacher, cases, kind=SCENES, asked=QUESTION):
+def teach(teacher, cases, kind=SCENES, asked=QUESTION, name=""):
     Lessons().record(
-        Lesson(teacher, kind, asked.format(thing), line, "", word)
+        Lesson(teacher, kind, asked.format(thing), line, name, word)
         for thing, line, word in cases
     )
 
 
+def bag_of_words(self, text, asked, on_disk=True):
+    row = np.zeros(WIDTH, dtype="<f4")
+    row[[zlib.crc32(word.encode()) % WIDTH for word in text.split()]] = 1
+    return row
+
+
+def honestly(text, asked):
+    return "no" not in text.split() if "has" in text else None
+
+
+def stand_in(patch, features=True):
+    """Replace the local model, which takes a third of a second to read a case."""
+    verdicts = {True: Verdict.SUPPORTS, False: Verdict.CONTRADICTS}
+    patch.setattr("storyc.learn.distill.LocalChecker", lambda: honestly)
+    patch.setattr(
+        StatementJudge,
+        "verdict",
+        lambda _, name, *case: verdicts.get(honestly(*case), Verdict.UNRELATED),
+    )
+    if features:
+        patch.setattr(Features, "of_scene", bag_of_words)
+        patch.setattr(Features, "of_action", bag_of_words)
+
+
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
-    """A checker and its figures, distilled after the teacher's server has gone."""
+    """A checker and its figures."""
     home = tmp_path_factory.mktemp("distill")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STORYC_CACHE", str(home / "cache"))
-        with scripted_server(by_the_rule) as server:
-            teacher = Teacher(Chat(Server("contrary", server.url)))
-            teacher.scenes([(line, QUESTION.format(t)) for t, line, _ in CASES])
-            teacher.actions([("Mara", s, STATEMENT.format(t)) for t, s, _ in CASES])
-            teacher.scenes([("Gulls cry.", "Did Mara act last?")])
-        yield home / "checker", distill("contrary", home / "checker", 100).agreement
+        teach("contrary", CASES)
+        teach("contrary", CASES, ACTIONS, STATEMENT, "Mara")
+        teach("contrary", [("", "Gulls cry.", "no")], asked="Did Mara act last?")
+        with pytest.MonkeyPatch.context() as quick:
+            stand_in(quick)
+            agreement = distill("contrary", home / "checker", 100).agreement
+        yield home / "checker", agreement
 
 
 @pytest.fixture
@@ -56,9 +75,8 @@ def folder(trained, tmp_path):
 
 
 @pytest.fixture
-def no_comparison(trained, monkeypatch):
-    """Spare a test the local checker's passes. Its features are cached already."""
-    monkeypatch.setattr("storyc.learn.distill.LocalChecker", lambda: lambda *_: None)
+def quick(trained, monkeypatch):
+    stand_in(monkeypatch)
 
 
 def contents(folder):
@@ -73,22 +91,76 @@ def edit(folder, **changes):
 @pytest.mark.parametrize("kind", [SCENES, ACTIONS])
 def test_a_rule_is_learned_and_measured_on_whole_unseen_questions(trained, kind):
     agreed = trained[1][kind]
-    assert (agreed.trained_on, agreed.held_out, agreed.held_out_asked) == (30, 12, 4)
-    assert agreed.distilled >= 11
-    assert agreed.commonest == 4
-    assert agreed.local <= 4
+    assert (agreed.trained_on, agreed.held_out_asked) == (30, 4)
+    assert agreed.held_out == {"no": 4, "unknown": 4, "yes": 4}
+    assert agreed.distilled.agreed == agreed.held_out
+    assert agreed.local.agreed == {"no": 0, "unknown": 4, "yes": 0}
+    assert agreed.commonest.overall == pytest.approx(1 / 3)
 
 
-def test_the_runtime_answers_from_a_folder_and_keeps_no_scene(folder, monkeypatch):
-    monkeypatch.setenv("STORYC_CHECKER", str(folder))
-    monkeypatch.setenv("STORYC_CACHE", str(folder.parent / "cache"))
-    answers = [check_scene(s.format("bell"), QUESTION.format("bell")) for s in RULE]
-    assert answers == [False, True, None]
+def test_the_real_model_learns_a_rule_and_the_runtime_keeps_no_scene(
+    tmp_path, monkeypatch
+):
+    stand_in(monkeypatch, features=False)
+    monkeypatch.setenv("STORYC_CACHE", str(tmp_path / "taught"))
+    # Each case thrice, so that the model reads only sixteen.
+    for name in "abc":
+        teach("contrary", [x for x in CASES[:24] if x[2] != "unknown"], name=name)
+    result = distill("contrary", tmp_path / "checker", 100)
+    assert result.agreement[SCENES].distilled.balanced == 1
+
+    monkeypatch.setenv("STORYC_CHECKER", str(tmp_path / "checker"))
+    monkeypatch.setenv("STORYC_CACHE", str(tmp_path / "cache"))
+    assert check_scene("Mara has the bell.", QUESTION.format("bell")) is False
+    assert check_scene("Mara has no bell.", QUESTION.format("bell")) is True
     assert check_scene("Mara: Hello.", "Did Mara act last?") is True
     assert check_scene("", QUESTION.format("bell")) is None
-    assert not list(folder.parent.glob("cache/features*"))
+    assert not list(tmp_path.glob("cache/features*"))
 
 
+@pytest.mark.usefixtures("quick")
+def test_a_recorded_compile_teaches_and_its_rare_yeses_count_for_half(
+    storyc, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("STORYC_CACHE", str(tmp_path / "cache"))
+    replies = shutil.copy(GENERATED / "replies.jsonl", tmp_path)
+    model = "--model", "recorded"
+    where = "--replies", replies, "--batch", tmp_path / "batch", "--out", tmp_path
+    run = storyc("compile", SCRIPT, "--character", "Odo", *model, *where)
+    assert run.exit_code == 0
+    run = storyc("distill", *model, "--out", tmp_path / "checker", "--limit", 60)
+    figures = re.findall(r"commonest answer +(\d+)% +(\d+)%  \((.*)\)", run.stdout)
+    (overall, balanced, counts), actions = figures
+    assert int(overall) > 85 and (balanced, actions[1]) == ("50", "33")
+    assert re.fullmatch(r"no (\d+)/\1, yes 0/([4-9]|\d\d)", counts)
+
+
+@pytest.mark.usefixtures("quick")
+def test_the_local_checkers_none_is_a_no_to_a_teacher_that_never_says_unknown(tmp_path):
+    teach("blunt", [(t, line, w.replace("unknown", "no")) for t, line, w in CASES])
+    local = distill("blunt", tmp_path, 100).agreement[SCENES].local
+    assert local.agreed == {"no": 4, "yes": 0}
+    assert (local.overall, local.balanced) == pytest.approx((1 / 3, 1 / 4))
+
+
+@pytest.mark.usefixtures("quick")
+def test_the_runtime_gives_all_three_answers_from_a_folder(folder, monkeypatch):
+    monkeypatch.setenv("STORYC_CHECKER", str(folder))
+    answers = [check_scene(s.format("bell"), QUESTION.format("bell")) for s in RULE]
+    assert answers == [False, True, None]
+
+
+@pytest.mark.usefixtures("quick")
+def test_a_scene_is_read_only_as_far_back_as_the_teacher_read(folder):
+    scene, asked = "Mara has no bell.\nGulls cry.", [QUESTION.format("bell")]
+    alone = api.DistilledChecker(folder).chances("Gulls cry.", asked)
+    assert api.DistilledChecker(folder).chances(scene, asked) == alone
+    # A folder from before this was recorded reads the whole scene.
+    edit(folder, lines={})
+    assert api.DistilledChecker(folder).chances(scene, asked) > alone
+
+
+@pytest.mark.usefixtures("quick")
 def test_the_folder_judges_statements_as_its_teacher_did(folder):
     checker = api.DistilledChecker(folder)
     assert [
@@ -97,7 +169,7 @@ def test_the_folder_judges_statements_as_its_teacher_did(folder):
     ] == [Verdict.CONTRADICTS, Verdict.SUPPORTS, Verdict.UNRELATED]
 
 
-@pytest.mark.usefixtures("no_comparison")
+@pytest.mark.usefixtures("quick")
 def test_a_teacher_with_no_rule_gets_a_low_figure_and_replaces_ours(folder, storyc):
     chance = random.Random(0)
     teach("dice", [(thing, line, chance.choice(WORDS)) for thing, line, _ in CASES])
@@ -110,11 +182,12 @@ def test_a_teacher_with_no_rule_gets_a_low_figure_and_replaces_ours(folder, stor
     assert len(contents(folder)) == 3
 
 
-@pytest.mark.usefixtures("no_comparison")
+@pytest.mark.usefixtures("quick")
 def test_a_teacher_with_two_answers_gives_the_same_bytes_twice(tmp_path):
     teach("sure", [(t, line, w.replace("unknown", "yes")) for t, line, w in CASES])
     for name in "ab":
-        assert distill("sure", tmp_path / name, 100).agreement[SCENES].distilled == 12
+        agreed = distill("sure", tmp_path / name, 100).agreement[SCENES]
+        assert agreed.distilled.overall == 1
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
 
 

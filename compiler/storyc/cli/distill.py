@@ -35,16 +35,21 @@ def distill_command(
     for kind, agreed in result.agreement.items():
         print(
             f"{kind.capitalize()}: trained on {agreed.trained_on} answers. Agreement "
-            f"on {agreed.held_out} more, to {agreed.held_out_asked} unseen "
-            f"{ASKED[kind]}:"
+            f"on {sum(agreed.held_out.values())} more, to {agreed.held_out_asked} "
+            f"unseen {ASKED[kind]}:\n{'':<20}overall  balanced"
         )
-        for label, count in (
+        for label, score in (
             ("distilled checker", agreed.distilled),
             ("local checker", agreed.local),
             ("commonest answer", agreed.commonest),
         ):
-            print(f"  {label:<18}{count / agreed.held_out:>5.0%}  ({count})")
-        if agreed.distilled <= max(agreed.local, agreed.commonest):
+            each = (f"{w} {n}/{agreed.held_out[w]}" for w, n in score.agreed.items())
+            print(
+                f"  {label:<18}{score.overall:>7.0%}{score.balanced:>10.0%}  "
+                f"({', '.join(each)})"
+            )
+        rivals = agreed.local.balanced, agreed.commonest.balanced
+        if agreed.distilled.balanced <= max(rivals):
             print("  Distilling gained nothing here. Try more answers.")
     for kind, lack in result.untaught.items():
         print(f"{kind.capitalize()}: left to the local checker ({lack}).")

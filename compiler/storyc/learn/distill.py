@@ -6,8 +6,10 @@ import hashlib
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -18,7 +20,15 @@ from storyc.nlp.conditions import Recogniser
 from storyc.nlp.distilled import is_free_form
 from storyc.nlp.distilled_features import READING, WIDTH, Features, Row
 from storyc.nlp.distilled_folder import AnswerHead, weights_to_replace, write_heads
-from storyc.nlp.lessons import ACTIONS, ANSWERS, SCENES, VERDICTS, Lesson, Lessons
+from storyc.nlp.lessons import (
+    ACTIONS,
+    ANSWERS,
+    SCENES,
+    VERDICTS,
+    WORDS,
+    Lesson,
+    Lessons,
+)
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.statements import StatementJudge
 from storyc.progress import Progress, silent
@@ -35,16 +45,29 @@ _HOW_TO_TEACH = "Answers are recorded when a model is the --judge of storyc comp
 
 
 @dataclass(frozen=True)
+class Score:
+    """How often one checker gave the teacher's answer."""
+
+    overall: float
+    """With each answer weighed by how often the teacher gives it."""
+    balanced: float
+    """With each answer weighed alike, so that always saying no earns little."""
+    agreed: Mapping[str, int]
+    """The count for each of the teacher's answers."""
+
+
+@dataclass(frozen=True)
 class Agreement:
-    """How many of the teacher's held-out answers each checker gave too."""
+    """How each checker did on the teacher's held-out answers."""
 
     trained_on: int
-    held_out: int
+    held_out: Mapping[str, int]
+    """The count of each answer."""
     held_out_asked: int
     """How many questions or statements those answers are to."""
-    distilled: int
-    local: int
-    commonest: int
+    distilled: Score
+    local: Score
+    commonest: Score
 
 
 @dataclass(frozen=True)
@@ -63,15 +86,16 @@ def distill(
     lessons = _lessons_of(teacher)
     heads, agreement, untaught = {}, {}, {}
     for kind in ASKED:
-        of_kind = (each for each in lessons if each.kind == kind)
-        chosen = sorted(of_kind, key=lambda e: _shuffled(e.asked + e.text))[:limit]
+        of_kind = [each for each in lessons if each.kind == kind]
+        chosen = _evenly(of_kind, limit)
         unseen = set(_asked(chosen)[::PARTS])
         train = [each for each in chosen if _wording(each) not in unseen]
         test = [each for each in chosen if _wording(each) in unseen]
         if lack := _lack(kind, chosen, train):
             untaught[kind] = lack
         else:
-            heads[kind], agreement[kind] = _learn(kind, train, test, progress)
+            rates = Counter(each.word for each in of_kind)
+            heads[kind], agreement[kind] = _learn(kind, train, test, rates, progress)
     if not heads:
         lacks = "; ".join(f"{kind}: {lack}" for kind, lack in untaught.items())
         raise StorycError(
@@ -101,6 +125,13 @@ def _lessons_of(teacher: str) -> list[Lesson]:
     ]
 
 
+def _evenly(lessons: Sequence[Lesson], limit: int) -> list[Lesson]:
+    """Take each answer in turn, since a plain sample would have hardly any yes."""
+    mixed = sorted(lessons, key=lambda each: _shuffled(each.asked + each.text))
+    turns = zip_longest(*([e for e in mixed if e.word == word] for word in WORDS))
+    return [each for turn in turns for each in turn if each][:limit]
+
+
 def _shuffled(text: str) -> bytes:
     return hashlib.sha256(text.encode(errors="replace")).digest()
 
@@ -126,19 +157,40 @@ def _lack(kind: str, lessons: Sequence[Lesson], train: Sequence[Lesson]) -> str 
 
 
 def _learn(
-    kind: str, train: Sequence[Lesson], test: Sequence[Lesson], progress: Progress
+    kind: str,
+    train: Sequence[Lesson],
+    test: Sequence[Lesson],
+    rates: Counter[str],
+    progress: Progress,
 ) -> tuple[AnswerHead, Agreement]:
     rows = _read(kind, [*train, *test], progress)
     freedom = max(_FREEDOMS, key=lambda each: _cross_validated(train, rows, each))
-    head = _fit(train, rows, freedom)
-    commonest = Counter(each.word for each in train).most_common(1)[0][0]
+    longest = max(len(each.text.splitlines()) for each in train)
+    head = replace(_fit(train, rows, freedom), lines=longest)
+    local = _local_words(kind, test, progress)
+    if kind == SCENES and "unknown" not in rates:
+        # A teacher that lists only the plain yeses gives no for "cannot tell" too.
+        local = [word.replace("unknown", "no") for word in local]
     return head, Agreement(
         trained_on=len(train),
-        held_out=len(test),
+        held_out=dict(sorted(Counter(each.word for each in test).items())),
         held_out_asked=len(_asked(test)),
-        distilled=sum(head.word(rows[each]) == each.word for each in test),
-        local=_local_agreement(kind, test, progress),
-        commonest=sum(each.word == commonest for each in test),
+        distilled=_score(test, [head.word(rows[each]) for each in test], rates),
+        local=_score(test, local, rates),
+        commonest=_score(test, [rates.most_common(1)[0][0]] * len(test), rates),
+    )
+
+
+def _score(
+    lessons: Sequence[Lesson], given: Sequence[str], rates: Counter[str]
+) -> Score:
+    taught = Counter(each.word for each in lessons)
+    same = Counter(w for e, w in zip(lessons, given, strict=True) if e.word == w)
+    shares = [same[word] / taught[word] for word in taught]
+    return Score(
+        overall=fmean(shares, [rates[word] for word in taught]),
+        balanced=fmean(shares),
+        agreed={word: same[word] for word in sorted(taught)},
     )
 
 
@@ -157,14 +209,14 @@ def _read(
 
 def _cross_validated(
     lessons: Sequence[Lesson], rows: Mapping[Lesson, Row], freedom: float
-) -> int:
-    asked, right = _asked(lessons), 0
+) -> float:
+    asked = _asked(lessons)
+    given: dict[Lesson, str] = {}
     for part in range(PARTS):
         unseen = set(asked[part::PARTS])
         head = _fit([e for e in lessons if _wording(e) not in unseen], rows, freedom)
-        test = (each for each in lessons if _wording(each) in unseen)
-        right += sum(head.word(rows[each]) == each.word for each in test)
-    return right
+        given |= {e: head.word(rows[e]) for e in lessons if _wording(e) in unseen}
+    return _score([*given], [*given.values()], Counter(WORDS)).balanced
 
 
 def _fit(
@@ -179,7 +231,7 @@ def _fit(
     share = np.where(np.arange(WIDTH) % READING, 1 / math.sqrt(READING - 1), 1.0)
     mean, spread = table.mean(axis=0), table.std(axis=0)
     scale = share / np.where(spread > 0, spread, 1.0)
-    model = LogisticRegression(C=freedom, max_iter=2000)
+    model = LogisticRegression(C=freedom, class_weight="balanced", max_iter=2000)
     model.fit((table - mean) * scale, words)
     slopes = model.coef_ * scale
     weights = np.c_[slopes, model.intercept_ - slopes @ mean]
@@ -189,13 +241,15 @@ def _fit(
     return AnswerHead(tuple(map(str, model.classes_)), weights.astype("<f4"))
 
 
-def _local_agreement(kind: str, lessons: Sequence[Lesson], progress: Progress) -> int:
-    checker, judge, agreed = LocalChecker(), StatementJudge(), 0
+def _local_words(kind: str, lessons: Sequence[Lesson], progress: Progress) -> list[str]:
+    checker, judge, words = LocalChecker(), StatementJudge(), []
+    word_for = {
+        said: word for each in (ANSWERS, VERDICTS) for word, said in each.items()
+    }
     for done, each in enumerate(lessons, 1):
         if kind == SCENES:
-            agreed += checker(each.text, each.asked) is ANSWERS[each.word]
+            words.append(word_for[checker(each.text, each.asked)])
         else:
-            verdict = judge.verdict(each.name, each.text, each.asked)
-            agreed += verdict is VERDICTS[each.word]
+            words.append(word_for[judge.verdict(each.name, each.text, each.asked)])
         progress(f"Comparing {kind} with the local checker", done, len(lessons))
-    return agreed
+    return words

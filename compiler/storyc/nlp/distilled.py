@@ -10,8 +10,8 @@ import numpy as np
 
 from storyc.nlp.checker import LocalChecker
 from storyc.nlp.conditions import Recogniser
-from storyc.nlp.distilled_features import Features
-from storyc.nlp.distilled_folder import read_heads
+from storyc.nlp.distilled_features import Features, Row
+from storyc.nlp.distilled_folder import AnswerHead, read_heads
 from storyc.nlp.lessons import ACTIONS, ANSWERS, SCENES, VERDICTS
 from storyc.nlp.lexicon import load_lexicon
 from storyc.nlp.scene import read_scene
@@ -60,8 +60,7 @@ class DistilledChecker:
         head = self._heads.get(SCENES)
         if head is None or not is_free_form(scene, question, self._recogniser):
             return self._local(scene, question)
-        row = self._features.of_scene(scene, question, self._on_disk)
-        return ANSWERS[head.word(row)]
+        return ANSWERS[head.word(self._row(head, scene, question))]
 
     def batch(self, scene: str, questions: Sequence[str]) -> list[Answer]:
         """Return an answer for each question."""
@@ -75,10 +74,15 @@ class DistilledChecker:
         head = self._heads.get(SCENES)
         if head is None or not is_free_form(scene, question, self._recogniser):
             return self._local.chances(scene, [question])[0]
-        row = self._features.of_scene(scene, question, self._on_disk)
+        row = self._row(head, scene, question)
         scores = head.weights @ np.append(row, 1.0)
         worth = [AS_CHANCE[ANSWERS[word]] for word in head.words]
         return float(np.average(worth, weights=np.exp(scores - scores.max())))
+
+    def _row(self, head: AnswerHead, scene: str, question: str) -> Row:
+        """Read no further back than the teacher was shown."""
+        lines = [line for line in scene.splitlines() if line.strip()][-head.lines :]
+        return self._features.of_scene("\n".join(lines), question, self._on_disk)
 
     def verdict(self, name: str, action: str, statement: str) -> Verdict:
         """Judge an action, given as a line of scene text."""

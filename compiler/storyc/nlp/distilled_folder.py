@@ -20,7 +20,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel, PositiveInt, ValidationError
+from pydantic import BaseModel, NonNegativeInt, PositiveInt, ValidationError
 
 from storyc.errors import StorycError
 from storyc.nlp.distilled_features import BASE, WIDTH, Row
@@ -43,6 +43,7 @@ class _Manifest(_AnyManifest):
     base: str
     weights: str
     answers: dict[str, list[str]]
+    lines: dict[str, NonNegativeInt] = {}
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ class AnswerHead:
     words: tuple[str, ...]
     weights: NDArray[np.float32]
     """The last column is the bias."""
+    lines: int = 0
+    """The most lines in any case that it was taught, or 0 if that is not known."""
 
     def word(self, row: Row) -> str:
         """Return the likeliest answer to a case."""
@@ -72,7 +75,9 @@ def read_heads(folder: Path) -> dict[str, AnswerHead]:
             raise ValueError("its weights have been changed")
         arrays = np.load(io.BytesIO(data), allow_pickle=False)
         heads = {
-            kind: AnswerHead(tuple(words), arrays[kind].astype("<f4"))
+            kind: AnswerHead(
+                tuple(words), arrays[kind].astype("<f4"), manifest.lines.get(kind, 0)
+            )
             for kind, words in manifest.answers.items()
         }
         if not heads or not all(_fits(*each) for each in heads.items()):
@@ -110,6 +115,7 @@ def write_heads(
         "base": BASE,
         "weights": name,
         "answers": {kind: head.words for kind, head in heads.items()},
+        "lines": {kind: head.lines for kind, head in heads.items()},
         **notes,
     }
     old = weights_to_replace(folder)
