@@ -1,22 +1,33 @@
-"""Written machines against their true tables, and moods against shuffled stories."""
+"""Written machines against their true tables, and moods against shuffled stories.
 
+For ChatChecker, run `python -m tests.benchmarks.states WORK`, answer
+WORK/requests.jsonl, and run it again, until it prints its figures.
+"""
+
+import json
+import logging
 import random
 import runpy
+import sys
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
+from storyc import Server
 from storyc.compile import compile_story
 from storyc.inputs import learning_pairs
 from storyc.learn.frontend import Inputs
 from storyc.learn.keyless.learner import keyless_learner
 from storyc.learn.states.learner import learn_states
+from storyc.llm import Chat
 from storyc.nlp.checker import LocalChecker
 from storyc.settings import Settings
 from storyc.story.storyline import Storyline
 from storyc.tree import UNACTIVATED
-from storyc_runtime import use
+from storyc_runtime import advance
+from tests.benchmarks.checkers_in_play import through
 from tests.benchmarks.stories import scored_cast, storyline
 from tests.benchmarks.worlds import WORLDS
 
@@ -38,53 +49,57 @@ def paths_in(world, rng):
     return [(path, state) for state, paths in found.items() for path in paths]
 
 
-def next_state_in(world):
+def module_of(world):
     with TemporaryDirectory() as folder:
         profile = Path(folder, "profile.md")
         profile.write_text(world.profile, encoding="utf-8")
         settings = Settings(states=True)
         (compiled,) = compile_story([], out=folder, settings=settings, profiles=profile)
-        return runpy.run_path(str(compiled.module))["next_state"]
+        return SimpleNamespace(**runpy.run_path(str(compiled.module)))
 
 
 def world_scores(world, checker):
-    next_state, rng = next_state_in(world), random.Random(0)
+    module, rng = module_of(world), random.Random(0)
     paths, start = paths_in(world, rng), next(iter(world.table))
+    # Each question is about the action alone, so a step need be taken only once.
+    steps = {
+        (state, line): advance(module, state, line, checker=checker)
+        for state in (UNACTIVATED, *world.table)
+        for lines in (*world.wordings.values(), world.bystanders)
+        for line in lines
+    }
 
     def right(word, begin=start):
         count = 0
         for path, wanted in paths:
-            state, scene = begin, []
+            state = begin
             for action in path:
-                line = word(world.wordings[action])
-                state = next_state(state, "\n".join(scene), line)
-                scene.append(line)
+                state = steps[state, word(world.wordings[action])].state
             # Nothing has concerned the character yet, and the guidance is the start's.
             count += (start if state == UNACTIVATED else state) == wanted
         return count / len(paths)
 
     def misread(line, action=None):
         return any(
-            next_state(state, "", line) != moves.get(action, state)
+            steps[state, line].state != moves.get(action, state)
             for state, moves in world.table.items()
         )
 
-    with use(checker):
-        others = [(x, a) for a, lines in world.wordings.items() for x in lines[1:]]
-        return {
-            "paths": len(paths),
-            "plain": right(lambda lines: lines[0]),
-            "plain, from unactivated": right(lambda lines: lines[0], UNACTIVATED),
-            "other wordings": right(lambda lines: rng.choice(lines[1:])),
-            "other wordings tried": len(others),
-            "misread": [line for line, action in others if misread(line, action)],
-            "bystanders' lines": len(world.bystanders),
-            "wrongly heeded": [line for line in world.bystanders if misread(line)],
-        }
+    others = [(x, a) for a, lines in world.wordings.items() for x in lines[1:]]
+    return {
+        "paths": len(paths),
+        "plain": right(lambda lines: lines[0]),
+        "plain, from unactivated": right(lambda lines: lines[0], UNACTIVATED),
+        "other wordings": right(lambda lines: rng.choice(lines[1:])),
+        "other wordings tried": len(others),
+        "misread": [line for line, action in others if misread(line, action)],
+        "bystanders' lines": len(world.bystanders),
+        "wrongly heeded": [line for line in world.bystanders if misread(line)],
+        "unanswered": sum(bool(step.failure) for step in steps.values()),
+    }
 
 
-def tables(checker=None):
-    checker = cache(checker or LocalChecker())
+def tables(checker):
     return {name: world_scores(world, checker) for name, world in WORLDS.items()}
 
 
@@ -116,4 +131,12 @@ def shuffled(story, seed):
 
 
 def measure():
-    return {**tables(), "moods": moods()}
+    return {**tables(cache(LocalChecker())), "moods": moods()}
+
+
+if __name__ == "__main__":
+    logging.getLogger("storyc_runtime").setLevel(logging.ERROR)
+    scores = tables(through(Chat(Server("capable", batch=Path(sys.argv[1])))))
+    if any(each["unanswered"] for each in scores.values()):
+        sys.exit(3)
+    print(json.dumps(scores, indent=2))

@@ -14,8 +14,11 @@ from storyc.variables import Value
 
 _LEAD = re.compile(r"(?i)^(?:when(?:ever)?|if|once|after)\s+")
 # These befall their subject, so the action may be told from either side: "Nell gets a
-# key" holds of "Tom hands Nell a key".
-_BEFALLS = "have|get|receive|hear|see|lose|learn|become|just been"
+# key" holds of "Tom hands Nell a key", and "Nell dies" of "Tom kills Nell".
+_BEFALLS = (
+    "have|get|receive|hear|see|lose|learn|become|just been|die|drown|fall|faint|wake"
+    "|go|come|travel|move|arrive|reach|enter|return"
+)
 
 
 def tests_in(text: str, known: Mapping[str, Value]) -> tuple[tuple[Path, ...], str]:

@@ -1,9 +1,8 @@
-"""The published method: a model lists a profile's states, then their transitions."""
+"""The published method: a model draws a profile's states and their transitions."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -20,104 +19,70 @@ from storyc.learn.states.sketch import (
     state_name,
 )
 from storyc.llm import Chat, render
-from storyc.llm.schemas import Shape, checked, fields, listed, one_of, words
+from storyc.llm.schemas import NUMBER, checked, fields, listed, one_of, words
 from storyc.story.profile import Profile
 from storyc.story.readers.tidy import one_line
-from storyc.tree import OTHER, UNACTIVATED, SourceLine
+from storyc.tree import OTHER, SourceLine
 
 # "A few exclusive states": more are seldom exclusive.
 MOST_STATES = 8
-MOST_OVERRIDES = 24
-_LONGEST_NAME, _LONGEST_SENTENCE = 40, 300
-_STATES_TOKENS, _TRANSITIONS_TOKENS = 700, 1500
-_SENTENCE = words(_LONGEST_SENTENCE)
+_MOST_CAUSES, _REPLY_TOKENS = 3, 2200
+_NAME, _SENTENCE = words(40), words(300)
+_CAUSE = {"question": _SENTENCE, "role": one_of([role.value for role in Involvement])}
 _STATE = fields(
-    name=words(_LONGEST_NAME), behaviour=_SENTENCE, paragraph={"type": "integer"}
+    name=_NAME,
+    behaviour=_SENTENCE,
+    paragraph=NUMBER,
+    begins=listed(fields(**_CAUSE), _MOST_CAUSES),
+    ends=listed(fields(**_CAUSE, to=_NAME), _MOST_CAUSES),
 )
-_STATES = fields(states=listed(_STATE, MOST_STATES))
+_MACHINE = fields(states=listed(_STATE, MOST_STATES))
 
 
-def asked_sketch(profile: Profile, name: str, chat: Chat) -> Sketch:
-    """Return the machine that the model reads in the profile."""
+def asked_sketch(profile: Profile, name: str, chat: Chat) -> Sketch | None:
+    """Return the machine that the model reads in the profile, if it reads one."""
     values = {"name": name, "paragraphs": profile.paragraphs, "most": MOST_STATES}
-    prompt = render("machine_states", _STATES, _STATES_TOKENS, **values)
-    states = chat.ask(prompt, partial(_states, profile))
-    shape = _transitions_shape([each.name for each in states])
-    prompt = render(
-        "machine_transitions", shape, _TRANSITIONS_TOKENS, states=states, **values
-    )
-    return Sketch(
-        MachineSource.MODEL,
-        states,
-        chat.ask(prompt, partial(_changes, states, name, profile)),
-    )
+    prompt = render("machine_states", _MACHINE, _REPLY_TOKENS, **values)
+    sketch = chat.ask(prompt, partial(_sketch, profile, name))
+    return sketch if sketch.states else None
 
 
-def _states(profile: Profile, reply: Any) -> tuple[State, ...]:
-    states: dict[str, State] = {}
-    for entry in checked(_STATES, reply)["states"]:
+def _sketch(profile: Profile, who: str, reply: Any) -> Sketch:
+    entries: dict[str, Any] = {}
+    for entry in checked(_MACHINE, reply)["states"]:
+        if (name := state_name(entry["name"]).casefold()) not in ("", *RESERVED):
+            entries.setdefault(name, entry)
+    told = " ".join([who, *(each.text for each in profile.paragraphs)]).casefold()
+
+    def state(name: str, entry: dict[str, Any]) -> State:
         lines = tuple(
             SourceLine(one_line(each.text), each.heading, profile.file, each.line)
             for number, each in enumerate(profile.paragraphs, 1)
             if number == entry["paragraph"]
         )
-        name = state_name(entry["name"])
-        if name and name not in RESERVED:
-            state = State(name, entry["behaviour"], grounds=Grounds(lines))
-            states.setdefault(name.casefold(), state)
-    if not states:
-        raise ValueError("list at least one state")
-    return tuple(states.values())
+        return State(name, entry["behaviour"], not entry["ends"], Grounds(lines))
 
-
-def _transitions_shape(names: Sequence[str], offered: bool = True) -> Shape:
-    cause = {
-        "question": _SENTENCE,
-        "role": one_of([role.value for role in Involvement]),
-    }
-    state = one_of([UNACTIVATED, *names, OTHER]) if offered else words(_LONGEST_NAME)
-    return fields(
-        defaults=fields(**dict.fromkeys(names, fields(**cause))),
-        overrides=listed(fields(source=state, target=state, **cause), MOST_OVERRIDES),
-    )
-
-
-def _changes(
-    states: Sequence[State], who: str, profile: Profile, reply: Any
-) -> tuple[StateChange, ...]:
-    known = {s.name.casefold(): s for s in (State(UNACTIVATED), *states, State(OTHER))}
-
-    told = " ".join([who, *(each.text for each in profile.paragraphs)]).casefold()
-
-    def state(name: str) -> State:
-        if found := known.get(state_name(name).casefold()):
-            return found
-        names = ", ".join(each.name for each in known.values())
-        raise ValueError(f'there is no state "{name:.40}", only {names}')
-
-    def change(source: str, target: State, entry: dict[str, str]) -> StateChange:
-        if not any(map(str.isalnum, entry["question"])):
+    def change(source: str, target: str, cause: dict[str, str]) -> StateChange:
+        if (target := state_name(target).casefold()) not in (*entries, OTHER):
+            names = ", ".join([*entries, OTHER])
+            raise ValueError(f'there is no state "{target}", only {names}')
+        if not any(map(str.isalnum, cause["question"])):
             raise ValueError("every transition needs a question")
-        # A weak model copies the prompt's example, with its character.
-        for word in re.findall(r"(?<= )[A-Z][a-z]+", entry["question"]):
+        # A model may know the character from elsewhere.
+        for word in re.findall(r"(?<= )[A-Z][a-z]+", cause["question"]):
             if word.casefold() not in told:
                 raise ValueError(f'the profile has no "{word}"')
-        question, role = cause_of(entry["question"], who)[0], Involvement(entry["role"])
+        question = cause_of(cause["question"], who)[0]
         # The model cites a paragraph for a state, and none for what brings it on.
-        return StateChange(source, target.name, role, question)
+        return StateChange(source, target, Involvement(cause["role"]), question)
 
-    if isinstance(defaults := reply.get("defaults"), dict):
-        reply = reply | {"defaults": {state(k).name: v for k, v in defaults.items()}}
-    reply = checked(_transitions_shape([s.name for s in states], offered=False), reply)
-    changes = [
-        *(
-            change(state(e["source"]).name, state(e["target"]), e)
-            for e in reply["overrides"]
-        ),
-        *(change(ANY, each, reply["defaults"][each.name]) for each in states),
-    ]
     # The first yes wins, so a question that is repeated in a state could never act.
-    distinct: dict[tuple[str, str, Involvement], StateChange] = {}
-    for each in changes:
-        distinct.setdefault((each.source, each.question, each.role), each)
-    return tuple(distinct.values())
+    changes: dict[tuple[str, str, Involvement], StateChange] = {}
+    for name, entry in entries.items():
+        for each in (
+            *(change(name, cause["to"], cause) for cause in entry["ends"]),
+            *(change(ANY, name, cause) for cause in entry["begins"]),
+        ):
+            changes.setdefault((each.source, each.question, each.role), each)
+    states = tuple(map(state, entries, entries.values()))
+    return Sketch(MachineSource.MODEL, states, tuple(changes.values()))
