@@ -76,7 +76,7 @@ def followed(story, own, chat):
 
 
 def guided(path, story, name, work, chat):
-    """Return the items' briefs with and without the machine, and a row for each state."""
+    """Return the briefs with and without the machine, and what each line showed."""
     own = split(story, name)
     sections, checker, shows = followed(story, own, chat)
     (compiled,) = compile_story([path], [name], work / "modules" / name, HALF)
@@ -120,7 +120,7 @@ def played(path, names, work, chat):
 
 
 def shares(rows):
-    """Say how often the behaviours show in unseen lines, in their states and outside."""
+    """Say how often the behaviours show, in their states and outside them."""
     sides = ([row[3] for row in rows if row[2] is side] for side in (True, False))
     return " against ".join(f"{sum(each)} of {len(each)}" for each in sides)
 

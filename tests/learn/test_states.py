@@ -194,22 +194,23 @@ def test_the_example_compiles_and_passes_check(storyc, tmp_path):
     assert storyc("check", tmp_path / "character_odo.py").exit_code == 0
 
 
-LISTED = {
-    "states": [
-        {"name": "calm", "behaviour": "Nell hums.", "paragraph": 1},
-        {"name": 'cross"\nimport os', "behaviour": "Nell shouts.", "paragraph": 7},
-        {"name": "Other", "behaviour": "Nell varies.", "paragraph": 1},
-    ]
-}
 CROSS = 'cross" import os'
 
 
-def transitions(target):
-    default = {"question": "Does the bell ring?", "role": "witness"}
+def listed(target, question="Does the bell ring?"):
+    bell = {"question": question, "role": "witness"}
     push = {"question": "Does someone push Nell?", "role": "receiver"}
+    states = [
+        ("calm", 1, bell, [push | {"to": CROSS}]),
+        ('cross"\nimport os', 7, push, [bell | {"to": target}]),
+        ("Other", 1, bell, []),
+    ]
     return {
-        "defaults": {"calm": default, CROSS: push},
-        "overrides": [{"source": CROSS, "target": target, **default}],
+        "states": [
+            {"name": name, "behaviour": "Nell hums.", "paragraph": paragraph}
+            | {"begins": [begins], "ends": ends}
+            for name, paragraph, begins, ends in states
+        ]
     }
 
 
@@ -224,7 +225,7 @@ def with_model(compiled, monkeypatch, *replies):
 def test_a_reply_with_an_unknown_state_is_asked_for_again(
     compiled, tmp_path, monkeypatch
 ):
-    replies = LISTED, transitions("sleepy"), transitions("Other")
+    replies = listed("sleepy"), listed("Other")
     run, requests = with_model(compiled, monkeypatch, *replies)
     assert run.exit_code == 0
     assert r"no state \"sleepy\"" in requests[-1]["messages"][-1]["content"]
@@ -245,18 +246,23 @@ def test_a_model_that_keeps_naming_an_unknown_state_loses_nothing(
 ):
     compiled(NELL)
     before = files_in(tmp_path)
-    run, _ = with_model(compiled, monkeypatch, LISTED, transitions("sleepy"))
+    run, _ = with_model(compiled, monkeypatch, listed("sleepy"))
     assert run.exit_code and 'no state "sleepy"' in " ".join(run.stderr.split())
     assert files_in(tmp_path) == before
 
 
 def test_a_question_about_a_stranger_is_asked_for_again(compiled, monkeypatch):
-    copied = transitions("calm")
-    copied["overrides"][0]["question"] = "Does someone greet Ilse?"
-    run, requests = with_model(
-        compiled, monkeypatch, LISTED, copied, transitions("calm")
-    )
-    assert run.exit_code == 0 and len(requests) == 3
+    replies = listed("calm", "Does someone greet Ilse?"), listed("calm")
+    run, requests = with_model(compiled, monkeypatch, *replies)
+    assert run.exit_code == 0 and len(requests) == 2
+
+
+def test_a_profile_in_which_the_model_reads_no_state_gets_none(
+    compiled, tmp_path, monkeypatch
+):
+    run, _ = with_model(compiled, monkeypatch, {"states": []})
+    assert run.exit_code == 0 and "No states: the model reads none" in run.stdout
+    assert "next_state" not in module_in(tmp_path)
 
 
 def story_of(seed, lasts=True, turns=400):

@@ -136,11 +136,18 @@ def _proposed(
         known=known,
     )
     reply: Any = chat.ask(prompt, partial(checked, _READING))
+    entrance = script.reaches.of_words(script.name).chapter
+
+    def is_safe(question: str) -> bool:
+        """The machine runs from the start, so it names nothing that comes later."""
+        named = script.reaches.of_words(question).chapter
+        return is_sentence(question) and named <= entrance
+
     taken = {*RESERVED, *(each.name for each in known)}
     for each in reply["states"]:
         name = state_name(each["name"]).casefold()
         begins, ends = (
-            list(dict.fromkeys(filter(is_sentence, each[side])))
+            list(dict.fromkeys(filter(is_safe, each[side])))
             for side in ("begins", "ends")
         )
         cites = any(1 <= number <= len(window) for number in each["lines"])

@@ -73,7 +73,6 @@ def _from_script(inputs: Inputs, chat: Chat) -> Learned:
     learned = Learned(notes=(f"No states. {held}. {_WAY_OUT}.",))
     if sketch:
         learned = _learned(sketch, inputs.name, f"from the story. {held}")
-        # The machine runs from the start, and tells the player nothing.
         rules, machine = learned.sections
         sections = *with_spoiler_guards((rules,), inputs), machine
         learned = replace(learned, sections=sections)

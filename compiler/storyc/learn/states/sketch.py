@@ -28,7 +28,7 @@ class MachineSource(StrEnum):
     LIST = "list"
     MODEL = "model"
     STORY = "story"
-    """Its questions are the lexicon's, which check relevance themselves."""
+    """Its questions were tested as they stand, with no check of relevance."""
 
 
 @dataclass(frozen=True)

@@ -105,7 +105,7 @@ class JudgedLines:
         ]
 
     def trimmed(self, state: Proposal) -> Proposal | None:
-        """Return the state with the beginnings that fit best, if chance would not do so.
+        """Return the state with the beginnings that fit best, if they beat chance.
 
         The same choice is made with the marks slid along the story by each distance,
         which keeps their runs and breaks their tie to the causes.
