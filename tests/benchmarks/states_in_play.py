@@ -47,7 +47,6 @@ CAST = {
     path_of("afterglow"): ("Ran",),
 }
 HALF = Settings(learn_fraction=LEARN_FRACTION)
-SCENES = 15
 
 
 def followed(story, own, chat):
@@ -96,7 +95,7 @@ def guided(path, story, name, work, chat):
     items = [
         item
         for test in (Test.MID_SCENE, Test.COLD_OPEN)
-        for item in scene_items(test, [stated], SCENES, 0)
+        for item in scene_items(test, [stated], None, 0)
     ]
     scored = replace(own, scored=tuple(item.pair for item in items))
     memory = memory_beside(str(compiled.module), expected=False)
