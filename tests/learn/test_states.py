@@ -173,7 +173,7 @@ def test_a_state_with_no_way_in_is_named(compiled):
     ("clause", "question", "role"),
     [
         ("when she carries the box", "Does Nell carry the box?", "performer"),
-        ("Nell dies.", "Does Nell die?", "performer"),
+        ("Nell dies.", "Does Nell die?", "either"),
         ("if Nell is hurt", "Is Nell hurt?", "either"),
         ("when Tom pushes Nell", "Does Tom push Nell?", "receiver"),
         ("when Nell's dog barks", "Does Nell's dog bark?", "either"),

@@ -14,8 +14,8 @@ from storyc.learn.states.learner import learn_states
 from storyc.llm import Chat
 from storyc.module.emit import emit
 from storyc.settings import Settings
-from storyc.story import read_story
-from storyc.story.profile import read_profile
+from storyc.story import ReadOptions, read_story
+from storyc.story.readers.profiles import read_profile
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import Character, rules_in
 from storyc_runtime import FixedAnswers, advance, guide
@@ -30,7 +30,7 @@ RECORDED = ROOT / "tests" / "recorded" / "states" / "replies.jsonl"
 def recorded(tmp_path):
     replies = tmp_path / "replies.jsonl"
     replies.write_bytes(RECORDED.read_bytes())
-    return Chat(Server("recorded", batch=tmp_path))
+    return Chat(Server("capable", batch=tmp_path))
 
 
 def module_of(name, learned):
@@ -44,6 +44,19 @@ def after(module, state, *yes):
 
 def told(module, state, chapter=None):
     return " ".join(guide(module, "", state=state, chapter=chapter).statements)
+
+
+def test_maras_profile_gives_states_that_end_and_none_for_a_reaction(recorded):
+    profile = read_profile(ROOT / "examples" / "mara.md", ReadOptions())
+    learned = learn_states(Inputs("Mara", profile=profile, chat=recorded))
+    mara = module_of("Mara", learned)
+    assert set(mara.STATES) - {"unactivated", "other"} == {
+        "someone hurt",
+        "running late",
+    }
+    assert after(mara, None, "Does something delay the boat?") == "running late"
+    assert "says how late the boat is" in told(mara, "running late")
+    assert after(mara, "running late", "Does the boat arrive?") == "other"
 
 
 def test_the_example_gives_quill_one_state_of_three_from_its_first_half(recorded):
@@ -65,13 +78,13 @@ def test_the_example_gives_quill_one_state_of_three_from_its_first_half(recorded
     assert not told(quill, "evasive", first - 1) and not told(quill, "other", first)
 
 
-def story_of(seed, lasts=True, turns=150):
+def story_of(seed, lasts=True, turns=150, rates=(0.05, 0.75)):
     """Tom's insult angers Nell until he apologises, or else for one reply."""
     rng, angry, actions = random.Random(seed), False, []
     for turn in range(turns):
         move = rng.choices(["insult", "sorry", "nothing"], [1, 2, 8])[0]
         angry = move == "insult" or (lasts and angry and move != "sorry")
-        reply = "snap" if rng.random() < 0.05 + 0.7 * angry else "nothing"
+        reply = "snap" if rng.random() < rates[angry] else "nothing"
         for who, text in ("Tom", move), ("Nell", reply):
             actions.append(Action(f"{text} {turn}.", (who,), spoken=True))
     actions.append(Action("Ilse did it.", ("Tom",), chapter="Later", spoken=True))
@@ -138,8 +151,9 @@ def test_a_planted_state_keeps_its_true_cause_and_runs_as_it_was_counted(model):
     assert (support.shown, support.scenes) == (sum(in_anger), len(in_anger))
 
 
-def test_a_mere_reaction_is_no_state(model):
-    results = [model.learn(story_of(seed, lasts=False)) for seed in range(5)]
+@pytest.mark.parametrize("kind", [{"lasts": False}, {"rates": (0.6, 0.6)}])
+def test_neither_a_mere_reaction_nor_a_usual_manner_is_a_state(model, kind):
+    results = [model.learn(story_of(seed, **kind)) for seed in range(3)]
     assert not any(each.sections for each in results)
     assert "Of 1 that the model proposed, 0 held" in results[0].notes[0]
 

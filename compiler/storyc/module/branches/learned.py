@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
+from storyc.learn.origins import Origin
 from storyc.module.branches.ledgers import joined_ledger
 from storyc.module.branches.threeway import changed, interleaved, keyed, merged_json
 from storyc.module.sidecar import Numbering, Sidecar
@@ -36,7 +37,8 @@ def joined_sidecar(
         memory={
             origin: memory
             for origin in {**ours.memory, **theirs.memory}
-            if (memory := joined_ledger(*(x.memory.get(origin, {}) for x in sides)))
+            for join in [joined_ledger if origin == Origin.MODEL else changed]
+            if (memory := join(*(x.memory.get(origin, {}) for x in sides)))
         },
         numbering=_numbering(base.numbering, ours.numbering, theirs.numbering, warn),
     )
