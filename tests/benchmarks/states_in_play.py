@@ -25,6 +25,7 @@ from storyc.learn.frontend import Inputs
 from storyc.learn.llm.ledger import Candidate, Kind
 from storyc.learn.llm.script import CharacterScript
 from storyc.learn.llm.testing import ModelJudge
+from storyc.learn.llm.wording import SOMETIMES
 from storyc.learn.states.from_script import Findings
 from storyc.learn.states.learner import learn_states
 from storyc.llm import Chat, together
@@ -102,7 +103,14 @@ def guided(path, story, name, work, chat):
     guide = Guide(story, scored, None, Rank.USABILITY, exact_answer, memory)
     with use(checker):
         briefs = zip(items, guide.walked(tree), guide.walked(plain), strict=True)
-    return {item: {MODULE: on, "no states": off} for item, on, off in briefs}, rows
+    return {
+        item: {MODULE: on, "no states": off, "unhedged": unhedged(on)}
+        for item, on, off in briefs
+    }, rows
+
+
+def unhedged(brief):
+    return brief._replace(now=[each.removeprefix(SOMETIMES) for each in brief.now])
 
 
 def played(path, names, work, chat):

@@ -13,6 +13,7 @@ from storyc.learn.llm.ledger import Candidate, Keys, Kind
 from storyc.learn.llm.reading import LONGEST, is_sentence
 from storyc.learn.llm.script import CharacterScript, Window
 from storyc.learn.llm.testing import ModelJudge
+from storyc.learn.llm.wording import SOMETIMES
 from storyc.learn.states.sketch import (
     ANY,
     RESERVED,
@@ -171,7 +172,8 @@ def _sketch(lines: JudgedLines, kept: Sequence[Proposal]) -> Sketch:
     def state(each: Proposal, stays: Stays) -> State:
         counts = stays.among(stays.inside), stays.among(stays.inside | True)
         why = grounds(lines.hits(stays), *counts)
-        return State(each.name, each.behaviour, grounds=why)
+        # In unseen scenes it is right too seldom to be an instruction.
+        return State(each.name, SOMETIMES + each.behaviour, grounds=why)
 
     changes = (
         StateChange(source, target, Involvement.WITNESS, q, grounds(lines.firings(q)))

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import combinations, compress
+from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
-from scipy.linalg import circulant
 
 from storyc.learn.llm.ledger import Keys
 from storyc.learn.llm.script import CharacterScript
@@ -22,9 +22,10 @@ Flags = NDArray[np.bool_]
 NEW_SCENE = "Does the narration move to another time or place?"
 # Guidance is obeyed, so it must fit a fair share of the lines that get it.
 LOWEST_RATE = 0.4
+# What is nearly as common outside the state is the character's usual manner.
+LOWEST_LIFT = 2
 # Once is an event of the plot.
 FEWEST_STAYS = 2
-SIGNIFICANCE = 0.1
 
 
 class Proposal(BaseModel):
@@ -53,13 +54,19 @@ class Stays:
         return self.among(self.inside).rate > self.among(~self.inside).rate
 
     @property
+    def fit(self) -> float:
+        """How well the two go together. Rounded, so that a tie is one everywhere."""
+        return round(float(np.corrcoef(self.inside, self.shown)[0, 1]), 9)
+
+    @property
     def holds(self) -> bool:
         """Whether it fits its lines, and more than once outlasts the first reply."""
         first = self.inside & ~np.r_[False, self.inside[:-1]]
         later = self.inside & ~first
         lasting = set(first.cumsum()[later & self.shown])
-        rates = self.among(self.inside).rate, self.among(later).rate
-        return self.tells and min(rates) >= LOWEST_RATE and len(lasting) >= FEWEST_STAYS
+        rate = min(self.among(self.inside).rate, self.among(later).rate)
+        floor = max(LOWEST_RATE, LOWEST_LIFT * self.among(~self.inside).rate)
+        return rate >= floor and len(lasting) >= FEWEST_STAYS and not self.inside.all()
 
 
 @dataclass(frozen=True)
@@ -105,11 +112,7 @@ class JudgedLines:
         ]
 
     def trimmed(self, state: Proposal) -> Proposal | None:
-        """Return the state with the beginnings that fit best, if they beat chance.
-
-        The same choice is made with the marks slid along the story by each distance,
-        which keeps their runs and breaks their tie to the causes.
-        """
+        """Return the state with the beginnings that fit best, if it holds with any."""
         # Every end stays, since a state that sticks does more harm than a brief one.
         scene = self.firings(NEW_SCENE)
         ends = [q for q in state.ends if not scene or self.firings(q) != scene]
@@ -118,18 +121,9 @@ class JudgedLines:
             state.model_copy(update={"begins": begins, "ends": ends})
             for begins in _some_of([q for q in state.begins if self.firings(q)])
         ]
-        runs = [self.run([each])[0] for each in options]
-        if not any(each.holds for each in runs):
-            return None
-        inside = np.array([each.inside for each in runs], dtype=float)
-        inside -= inside.mean(axis=1, keepdims=True)
-        inside /= np.linalg.norm(inside, axis=1, keepdims=True).clip(1e-9)
-        fits = (inside @ circulant(runs[0].shown.astype(float))).round(9)
-        best = int(
-            np.where([each.holds for each in runs], fits[:, 0], -np.inf).argmax()
-        )
-        p = (fits.max(axis=0) >= fits[best, 0]).mean()
-        return options[best] if p <= SIGNIFICANCE else None
+        runs = [(each, *self.run([each])) for each in options]
+        held = [(each, stays.fit) for each, stays in runs if stays.holds]
+        return max(held, key=itemgetter(1))[0] if held else None
 
 
 def _some_of(questions: Sequence[str]) -> Iterator[list[str]]:
