@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate
 from typing import Any
@@ -112,7 +112,8 @@ def try_states(
             yes[question] = yes.get(question, set()) - script.keys_of(places) | fired
 
     windows = filter(script.own, script.windows(places) if states else ())
-    together([answer, *(partial(mark, window) for window in windows)])
+    jobs: list[Callable[[], None]] = [partial(mark, window) for window in windows]
+    together([answer, *jobs])
 
 
 def _opening(script: CharacterScript, room: int) -> Window:

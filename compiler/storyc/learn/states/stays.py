@@ -121,7 +121,7 @@ class JudgedLines:
             state.model_copy(update={"begins": begins, "ends": ends})
             for begins in _some_of([q for q in state.begins if self.firings(q)])
         ]
-        runs = [(each, *self.run([each])) for each in options]
+        runs = [(each, self.run([each])[0]) for each in options]
         held = [(each, stays.fit) for each, stays in runs if stays.holds]
         return max(held, key=itemgetter(1))[0] if held else None
 
