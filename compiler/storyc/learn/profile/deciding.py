@@ -75,17 +75,16 @@ def records_of(
     def mark(window: Window) -> None:
         marks.append(judge.marks(script, window, traits))
 
-    together(
-        [
-            lambda: yes.update(judge.answers([*texts.values()], asked)),
-            *(partial(mark, window) for window in windows),
-        ]
-    )
+    def answer() -> None:
+        yes.update(judge.answers([*texts.values()], asked))
+
+    jobs: list[Callable[[], None]] = [partial(mark, window) for window in windows]
+    together([answer, *jobs])
 
     def fires(rule: Rule, at: int) -> bool:
         return all(
-            outcome(guard, lambda q: texts[at] in yes[q], scenes[at]) == answer
-            for guard, answer in rule.path
+            outcome(guard, lambda q: texts[at] in yes[q], scenes[at]) == needed
+            for guard, needed in rule.path
         )
 
     fired = {rule: [at for at in scenes if fires(rule, at)] for rule in rules}
