@@ -31,9 +31,8 @@ def play_branches(seed, join=join):
         events = Counter(conflicts=bool(joined.conflicts))
         if b"<<<<<<< " in joined.files.module:
             edited = all(x.edited for x in (ours, theirs))
-            return events + Counter(
-                ["markers" if edited else "fault: needless markers"]
-            )
+            kind = "markers" if edited else "fault: needless markers"
+            return events + Counter([kind, *_lost(base, (ours, theirs), joined)])
         return events + Counter(_faults(base, ours, theirs, joined))
     except Exception as error:
         return Counter([f"fault: {error!r}"])
@@ -73,16 +72,22 @@ def _learned(tree):
     return {mark_of(rule.statement.text): rule for rule in rules_of(tree)}
 
 
+def _lost(base, sides, joined):
+    for side in sides:
+        written = side.writer.own & _marks(side.source) - _marks(base.source)
+        learned = {*_learned(side.last.character), *_learned(base.last.character)}
+        for mark in written - _marks(joined.files.module) - learned:
+            yield f"fault: an edit was lost ({mark})"
+
+
 def _faults(base, ours, theirs, joined):
     source = joined.files.module
     last = sidecar_from(joined.files.sidecar, MODULE)
     said, now, old = _said(source), _learned(last.character), base.last.character
     shown = {m for c in joined.conflicts for m in MARK.findall(str(c))}
+    yield from _lost(base, (ours, theirs), joined)
     for side, other in ((ours, theirs), (theirs, ours)):
         has, learned = _said(side.source), _learned(side.last.character)
-        written = side.writer.own & _marks(side.source) - _marks(base.source)
-        for mark in written - _marks(source) - {*learned, *_learned(old)}:
-            yield f"fault: an edit was lost ({mark})"
         for mark in learned.keys() - has.keys():
             wanted = other.writer.own | other.settled | shown | _taken_back(base, other)
             if mark in said and mark in side.writer.removed - wanted:
