@@ -213,6 +213,7 @@ def _summary(probes: Sequence[Probe], out: Path) -> Iterator[str]:
 
 def _table(marks: Sequence[Marks]) -> Iterator[str]:
     from storyc.evaluate.probes.marks import METRICS
+    from storyc.evaluate.table import with_interval
 
     kinds = marks[0].kinds
     heads = [*map(str.upper, METRICS), *kinds, "overall"]
@@ -228,6 +229,10 @@ def _table(marks: Sequence[Marks]) -> Iterator[str]:
         means = [*map(each.mean, METRICS), *(each.mean(kind=k) for k in kinds)]
         means.append(each.mean())
         yield row(each.mode, ["-" if m is None else f"{m:.1f}" for m in means])
+    for arc in (each for each in marks if each.mode == "arc"):
+        for each in marks:
+            if each is not arc and (lead := arc.lead_over(each)):
+                yield f"arc leads {each.mode} by {with_interval(lead, '+.1f')}"
     sittings = marks[0].sittings
     asked = sum(len(sitting.answers) for sitting in sittings)
     yield f"Probes: {len(sittings)}. Answers asked for in each mode: {asked}."

@@ -84,8 +84,8 @@ class Evaluation:
                 if measure in each.get(method, ())
             ]
             leads = [(n, ours - own) for n, own, ours in having if ours is not None]
-            lead = _estimate(leads, itemised) if leads and method != MODULE else None
-            score = _estimate([each[:2] for each in having], itemised)
+            lead = estimate(leads, itemised) if leads and method != MODULE else None
+            score = estimate([each[:2] for each in having], itemised)
             rows.append(MethodResult(method, measure, score, lead))
         return rows
 
@@ -94,7 +94,8 @@ class Evaluation:
         return {**asdict(self), "rows": [asdict(row) for row in self.rows()]}
 
 
-def _estimate(named: Sequence[tuple[str, float]], itemised: bool) -> MeanScore:
+def estimate(named: Sequence[tuple[str, float]], itemised: bool) -> MeanScore:
+    """Return the mean of these characters' values, with a bootstrap interval."""
     values = [value for _, value in named]
     counts = len({name for name, _ in named}), len(values) * itemised
     mean = round(float(np.mean(values)), 4)

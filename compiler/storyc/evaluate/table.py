@@ -34,11 +34,11 @@ def table(evaluation: Evaluation) -> str:
         lines += ["", f"{title}, {items:,} items" if items else title]
         lines.append(f"  {'':{width}}  {'score':22}the module's lead")
         for row in (each for each in rows if each.measure == measure):
-            lead = _shown(row.lead, "+.2f") if row.lead else ""
+            lead = with_interval(row.lead, "+.2f") if row.lead else ""
             lead += " *" if row.lead and row.lead.is_clear_of_zero else ""
             if row.score.characters < count:
                 lead += f" ({row.score.characters} of them)"
-            score = _shown(row.score, ".1f")
+            score = with_interval(row.score, ".1f")
             lines.append(f"  {row.method:{width}}  {score:22}{lead}".rstrip())
     lines.append(
         "\nBrackets are 95% bootstrap intervals, over items or else characters. A * is "
@@ -90,7 +90,8 @@ def save_plot(evaluation: Evaluation, path: Path) -> None:
     replace_file(path, drawn.getvalue())
 
 
-def _shown(estimate: MeanScore, form: str) -> str:
+def with_interval(estimate: MeanScore, form: str) -> str:
+    """Return a mean as text, with its interval in brackets."""
     if estimate.low is None or estimate.high is None:
         return f"{estimate.mean:{form}}"
     return f"{estimate.mean:{form}} [{estimate.low:{form}}, {estimate.high:{form}}]"

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from functools import cached_property
+from functools import cached_property, partial
 
+from storyc.evaluate.probes.asker import Asker, Values
 from storyc.evaluate.probes.probe import Probe
-from storyc.evaluate.probes.schemas import Asker, Summary, Values, YesOrNo
 from storyc.evaluate.probes.subject import ProbedCharacter
+from storyc.llm import together
+from storyc.llm.schemas import FLAG, fields, words
 from storyc.nlp.similarity import Similarity
 
 # As in the published method.
@@ -19,6 +21,8 @@ PASSAGE_CHARACTERS = 1800
 OVERLAP_CHARACTERS = 300
 # A longer chapter is summarised in parts, so as to fit a context of 4,096 tokens.
 _SUMMARISED_CHARACTERS = 10_000
+_SUMMARY = fields(summary=words(800))
+_PLACING = fields(happened=FLAG, present=FLAG)
 
 
 class Mode(StrEnum):
@@ -132,8 +136,10 @@ class Contexts:
             for number in range(first, chapter + 1)
             for part in _cut(self.subject.chapters[number], _SUMMARISED_CHARACTERS, 0)
         ]
-        replies = self.reader.ask("summary", Summary, parts)
-        summaries = [reply.summary for reply in replies if reply]
+        replies = together(
+            partial(self.reader.ask, "summary", _SUMMARY, x) for x in parts
+        )
+        summaries = [reply["summary"] for reply in replies if reply]
         return Context(summaries=summaries) if len(summaries) == len(parts) else None
 
     def _nearest(self, query: str, chapter: int) -> list[str]:
@@ -151,11 +157,9 @@ class Contexts:
 
     def _warned(self, probe: Probe, passages: Sequence[str]) -> Context | None:
         about = {"probe": probe, "passages": passages}
-        [past] = self.reader.ask("when", YesOrNo, [{**about, "presence": False}])
-        if past is None or not past.answer:
-            return Context(future=True) if past else None
-        [there] = self.reader.ask("when", YesOrNo, [{**about, "presence": True}])
-        return Context(absent=not there.answer) if there else None
+        if not (found := self.reader.ask("when", _PLACING, about)):
+            return None
+        return Context(future=not found["happened"], absent=not found["present"])
 
     @cached_property
     def _similarity(self) -> Similarity:

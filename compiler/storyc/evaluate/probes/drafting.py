@@ -1,28 +1,27 @@
-"""Draft a probe's situation and its references, and have each one checked."""
+"""Draft a probe with a reference for each phase, and have a blind judge check it."""
 
 from __future__ import annotations
 
+import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from storyc.evaluate.probes.asker import REPLY_TOKENS, Answer, Asker, Values
 from storyc.evaluate.probes.probe import Probe, ProbeKind, Reference
-from storyc.evaluate.probes.schemas import (
-    Asker,
-    Guess,
-    Plan,
-    Response,
-    Scenario,
-    Values,
-    YesOrNo,
-)
 from storyc.evaluate.probes.subject import ProbedCharacter
 from storyc.learn.arcs.arcs import Arc
+from storyc.llm.schemas import FLAG, NUMBER, fields, listed, words
 
 UNREAD = "The judge's reply could not be read."
 # Enough of a chapter to show its setting, or of a character to show their voice.
 _SETTING_CHARACTERS = 1200
 _VOICE_LINES = 6
+# A weak model may give a field's name for its content.
+_SHORTEST_SCENARIO = 20
+_SENTENCE = words(500)
+_RESPONSE = fields(thought=_SENTENCE, action=_SENTENCE, speech=_SENTENCE)
+_PLACING = fields(in_voice=FLAG, phase=NUMBER, like=NUMBER)
 
 
 @dataclass(frozen=True)
@@ -44,120 +43,109 @@ class Drafter:
     writer: Asker
     judge: Asker
 
-    def plans(self, arcs: Sequence[Arc]) -> dict[Arc, Plan | None]:
-        """Find, for each arc, a decision on which its phases differ."""
-        plans = self.writer.ask("plan", Plan, ({"arc": arc} for arc in arcs))
-        return dict(zip(arcs, plans, strict=True))
-
-    def probe(self, slot: Slot, plan: Plan) -> Probe | None:
+    def probe(self, slot: Slot) -> Probe | None:
         """Return the probe with its faults marked, or None if none was drafted."""
+        phases = slot.arc.phases
+        stages = listed(_SENTENCE, len(phases))
+        shape = fields(decision=_SENTENCE, timeless_axis=_SENTENCE, life_stages=stages)
+        if not (plan := self.writer.ask("plan", shape, {"arc": slot.arc})):
+            return None
+        chapters = [self.subject.middle_of(phase) for phase in phases]
+        chapters[slot.place] = slot.chapter
         about = {
             "slot": slot,
             "plan": plan,
             "setting": self.subject.chapters[slot.chapter][:_SETTING_CHARACTERS],
+            "voices": [self._voice(chapter) for chapter in chapters],
         }
-        [situation] = self.writer.ask("situation", Scenario, [about])
-        if situation is None:
+        first = self._tried(slot, plan, chapters, {**about, "last": None})
+        if not first or len(first.available) == len(phases) or first.fault == UNREAD:
+            return first
+        # A failure is redone once.
+        second = self._tried(slot, plan, chapters, {**about, "last": first})
+        return max(first, second or first, key=lambda each: len(each.available))
+
+    def _tried(
+        self, slot: Slot, plan: Answer, chapters: Sequence[int], about: Values
+    ) -> Probe | None:
+        count = len(chapters)
+
+        def fault(draft: Answer) -> str:
+            if len(draft["scenario"]) < _SHORTEST_SCENARIO or not draft["question"]:
+                return "write a whole scenario, and a question"
+            whole = [x for x in draft["responses"] if x["thought"] and x["action"]]
+            return "" if len(whole) == count else f"write {count} whole responses"
+
+        shape = fields(
+            scenario=words(1000), question=_SENTENCE, responses=listed(_RESPONSE, count)
+        )
+        tokens = REPLY_TOKENS * (count + 1)
+        if not (draft := self.writer.ask("draft", shape, about, fault, tokens)):
             return None
-        about["situation"] = situation
-        [verdict] = self.judge.ask("sound", YesOrNo, [about])
-        fault = _fault(verdict, "It does not keep to its passage or setting.")
+        order = random.Random(draft["scenario"]).sample(range(count), count)
+        verdict = self.judge.ask(
+            "check",
+            fields(reason=_SENTENCE, sound=FLAG, responses=listed(_PLACING, count)),
+            {**about, "draft": draft, "shown": [draft["responses"][x] for x in order]},
+            lambda x: "" if len(x["responses"]) == count else "judge every response",
+        )
+        references = [
+            Reference(phase=phase.label, description=phase.description, chapter=at, **x)
+            for phase, at, x in zip(
+                slot.arc.phases, chapters, draft["responses"], strict=True
+            )
+        ]
         return Probe(
             kind=slot.kind,
             axis=slot.arc.axis,
             target=slot.arc.target,
-            decision=plan.decision,
+            decision=plan["decision"],
             passage=slot.passage,
-            scenario=situation.scenario,
-            question=situation.question,
-            fault=fault,
-            references=() if fault else self._references(slot, plan, situation),
+            scenario=draft["scenario"],
+            question=draft["question"],
+            fault=_unsound(verdict),
+            references=tuple(
+                _marked(references, order, verdict) if verdict else references
+            ),
         )
-
-    def _references(
-        self, slot: Slot, plan: Plan, situation: Scenario
-    ) -> tuple[Reference, ...]:
-        briefs = list(self._briefs(slot, plan, situation))
-        found = {
-            place: Reference(
-                phase=phase.label,
-                description=phase.description,
-                chapter=self._query_chapter(slot, place),
-            )
-            for place, phase in enumerate(slot.arc.phases)
-        }
-        # A failure is redone once.
-        for _ in range(2):
-            due = [place for place, each in found.items() if not each.available]
-            asked = ({**briefs[place], "last": found[place]} for place in due)
-            responses = self.writer.ask("reference", Response, asked)
-            written = {p: r for p, r in zip(due, responses, strict=True) if r}
-            for place, fault in self._faults(written, briefs).items():
-                update = {**written[place].model_dump(), "fault": fault}
-                found[place] = found[place].model_copy(update=update)
-            for place in due:
-                if not found[place].action:
-                    update = {"fault": "The writer's reply could not be read."}
-                    found[place] = found[place].model_copy(update=update)
-        neighbours = list(pairwise(p for p, each in found.items() if each.available))
-        pairs = ({"pair": [found[a], found[b]]} for a, b in neighbours)
-        verdicts = self.judge.ask("alike", YesOrNo, pairs)
-        for (_, place), verdict in zip(neighbours, verdicts, strict=True):
-            alike = verdict.answer if verdict else None
-            found[place] = found[place].model_copy(update={"like_previous": alike})
-        return tuple(found.values())
-
-    def _briefs(self, slot: Slot, plan: Plan, situation: Scenario) -> Iterator[Values]:
-        stages = plan.life_stages
-        for place, phase in enumerate(slot.arc.phases):
-            chapter = self._query_chapter(slot, place)
-            yield {
-                "slot": slot,
-                "plan": plan,
-                "situation": situation,
-                "phase": phase,
-                "stage": stages[place] if place < len(stages) else "",
-                "real": (
-                    slot.passage[-1] if slot.passage and place == slot.place else ""
-                ),
-                "voice": self._voice(chapter),
-            }
-
-    def _faults(
-        self, responses: dict[int, Response], briefs: Sequence[Values]
-    ) -> dict[int, str]:
-        shown = [{**briefs[place], "response": r} for place, r in responses.items()]
-        voices = self.judge.ask("voice", YesOrNo, shown)
-        guesses = self.judge.ask("blind", Guess, shown)
-        return {
-            place: _fault(voice, "It is not in the character's voice.")
-            or _misplaced(guess, place)
-            for place, voice, guess in zip(responses, voices, guesses, strict=True)
-        }
-
-    def _query_chapter(self, slot: Slot, place: int) -> int:
-        if place == slot.place:
-            return slot.chapter
-        return self.subject.middle_of(slot.arc.phases[place])
 
     def _voice(self, chapter: int) -> list[str]:
         return [
             action.text
-            for action in self.subject.story.actions
+            for action in self.subject.played
             if self.subject.name in action.performers
             and self.subject.numbers[action.chapter] <= chapter
         ][-_VOICE_LINES:]
 
 
-def _fault(verdict: YesOrNo | None, fault: str) -> str:
+def _unsound(verdict: Answer | None) -> str:
     if verdict is None:
         return UNREAD
-    return "" if verdict.answer else f"{fault} {verdict.reason}".strip()
+    said = f"It does not keep to its passage or setting. {verdict['reason']}"
+    return "" if verdict["sound"] else said.strip()
 
 
-def _misplaced(guess: Guess | None, place: int) -> str:
-    if guess is None:
-        return UNREAD
-    if guess.phase == place + 1:
+def _marked(
+    references: Sequence[Reference], order: list[int], verdict: Answer
+) -> Iterator[Reference]:
+    """Give each reference the judge's findings, which are in the order shown."""
+    found = dict(zip(order, verdict["responses"], strict=True))
+    faults = [_fault(found[place], place) for place in range(len(references))]
+    like = {(place, x["like"]) for place, x in found.items()}
+    alike = {
+        later
+        for earlier, later in pairwise(n for n, x in enumerate(faults) if not x)
+        for one, other in ((earlier, later), (later, earlier))
+        if (one, order.index(other) + 1) in like
+    }
+    for place, each in enumerate(references):
+        update = {"fault": faults[place], "like_previous": place in alike}
+        yield each.model_copy(update=update)
+
+
+def _fault(found: Answer, place: int) -> str:
+    if not found["in_voice"]:
+        return "It is not in the character's voice."
+    if found["phase"] == place + 1:
         return ""
-    return f"A blind judge took it for phase {guess.phase}, not phase {place + 1}."
+    return f"A blind judge took it for phase {found['phase']}, not phase {place + 1}."

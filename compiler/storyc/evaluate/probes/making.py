@@ -8,9 +8,9 @@ from functools import partial
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.evaluate.probes.asker import askers
 from storyc.evaluate.probes.drafting import Drafter, Slot
 from storyc.evaluate.probes.probe import Probe, ProbeKind, Probes, chosen
-from storyc.evaluate.probes.schemas import askers
 from storyc.evaluate.probes.subject import ProbedCharacter, read_subject
 from storyc.llm import Server, together
 from storyc.progress import Progress, silent
@@ -50,13 +50,11 @@ def make_probes(
     slots = list(_slots(subject, wanted, notes))[:limit]
     title = title.strip() or Path(story.actions[0].file).stem or "the story"
     drafter = Drafter(subject, *askers(server, judge, subject.name, title, silent))
-    plans = drafter.plans(list(dict.fromkeys(slot.arc for slot in slots)))
     probes = []
 
     def drafted(done: int, slot: Slot) -> Probe | None:
         progress("Making probes", done, len(slots))
-        plan = plans[slot.arc]
-        return drafter.probe(slot, plan) if plan else None
+        return drafter.probe(slot)
 
     drafts = together(partial(drafted, *each) for each in enumerate(slots))
     for slot, probe in zip(slots, drafts, strict=True):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from storyc.evaluate.probes.probe import ProbeKind
+from storyc.evaluate.results import MeanScore, estimate
 
 METRICS = ("apf", "rpf", "rae", "ptf")
 
@@ -39,6 +40,12 @@ class AnsweredProbe:
     def has_trajectory(self) -> bool:
         """Whether there are answers enough to show a change."""
         return len(self.answered) > 1
+
+    @property
+    def overall(self) -> float | None:
+        """The mean of the metrics that it has."""
+        means = [fmean(scores) for scores in map(self.scores, METRICS) if scores]
+        return fmean(means) if means else None
 
     def scores(self, metric: str) -> list[float]:
         """Return those of a metric's scores that could be read."""
@@ -84,6 +91,13 @@ class Marks:
         return _of_all(
             score for s in self.sittings if s.kind is kind for score in s.scores(metric)
         )
+
+    def lead_over(self, other: Marks) -> MeanScore | None:
+        """Return by how much this mode leads another, probe by probe."""
+        both = zip(self.sittings, other.sittings, strict=True)
+        pairs = [(ours.overall, theirs.overall) for ours, theirs in both]
+        leads = [("", ours - theirs) for ours, theirs in pairs if ours and theirs]
+        return estimate(leads, itemised=True) if leads else None
 
 
 def _of_all(values: Iterable[float | None]) -> float | None:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,8 +12,11 @@ from storyc.evaluate.probes.probe import Probes, read_probes
 from storyc.learn.arcs.arcs import Arc, Phase, arcs_in
 from storyc.module.numbering import as_kept
 from storyc.review.evidenced import read_evidenced
+from storyc.review.timeline import valuing
 from storyc.story.names import find_character
-from storyc.story.storyline import Storyline
+from storyc.story.storyline import Action, Storyline
+from storyc.tree import Character
+from storyc.variables import Value
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,8 @@ class ProbedCharacter:
     name: str
     arcs: tuple[Arc, ...]
     story: Storyline
+    played: Sequence[Action]
+    """The actions on the route that the arcs follow."""
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -34,7 +40,7 @@ class ProbedCharacter:
         lines: dict[int, list[str]] = {
             n + 1: [] for n in range(self.story.last_chapter)
         }
-        for action in self.story.actions:
+        for action in self.played:
             lines[self.numbers[action.chapter]].append(action.in_scene)
         return {number: "\n".join(each) for number, each in lines.items()}
 
@@ -73,11 +79,31 @@ def read_subject(module: str | Path, story: Storyline) -> ProbedCharacter:
             f"{module}: has no arc. Compile with --arcs, or name another character."
         )
     find_character(story, parsed.character.name)
-    subject = ProbedCharacter(
-        parsed.character.name, arcs, as_kept(story, Path(module).parent)
-    )
+    story = as_kept(story, Path(module).parent)
+    subject = _on_one_route(parsed.character, arcs, story)
     _check_reach(module, max(p.first for arc in arcs for p in arc.phases), subject)
     return subject
+
+
+def _on_one_route(
+    character: Character, arcs: Sequence[Arc], story: Storyline
+) -> ProbedCharacter:
+    """Follow the route with most phases, since no player meets those of two."""
+    routes = dict.fromkeys(phase.conditions for arc in arcs for phase in arc.phases)
+    if not any(routes):
+        return ProbedCharacter(character.name, tuple(arcs), story, story.actions)
+
+    def along(values: Mapping[str, Value]) -> ProbedCharacter:
+        def is_met(each: Phase | Action) -> bool:
+            return all(test.holds_for(values) for test in each.conditions)
+
+        kept = (replace(x, phases=tuple(filter(is_met, x.phases))) for x in arcs)
+        played = list(filter(is_met, story.actions))
+        lived = tuple(arc for arc in kept if arc.phases)
+        return ProbedCharacter(character.name, lived, story, played)
+
+    subjects = map(along, map(valuing(character, story), routes))
+    return max(subjects, key=lambda each: sum(len(arc.phases) for arc in each.arcs))
 
 
 def probes_of(subject: ProbedCharacter, path: str | Path) -> Probes:
