@@ -198,7 +198,7 @@ def _summary(probes: Sequence[Probe], out: Path) -> Iterator[str]:
 
     references = [each for probe in probes for each in probe.references]
     usable = sum(bool(probe.available) for probe in probes)
-    available = sum(each.available for each in references)
+    available = sum(len(probe.available) for probe in probes)
     yield f"{out}: usable probes: {usable} of {len(probes)}."
     yield f"  Available references: {available} of {len(references)}."
     if alike := sum(bool(each.like_previous) for each in references):
