@@ -91,5 +91,5 @@ def _slots(
                 else:
                     notes.append(
                         f"{arc.title}, phase {place + 1}: no {kind} probe, since the "
-                        "story holds none of its key moments."
+                        "story holds no key moment of it in which they act."
                     )

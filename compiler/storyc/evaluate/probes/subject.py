@@ -58,12 +58,12 @@ class ProbedCharacter:
         ]
 
     def passage_in(self, phase: Phase) -> tuple[int, tuple[str, ...]] | None:
-        """Return the chapter of a key moment, and the lines that end in it."""
+        """Return the chapter of a key moment of their own, and the lines up to it."""
         for moment in phase.moments:
             chapter = self.numbers.get(moment.chapter, 0)
             for index, action in enumerate(self.story.actions):
                 same = (action.text, action.chapter) == (moment.text, moment.chapter)
-                if same and phase.covers(chapter):
+                if same and phase.covers(chapter) and self.name in action.performers:
                     scene = (*self.story.scene_before(index), action)
                     lines = (a.in_scene for a in scene if a.chapter == action.chapter)
                     return chapter, tuple(lines)
