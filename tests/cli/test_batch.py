@@ -278,6 +278,12 @@ COMMANDS = {
 }
 
 
+def twice_each(request):
+    """A probe of two phases needs two responses, and two verdicts."""
+    reply = by_schema(request)
+    return {key: x * 2 if isinstance(x, list) else x for key, x in reply.items()}
+
+
 def test_every_command_that_asks_a_model_takes_batch():
     def options_of(command, *words):
         yield " ".join(words), {flag for each in command.params for flag in each.opts}
@@ -308,8 +314,7 @@ def test_every_command_gets_to_its_end_by_rounds(batched, storyc, monkeypatch, c
         return batched(*command.split(), *COMMANDS[command])
 
     with use(FixedAnswers({}, default=False)):
-        last, rounds = answered(
-            run, FOLDER, echo if command == "extract" else by_schema
-        )
+        scripts = {"extract": echo, "probes make": twice_each}
+        last, rounds = answered(run, FOLDER, scripts.get(command, by_schema))
     assert last.exit_code == 0, last.stderr
     assert rounds and waiting_in(FOLDER) == {}

@@ -70,8 +70,9 @@ def test_rules_in_hand_written_code_are_scored_as_far_as_answers_decide(
 
 
 def test_a_false_rule_in_a_writers_words_is_contradicted_and_a_true_one_is_not(
-    story, tmp_path
+    story, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr("storyc.review.check.evidence.MOST_JUDGED", 20)
     rules = Statement("Mara never gives orders."), Statement("Mara never begs.")
     path = tmp_path / "character_mara.py"
     path.write_text(emit(Character("Mara", (Section("Own", rules),))))
