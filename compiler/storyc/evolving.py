@@ -13,8 +13,8 @@ from storyc.learn.frontend import Inputs
 from storyc.learn.llm.script import CharacterScript
 from storyc.learn.llm.testing import ModelJudge
 from storyc.learn.profile import deciding, revising
-from storyc.learn.profile.deciding import Outcome, Record, apart
-from storyc.learn.profile.revising import FEWEST_SCENES, Proposal
+from storyc.learn.profile.deciding import Outcome, TrackRecord, apart
+from storyc.learn.profile.revising import FEWEST_SCENES, Amendment
 from storyc.llm import Chat, Server, Usage
 from storyc.module.merge.merging import merge_module
 from storyc.module.pair import last_compiled
@@ -106,7 +106,7 @@ def evolve_module(
     records = deciding.records_of(judge, script, tested, gates, rules)
     outcomes = deciding.decided(proposals, records)
 
-    def settled_at(proposal: Proposal) -> int:
+    def settled_at(proposal: Amendment) -> int:
         return apart(records[proposal.new].hits)[FEWEST_SCENES - 1]
 
     evolution = Evolution(now.character.name, len(pairs), usage=chat.usage)
@@ -145,7 +145,7 @@ def _at_first(path: Path) -> _Current:
 
 
 def _revised(
-    now: _Current, proposal: Proposal, action: Action, path: Path
+    now: _Current, proposal: Amendment, action: Action, path: Path
 ) -> _Current | None:
     """Return the module with the revision merged in, unless a hand edit is at odds."""
     where = f"revised at {_position(action)}"
@@ -172,7 +172,7 @@ def _in_words(rule: Rule) -> str:
 
 
 def _reasons(
-    proposal: Proposal, records: Mapping[Rule, Record], actions: Sequence[Action]
+    proposal: Amendment, records: Mapping[Rule, TrackRecord], actions: Sequence[Action]
 ) -> Iterator[str]:
     """Yield the counts for the old rule and the new, and the lines behind them."""
     for label, rule in (("Old", proposal.old), ("New", proposal.new)):

@@ -45,7 +45,7 @@ _HOW_TO_TEACH = "Answers are recorded when a model is the --judge of storyc comp
 
 
 @dataclass(frozen=True)
-class Score:
+class Agreed:
     """How often one checker gave the teacher's answer."""
 
     overall: float
@@ -65,9 +65,9 @@ class Agreement:
     """The count of each answer."""
     held_out_asked: int
     """How many questions or statements those answers are to."""
-    distilled: Score
-    local: Score
-    commonest: Score
+    distilled: Agreed
+    local: Agreed
+    commonest: Agreed
 
 
 @dataclass(frozen=True)
@@ -183,11 +183,11 @@ def _learn(
 
 def _score(
     lessons: Sequence[Lesson], given: Sequence[str], rates: Counter[str]
-) -> Score:
+) -> Agreed:
     taught = Counter(each.word for each in lessons)
     same = Counter(w for e, w in zip(lessons, given, strict=True) if e.word == w)
     shares = [same[word] / taught[word] for word in taught]
-    return Score(
+    return Agreed(
         overall=fmean(shares, [rates[word] for word in taught]),
         balanced=fmean(shares),
         agreed={word: same[word] for word in sorted(taught)},

@@ -57,7 +57,7 @@ class Route:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class AnswerTest:
     """A condition on one guard, such as `not answer` or `answer is None`."""
 
     guard: Guard
@@ -72,7 +72,7 @@ class Arm:
     """An `if`, `elif` or `else`."""
 
     clause: cst.If | cst.Else
-    test: Comparison | None
+    test: AnswerTest | None
     route: Route | None
     """None if no scene gets into it."""
 
@@ -138,7 +138,7 @@ class Routes:
         """The simple statements that some scene reaches."""
         self.dead: list[cst.CSTNode] = []
         """The first line of each stretch that follows a way out."""
-        self.comparisons: list[tuple[Comparison, Route, Chain | None]] = []
+        self.comparisons: list[tuple[AnswerTest, Route, Chain | None]] = []
         """Each arm's, and each answer that other code takes as true or false."""
         self.tangled: dict[Guard, set[cst.CSTNode]] = {}
         """The uses of each answer in code that we do not follow."""
@@ -249,7 +249,7 @@ class Routes:
 
     def _parted(
         self, clause: cst.If | cst.Else, route: Route | None, chain: Chain
-    ) -> tuple[Comparison | None, Route | None, Route | None]:
+    ) -> tuple[AnswerTest | None, Route | None, Route | None]:
         """Return a clause's test, and the routes that pass it and that fail it."""
         if isinstance(clause, cst.Else):
             return None, route, None
@@ -296,7 +296,7 @@ class Routes:
         code = cst.Module([]).code_for_node(given.get("question", node))
         return _Computed(text or code, call=node)
 
-    def _comparison(self, node: cst.BaseExpression) -> Comparison | None:
+    def _comparison(self, node: cst.BaseExpression) -> AnswerTest | None:
         match node:
             case cst.UnaryOperation(operator=cst.Not(), expression=inner):
                 return _negated(self._comparison(inner))
@@ -308,26 +308,26 @@ class Routes:
                 unlisted = isinstance(target.operator, cst.NotIn)
                 return _negated(test) if denies or unlisted else test
         guard = self._question(node) or read_certain(node)
-        return Comparison(guard, _YES, node) if guard else None
+        return AnswerTest(guard, _YES, node) if guard else None
 
     def _compared(
         self, left: cst.CSTNode, target: cst.ComparisonTarget, node: cst.Comparison
-    ) -> Comparison | None:
+    ) -> AnswerTest | None:
         match target.operator, target.comparator:
             case cst.In() | cst.NotIn(), cst.Tuple() | cst.List() | cst.Set() as listed:
                 names = [name_of(each.value) for each in listed.elements]
             case cst.Is() | cst.IsNot() | cst.Equal() | cst.NotEqual(), value:
                 names, state = [name_of(value)], text_of(value)
                 if state is not None and name_of(left) == (self.state or ""):
-                    return Comparison(InState(state), _YES, node)
+                    return AnswerTest(InState(state), _YES, node)
             case _:
                 return None
         question = self._question(left)
         if question and _NAMED.keys() >= set(names):
-            return Comparison(question, frozenset(_NAMED[n] for n in names), node)
+            return AnswerTest(question, frozenset(_NAMED[n] for n in names), node)
         return None
 
-    def _bare(self, node: cst.BaseExpression) -> Iterator[Comparison]:
+    def _bare(self, node: cst.BaseExpression) -> Iterator[AnswerTest]:
         """Yield the answers that a longer condition takes as true or false."""
         if isinstance(node, cst.BooleanOperation):
             yield from self._bare(node.left)
@@ -351,7 +351,7 @@ class Routes:
         return [item.value for item in items if isinstance(item, cst.Element)]
 
 
-def _negated(test: Comparison | None) -> Comparison | None:
+def _negated(test: AnswerTest | None) -> AnswerTest | None:
     return test and replace(test, answers=Route().left(test.guard) - test.answers)
 
 

@@ -117,7 +117,7 @@ def _groups(sources: Sequence[Source]) -> list[tuple[Format, list[Source]]]:
         if not format:
             raise StorycError(
                 f"{source.file}: unknown format. Give a file that ends in one of "
-                f"{', '.join(FORMATS)}."
+                f"{', '.join(FORMATS)}. Compile a character card with --profile."
             )
         if source.path.resolve() in seen:
             raise StorycError(

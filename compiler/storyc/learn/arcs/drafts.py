@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any
 
 from storyc.learn.arcs.arcs import DIRECTIONS, plain
-from storyc.learn.arcs.reading import Line, Note, room_in
+from storyc.learn.arcs.reading import Note, PartLine, room_in
 from storyc.learn.frontend import Inputs
 from storyc.learn.reach import Reach
 from storyc.llm import Chat, render
@@ -32,7 +32,7 @@ class Stretch:
     notes: tuple[Note, ...]
 
     @property
-    def start(self) -> Line:
+    def start(self) -> PartLine:
         """Its first key moment, which gives it its chapter and its route."""
         return self.notes[0].line
 
@@ -95,7 +95,7 @@ def reconciled(drafts: Sequence[ArcDraft], name: str, chat: Chat) -> list[ArcDra
 
 
 def approved(
-    drafts: Sequence[ArcDraft], part: Sequence[Line], name: str, chat: Chat
+    drafts: Sequence[ArcDraft], part: Sequence[PartLine], name: str, chat: Chat
 ) -> list[ArcDraft]:
     """Return the axes for which two critics vote, each citing one of its lines."""
     if not drafts:

@@ -27,7 +27,7 @@ _LOG = logging.getLogger("storyc")
 
 
 @dataclass(frozen=True)
-class Line:
+class PartLine:
     """A line of the character's part, with its chapter and its route."""
 
     index: int
@@ -59,7 +59,7 @@ class Note:
     stream: str
     text: str
     weight: int
-    line: Line
+    line: PartLine
 
 
 def room_in(chat: Chat) -> int:
@@ -67,7 +67,7 @@ def room_in(chat: Chat) -> int:
     return min(_MOST_ROOM, chat.server.context or _MOST_ROOM)
 
 
-def part_of(inputs: Inputs) -> list[Line]:
+def part_of(inputs: Inputs) -> list[PartLine]:
     """Return the character's lines and those around them, in order of chapter.
 
     A line under a passing condition is left out, since no phase could rest on it.
@@ -77,7 +77,7 @@ def part_of(inputs: Inputs) -> list[Line]:
     own = {at for pair in inputs.pairs for at in story.copies_of(pair.index)}
     near = {at for index in own for at in story.places_before(index, LINES_BEFORE)}
     lines = [
-        Line(at, action, Reach(chapters[action.chapter], action.conditions))
+        PartLine(at, action, Reach(chapters[action.chapter], action.conditions))
         for at, action in enumerate(story.actions[: inputs.until])
         if inputs.narrates or at in own or at in near or at - action.back in own
         if routes.issuperset(action.conditions)
@@ -85,7 +85,7 @@ def part_of(inputs: Inputs) -> list[Line]:
     return sorted(lines, key=lambda line: line.reach.chapter)
 
 
-def notes_on(part: Sequence[Line], inputs: Inputs, chat: Chat) -> list[Note]:
+def notes_on(part: Sequence[PartLine], inputs: Inputs, chat: Chat) -> list[Note]:
     """Read the part in windows, of which none waits for another."""
     windows = list(_windows(part, room_in(chat)))
     prompts = []
@@ -130,9 +130,9 @@ def replies_to(
     return replies
 
 
-def _windows(part: Sequence[Line], room: int) -> Iterator[list[Line]]:
+def _windows(part: Sequence[PartLine], room: int) -> Iterator[list[PartLine]]:
     """Cut from the start, so that a new last chapter changes only the last window."""
-    window: list[Line] = []
+    window: list[PartLine] = []
     used = 0
     for line in part:
         if window and used + line.size > room:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from storyc.learn.arcs.arcs import Arc, Phase, plain
 from storyc.learn.arcs.drafts import ArcDraft, Stretch
-from storyc.learn.arcs.reading import Line, replies_to, room_in
+from storyc.learn.arcs.reading import PartLine, replies_to, room_in
 from storyc.learn.arcs.routes import laid_out
 from storyc.learn.frontend import Inputs
 from storyc.learn.reach import Reach, Reaches
@@ -26,7 +26,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!Mr\.)(?<!Mrs\.)(?<!Dr\.) ")
 
 
 def worded(
-    drafts: Sequence[ArcDraft], part: Sequence[Line], inputs: Inputs, chat: Chat
+    drafts: Sequence[ArcDraft], part: Sequence[PartLine], inputs: Inputs, chat: Chat
 ) -> list[Arc]:
     """Return the arcs, with one request for all the phases that begin in one place."""
     starts: dict[Reach, list[tuple[ArcDraft, Stretch]]] = {}
@@ -64,19 +64,19 @@ def worded(
     return arcs
 
 
-def _lines_of(stretch: Stretch) -> list[Line]:
+def _lines_of(stretch: Stretch) -> list[PartLine]:
     return list(dict.fromkeys(note.line for note in stretch.notes))
 
 
 def _known_at(
-    start: Reach, drafts: Sequence[ArcDraft], part: Sequence[Line], room: int
-) -> list[Line]:
+    start: Reach, drafts: Sequence[ArcDraft], part: Sequence[PartLine], room: int
+) -> list[PartLine]:
     """Return the key moments so far, and as much as fits of what lies around them."""
     past = [line for line in part if line.reach.beyond(start) == Reach()]
     cited = {x for each in drafts for one in each.stretches for x in _lines_of(one)}
     keys = [line for line in past if line in cited]
 
-    def distance(line: Line) -> int:
+    def distance(line: PartLine) -> int:
         return min(abs(line.index - key.index) for key in keys)
 
     kept = set()

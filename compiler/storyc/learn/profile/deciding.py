@@ -12,7 +12,7 @@ from storyc.learn.llm.deciding import DOUBT, LEAST_HIT_RATE, LEAST_SHARE
 from storyc.learn.llm.ledger import Candidate, Kind
 from storyc.learn.llm.script import CharacterScript, Window
 from storyc.learn.llm.testing import Judge, Marks
-from storyc.learn.profile.revising import FEWEST_SCENES, MOST_REVISIONS, Proposal
+from storyc.learn.profile.revising import FEWEST_SCENES, MOST_REVISIONS, Amendment
 from storyc.llm import together
 from storyc.story.storyline import SCENE_LENGTH
 from storyc.tree import Question, Rule
@@ -34,7 +34,7 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
-class Record:
+class TrackRecord:
     """How a rule did, by places in the story."""
 
     fired: Sequence[int]
@@ -60,7 +60,7 @@ def records_of(
     windows: Sequence[Window],
     scenes: Scenes,
     rules: Sequence[Rule],
-) -> dict[Rule, Record]:
+) -> dict[Rule, TrackRecord]:
     """Test rules blind: the questions and traits first, and then the lines let in."""
     asked = [question for rule in rules for question in _questions(rule)]
     texts = {at: script.pairs[at].scene_text for at in scenes}
@@ -96,7 +96,7 @@ def records_of(
         cases.setdefault(rule.statement.text, set()).update(fired[rule])
     verdicts = judge.verdicts(script, cases)
 
-    def record(rule: Rule) -> Record:
+    def record(rule: Rule) -> TrackRecord:
         text = rule.statement.text
         found = [
             x[text] for x in ([verdicts] if _questions(rule) else marks) if text in x
@@ -105,17 +105,17 @@ def records_of(
             [at for at in fired[rule] if any(at in each[side] for each in found)]
             for side in (0, 1)
         )
-        return Record(fired[rule], hits, against)
+        return TrackRecord(fired[rule], hits, against)
 
     return {rule: record(rule) for rule in rules}
 
 
 def decided(
-    proposals: Sequence[Proposal], records: Mapping[Rule, Record]
-) -> dict[Proposal, Outcome]:
+    proposals: Sequence[Amendment], records: Mapping[Rule, TrackRecord]
+) -> dict[Amendment, Outcome]:
     """Settle each proposal. Replacements go first, and then the best borne out."""
-    outcomes: dict[Proposal, Outcome] = {}
-    kept: list[Proposal] = []
+    outcomes: dict[Amendment, Outcome] = {}
+    kept: list[Amendment] = []
     for each in sorted(
         dict.fromkeys(proposals), key=lambda p: (not p.instead, -records[p.new].rate)
     ):
@@ -132,7 +132,7 @@ def decided(
     return outcomes
 
 
-def is_borne_out(rule: Rule, record: Record) -> bool:
+def is_borne_out(rule: Rule, record: TrackRecord) -> bool:
     """Whether several scenes show a rule, and an actor could be told to follow it."""
     if len(apart(record.hits)) < FEWEST_SCENES:
         return False
@@ -142,14 +142,14 @@ def is_borne_out(rule: Rule, record: Record) -> bool:
     return seldom_denied and record.rate >= LEAST_SHARE[Kind.TRAIT]
 
 
-def _fails(rule: Rule, record: Record) -> bool:
+def _fails(rule: Rule, record: TrackRecord) -> bool:
     """A trait misses only where it is contradicted: no line shows them all."""
     misses = {*record.fired} - {*record.hits} if _questions(rule) else record.against
     return len(apart([*misses])) >= FEWEST_SCENES and not is_borne_out(rule, record)
 
 
 def _is_covered(
-    each: Proposal, kept: Sequence[Proposal], records: Mapping[Rule, Record]
+    each: Amendment, kept: Sequence[Amendment], records: Mapping[Rule, TrackRecord]
 ) -> bool:
     """Whether its rule is replaced already, or most of its lines have a rule."""
     if each.instead and any(other.old == each.old for other in kept):

@@ -41,7 +41,7 @@ _REVISIONS = fields(revisions=listed(_REVISION, MOST_REVISIONS))
 
 
 @dataclass(frozen=True)
-class Proposal:
+class Amendment:
     """A new rule, to stand beside one of the profile's or instead of it."""
 
     old: Rule
@@ -83,7 +83,7 @@ def proposed(
     module: Character,
     rules: Sequence[Rule],
     progress: Progress,
-) -> list[Proposal | None]:
+) -> list[Amendment | None]:
     """Return the model's revisions from each window. None is one that is unsound."""
     topics, known = {r.topic for r in rules}, {r.statement.text for r in rules}
     said = [r.statement.text for r in filter(_is_said, rules_of(module))]
@@ -106,7 +106,7 @@ def proposed(
         )
         for window in windows
     ]
-    found: list[Proposal | None] = []
+    found: list[Amendment | None] = []
     for reply in chat.ask_each(prompts, partial(checked, _REVISIONS), progress):
         rows = reply["revisions"] if reply else [{"rule": 0}]
         found += [_sound(row, module.name, rules, said) for row in rows]
@@ -114,7 +114,7 @@ def proposed(
 
 
 def with_revision(
-    compiled: Character, proposal: Proposal, source: SourceLine
+    compiled: Character, proposal: Amendment, source: SourceLine
 ) -> Character:
     """Return the tree with the new rule, and without the one that it replaces."""
     topic, sections = proposal.old.topic, []
@@ -133,7 +133,7 @@ def with_revision(
 
 def _sound(
     row: dict[str, Any], name: str, rules: Sequence[Rule], said: Sequence[str]
-) -> Proposal | None:
+) -> Amendment | None:
     if not 0 < row["rule"] <= len(rules):
         return None
     old, text = rules[row["rule"] - 1], row["statement"]
@@ -141,7 +141,7 @@ def _sound(
         draft = draft_from({**row, "chance": 1, "one_of": [text]}, Subject(name))
     except ValueError:
         return None
-    proposal = Proposal(old, row["instead"], draft)
+    proposal = Amendment(old, row["instead"], draft)
     moved = proposal.instead and text == old.statement.text
     is_new = proposal.new.path != old.path if moved else text not in said
     is_rule = text.startswith(name) and not text.startswith(f"{name}:")

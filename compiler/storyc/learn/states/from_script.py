@@ -25,7 +25,7 @@ from storyc.learn.states.sketch import (
     StateChange,
     state_name,
 )
-from storyc.learn.states.stays import NEW_SCENE, JudgedLines, Proposal, Stays
+from storyc.learn.states.stays import NEW_SCENE, JudgedLines, ProposedState, Stays
 from storyc.llm import Chat, render, together
 from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 from storyc.tree import OTHER, Quote, SourceLine, Tally
@@ -55,7 +55,7 @@ class Findings(BaseModel):
     read: int = 0
     """How many lines there were to test when the script was last read."""
     proposed: int = 0
-    states: list[Proposal] = []
+    states: list[ProposedState] = []
     tested: Keys = set()
     yes: dict[str, Keys] = {}
 
@@ -90,7 +90,7 @@ def try_states(
     script: CharacterScript,
     chat: Chat,
     places: Window,
-    states: Sequence[Proposal],
+    states: Sequence[ProposedState],
     yes: dict[str, set[str]],
 ) -> None:
     """Note which lines show each behaviour, and apart from that, which are causes."""
@@ -123,8 +123,8 @@ def _opening(script: CharacterScript, room: int) -> Window:
 
 
 def _proposed(
-    script: CharacterScript, chat: Chat, known: Sequence[Proposal]
-) -> Iterator[Proposal]:
+    script: CharacterScript, chat: Chat, known: Sequence[ProposedState]
+) -> Iterator[ProposedState]:
     window = _opening(script, script.room)
     prompt = render(
         "read_states",
@@ -157,12 +157,12 @@ def _proposed(
         if cites and worded and begins and ends and name not in taken:
             taken.add(name)
             ends += [NEW_SCENE] * (NEW_SCENE not in ends)
-            yield Proposal(
+            yield ProposedState(
                 name=name, behaviour=each["behaviour"], begins=begins, ends=ends
             )
 
 
-def _sketch(lines: JudgedLines, kept: Sequence[Proposal]) -> Sketch:
+def _sketch(lines: JudgedLines, kept: Sequence[ProposedState]) -> Sketch:
     def grounds(places: Window, *counts: Tally) -> Grounds:
         # The earliest, which say from what chapter on the state may be told.
         actions = [lines.script.actions[at] for at in places[:_CITED_LINES]]
@@ -170,7 +170,7 @@ def _sketch(lines: JudgedLines, kept: Sequence[Proposal]) -> Sketch:
         quotes = (Quote(x.text if counts else x.in_scene, x.chapter) for x in actions)
         return Grounds(cited, next(quotes, None), *counts)
 
-    def state(each: Proposal, stays: Stays) -> State:
+    def state(each: ProposedState, stays: Stays) -> State:
         counts = stays.among(stays.inside), stays.among(stays.inside | True)
         why = grounds(lines.hits(stays), *counts)
         # In unseen scenes it is right too seldom to be an instruction.

@@ -28,7 +28,7 @@ LOWEST_LIFT = 2
 FEWEST_STAYS = 2
 
 
-class Proposal(BaseModel):
+class ProposedState(BaseModel):
     """A state as the model words it, with the lines in which a blind test saw it."""
 
     name: str
@@ -85,7 +85,7 @@ class JudgedLines:
         """Return the character's lines that show the state while it lasts."""
         return list(compress(self.script.own(self.places), stays.inside & stays.shown))
 
-    def run(self, states: Sequence[Proposal]) -> list[Stays]:
+    def run(self, states: Sequence[ProposedState]) -> list[Stays]:
         """Follow the story as `next_state` would: a state's own ends come first."""
         begun = {
             at: each.name
@@ -111,7 +111,7 @@ class JudgedLines:
             for each in states
         ]
 
-    def trimmed(self, state: Proposal) -> Proposal | None:
+    def trimmed(self, state: ProposedState) -> ProposedState | None:
         """Return the state with the beginnings that fit best, if it holds with any."""
         # Every end stays, since a state that sticks does more harm than a brief one.
         scene = self.firings(NEW_SCENE)

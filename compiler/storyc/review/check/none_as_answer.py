@@ -9,7 +9,7 @@ import libcst as cst
 from storyc.guards import Answer, Guard, Question
 from storyc.module.findings import Finding, Fix, Flaw, finding_at, quoted
 from storyc.module.read import ModuleFile
-from storyc.module.routes import Answers, Chain, Comparison, Routes, statements_in
+from storyc.module.routes import Answers, AnswerTest, Chain, Routes, statements_in
 from storyc.module.syntax import text_of, walk
 from storyc.tree import ANSWERS
 
@@ -53,7 +53,7 @@ def lumped_answers(module: ModuleFile, routes: Routes) -> Iterator[Finding]:
                 yield finding_at(module, last.clause, Flaw.LUMPED_ANSWERS, message)
 
 
-def _lump(test: Comparison, possible: Answers) -> Answers:
+def _lump(test: AnswerTest, possible: Answers) -> Answers:
     """Return the answers that a condition treats alike without naming them."""
     if not isinstance(test.node, cst.Comparison):
         return possible - {True}
@@ -78,7 +78,7 @@ def _told_apart(
 
 
 def _in_condition(
-    module: ModuleFile, test: Comparison, chain: Chain | None, lump: Answers
+    module: ModuleFile, test: AnswerTest, chain: Chain | None, lump: Answers
 ) -> Finding:
     meant = MEANINGS[next(answer for answer in ANSWERS if answer in lump)]
     what = f'this takes "cannot tell" for a {meant} to {quoted(test.guard.text)}'

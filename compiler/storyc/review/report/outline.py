@@ -60,7 +60,7 @@ class GameVariable:
 
 
 @dataclass(frozen=True)
-class Outline:
+class CharacterView:
     """All that the panels of one character show."""
 
     name: str

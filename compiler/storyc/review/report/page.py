@@ -13,7 +13,7 @@ from pathlib import Path
 import jinja2
 
 from storyc.review.evidenced import is_fact
-from storyc.review.report.outline import Fork, Leaf, Outline
+from storyc.review.report.outline import CharacterView, Fork, Leaf
 from storyc.review.report.scenes import LETTERS
 from storyc.review.report.wording import state_name
 from storyc.saving import already_there, contents, replace_file
@@ -44,7 +44,7 @@ def _pages() -> jinja2.Environment:
     return pages
 
 
-def render(cast: Sequence[Outline], story: Storyline | None) -> str:
+def render(cast: Sequence[CharacterView], story: Storyline | None) -> str:
     """Return the whole page, with its style, its code and the script inside it."""
     folder = files("storyc_templates") / "report"
     code = (folder / "report.js").read_text("utf-8")
@@ -63,7 +63,7 @@ def render(cast: Sequence[Outline], story: Storyline | None) -> str:
     )
 
 
-def _script(story: Storyline, cast: Sequence[Outline]) -> dict[str, object]:
+def _script(story: Storyline, cast: Sequence[CharacterView]) -> dict[str, object]:
     """Return each line once. A scene is listed only if it is not the lines above."""
     actions, numbers = story.actions, story.chapters()
     places = {id(action): place for place, action in enumerate(actions)}

@@ -21,7 +21,7 @@ from storyc.review.diff.version import ModuleVersion, version_of
 from storyc.review.replay import has_chosen_checker, story_checker
 from storyc.review.report.edits import HandEdits
 from storyc.review.report.machine import diagram_of
-from storyc.review.report.outline import Outline, draw, variables_of
+from storyc.review.report.outline import CharacterView, draw, variables_of
 from storyc.review.report.page import check_replaceable, render, save
 from storyc.review.report.recall import recall_of
 from storyc.review.report.recorded import ledger_of, recorded_answers
@@ -132,7 +132,7 @@ def _outline(
     absent: str,
     checked: bool,
     progress: Progress,
-) -> Outline:
+) -> CharacterView:
     character, file = module.version.character, module.path.name
     missing, pairs = [] if story else [absent], None
     if story:
@@ -161,7 +161,7 @@ def _outline(
     recall = recall_of(module.path, module.sidecar, character.name, scenes.moments)
     arcs, chapters = arcs_in(character, compiled), story.chapters() if story else {}
     starts = (phase.first for arc in arcs for phase in arc.phases)
-    return Outline(
+    return CharacterView(
         character.name,
         file,
         sections,
