@@ -6,6 +6,7 @@ it also needs a pattern in module/guards.py.
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import astuple, dataclass, field
@@ -257,6 +258,23 @@ class InChapters(_Certain):
 
     def when(self, answer: Answer, shown: Quoting = str) -> str:
         return _LEADS[answer] + self.clause
+
+    def span(self, inside: bool) -> str:
+        """Return the chapters that have this outcome, as in "from chapter 4"."""
+        first, last = self.first, self.last
+        if last is None:
+            return f"{'from' if inside else 'before'} chapter {first}"
+        if first == 1 and not inside:
+            return f"from chapter {last + 1}"
+        span = f"chapter {first}" if first == last else f"chapters {first} to {last}"
+        return f"{'in' if inside else 'outside'} {span}"
+
+    @classmethod
+    def from_text(cls, text: str) -> InChapters | None:
+        """Return the guard whose `text` this is, for a record that keeps only that."""
+        numbers = [int(each) for each in re.findall(r"\b[0-9]{1,9}\b", text)]
+        guesses = (cls(numbers[0], last) for last in (None, *numbers[-1:]) if numbers)
+        return next((guard for guard in guesses if guard.text == text), None)
 
     def holds(self, turn: Turn) -> bool:
         return self.at_chapter(turn.chapter)

@@ -4,6 +4,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from storyc.clauses import clause_of
+from storyc.guards import InChapters
 from storyc.nlp.conditions import Condition, Form
 from storyc.nlp.lexicon import load_lexicon
 from storyc.review.diff.code import CodeChange
@@ -34,6 +35,22 @@ def test_each_question_of_the_lexicon_becomes_the_lexicons_own_clause():
             if kind is not Form.MOVE_AT or lexicon.moves[entry].at:
                 question = Condition(kind, entry, "Mr. O'Brien").question(lexicon)
                 assert clause_of(question.text) == question.clause
+
+
+@pytest.mark.parametrize(
+    "guard, answer, words",
+    [
+        (InChapters(1, 3), False, "From chapter 4"),
+        (InChapters(2, 2), True, "In chapter 2"),
+        (InChapters(2, 5), False, "Outside chapters 2 to 5"),
+        (InChapters(8), False, "Before chapter 8"),
+    ],
+)
+def test_chapters_are_told_as_a_span(guard, answer, words):
+    when = (guard.text, answer), ("Has Odo just left?", True)
+    rules = (RuleChange("added", "Mara bails.", when),)
+    text = as_text(Diff((ModuleDiff("Mara", "changed", rules=rules),), 0))
+    assert f"{words}, when Odo has just left:" in text
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from difflib import unified_diff
 from itertools import groupby
 
 from storyc.clauses import clause_of
+from storyc.guards import InChapters
 from storyc.module.sidecar import Conditions
 from storyc.review.diff.code import CodeChange
 from storyc.review.diff.modules import Diff, ModuleDiff
@@ -99,17 +100,20 @@ class DiffWording:
         return f'"{self.inert(text)}"'
 
     def _when(self, when: Conditions) -> str:
-        steps = []
+        spans, steps = [], []
         for question, answer in when:
             clause = clause_of(question)
-            if clause and answer:
+            if answer is not None and (chapters := InChapters.from_text(question)):
+                spans.append(chapters.span(answer))
+            elif clause and answer:
                 steps.append(self.inert(clause))
             elif clause and answer is None:
                 steps.append(f"it is unclear whether {self.inert(clause)}")
             else:
                 word = {True: "yes", False: "no", None: "unclear"}[answer]
                 steps.append(f"the answer to {self._quote(question)} is {word}")
-        return f"when {', and '.join(steps)}" if steps else "in every scene"
+        asked = [f"when {', and '.join(steps)}"] if steps else []
+        return ", ".join(spans + asked) or "in every scene"
 
     def _renames(self, module: ModuleDiff) -> Iterator[Bullet]:
         if module.old_character is not None:

@@ -22,8 +22,8 @@ def state_name(state: str) -> str:
 def condition(guard: Guard, answer: Answer) -> str:
     """Return when a guard has this answer, as in "from chapter 4"."""
     match guard:
-        case InChapters(first, last):
-            return _chapters(first, last, bool(answer))
+        case InChapters():
+            return guard.span(bool(answer))
         case InState(state) if state == UNACTIVATED:
             return f"{'before any' if answer else 'after the first'} change of state"
         case InState(state):
@@ -47,12 +47,3 @@ def cause(transition: Rule, name: str, evidence: Evidence | None) -> str:
     if len(lines) == 1 and (written := _WRITTEN_CAUSE.search(lines[0].text)):
         return written[1]
     return ", and ".join(condition(*step) for step in steps) or "after any line"
-
-
-def _chapters(first: int, last: int | None, inside: bool) -> str:
-    if last is None:
-        return f"{'from' if inside else 'before'} chapter {first}"
-    if first == 1 and not inside:
-        return f"from chapter {last + 1}"
-    span = f"chapter {first}" if first == last else f"chapters {first} to {last}"
-    return f"{'in' if inside else 'outside'} {span}"
