@@ -33,7 +33,8 @@ def chosen_cast(
     wanted = [characters] if isinstance(characters, str) else list(characters)
     owners: dict[str, Profile] = {}
     for profile in profiles:
-        name = _in_story(story, profile.name, aliases) or profile.name
+        name = aliases.get(profile.name, profile.name)
+        name = _in_story(story, profile.name, aliases) or name
         if len(wanted) == len(profiles) == 1 and name not in story.cast():
             name = _in_story(story, wanted[0], aliases) or wanted[0]
         if name in owners:

@@ -19,6 +19,7 @@ from storyc.module.merge.conflicts import Side
 from storyc.module.write import locked, plan_modules, write_plans
 from storyc.nlp.device import on_device
 from storyc.progress import Progress, silent
+from storyc.renames.branches import renamed_side
 from storyc.settings import Settings
 from storyc.story import ReadOptions
 from storyc.workers import workers
@@ -53,7 +54,7 @@ def compile_story(
     the work is done. `chapter_numbers` is "keep" or "new", for when they would move.
     """
     folder = Path(out)
-    prefer = settle_merges(folder, prefer or {}, write, warn)
+    prefer = settle_merges(folder, prefer or {}, write, warn, renamed_side)
     sources = Sources(
         stories, profiles, characters, aliases or {}, reading, chapter_numbers
     )

@@ -13,9 +13,8 @@ from storyc.learn.origins import Origin, part_of
 from storyc.learn.registry import FRONT_ENDS, FrontEnd
 from storyc.learn.spoilers import without_spoiler_guards
 from storyc.llm import together
-from storyc.module.sidecar import Json, Numbering, Sidecar
+from storyc.module.sidecar import RENAMED, Json, Numbering, Sidecar
 from storyc.progress import Progress, silent
-from storyc.renames.finding import RENAMED
 from storyc.tree import Character
 from storyc.workers import spread
 

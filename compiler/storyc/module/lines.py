@@ -25,7 +25,12 @@ def read_lines(module: Path) -> list[Recalled] | None:
     """Return the lines that a module recalls from, or None if it has no such file."""
     if not (path := lines_path(module)).exists():
         return None
-    rows = _rows_in(path, path.read_bytes())
+    return lines_in(path, path.read_bytes())
+
+
+def lines_in(path: Path, data: bytes) -> list[Recalled]:
+    """Read a file of lines from its bytes, which may come from git."""
+    rows = _rows_in(path, data)
     return [line for row, line in rows if line and not row.startswith("#")]
 
 

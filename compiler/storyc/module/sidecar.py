@@ -37,6 +37,9 @@ Json: TypeAlias = (
     "str | int | float | bool | None | Sequence[Json] | Mapping[str, Json]"
 )
 
+RENAMED = "renamed"
+"""Where a sidecar's settings list the renames that its module has had."""
+
 _WAY_OUT = "Restore it from version control, or delete it and compile again."
 
 
@@ -91,6 +94,12 @@ class Sidecar:
     numbering: Numbering | None = None
     joined: str = ""
     """Names the last two branches that were joined, so that they are joined once."""
+
+    @property
+    def renamed(self) -> dict[str, str]:
+        """Each old name, and the one that took its place in the module."""
+        had = self.settings.get(RENAMED)
+        return {k: str(v) for k, v in had.items()} if isinstance(had, Mapping) else {}
 
 
 def sidecar_path(module_path: Path) -> Path:

@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from storyc.learn.frontend import Inputs
@@ -63,13 +64,31 @@ def _carried(
     found: Found, name: str, names: Mapping[str, str], story: Storyline
 ) -> OnDisk:
     path, last = found.path, found.last
-    names = {old: new for old, new in names.items() if old != new}
     source, rows = path.read_bytes(), contents(lines_path(path))
-    written, lines = parse(source, str(path)), read_lines(path) or []
-    fixed = {*story.variables, *dict(written.variables), *states_of(written)}
-    rename = Renamer(names, story, fixed - {found.name})
+    new_source, new_rows, last = renamed_files(
+        path, source, rows, read_lines(path) or [], last, name, names, story
+    )
+    carried = Carried(path, new_source, new_rows, rows)
+    return OnDisk(source, contents(sidecar_path(path)), last, carried)
 
+
+def renamed_files(
+    path: Path,
+    source: bytes,
+    rows: bytes | None,
+    lines: list[Recalled],
+    last: Sidecar | None,
+    name: str,
+    names: Mapping[str, str],
+    story: Storyline,
+) -> tuple[bytes, bytes | None, Sidecar | None]:
+    """Return the module, rows and sidecar of one who is now called `name`."""
+    names = {old: new for old, new in names.items() if old != new}
+    written = parse(source, str(path))
     before = last.character if last else written
+    fixed = {*story.variables, *dict(written.variables), *states_of(written)}
+    rename = Renamer(names, story, fixed - {before.name})
+
     after = replace(_renamed(before, rename), name=name)
     new_rows = (
         rows
@@ -81,10 +100,7 @@ def _carried(
         last = replace(
             _renamed_record(last, name, lines, story, rename), character=after
         )
-    carried = Carried(
-        path, renamed_source(source, rename, before, after), new_rows, rows
-    )
-    return OnDisk(source, contents(sidecar_path(path)), last, carried)
+    return renamed_source(source, rename, before, after), new_rows, last
 
 
 def _renamed_record(

@@ -18,11 +18,10 @@ from storyc.module.read import modules_in, read_module
 from storyc.module.sidecar import Sidecar, sidecar_path
 from storyc.renames.text import swapper
 from storyc.story.names import name_key
+from storyc.story.profile import Profile
 from storyc.story.storyline import Action, Storyline
 from storyc.tree import rules_of
 
-RENAMED = "renamed"
-"""Where a sidecar lists the renames that its module has had."""
 # Shares of someone's old lines. A rename may come with a rewrite of the rest.
 _SURELY = 0.5
 _PERHAPS = 0.2
@@ -40,8 +39,18 @@ class Found:
 
     @property
     def renamed(self) -> dict[str, str]:
-        had = self.last.settings.get(RENAMED) if self.last else None
-        return {k: str(v) for k, v in had.items()} if isinstance(had, Mapping) else {}
+        return self.last.renamed if self.last else {}
+
+    @property
+    def profile(self) -> Path | None:
+        file = self.last.settings.get("profile") if self.last else None
+        return (self.path.parent / str(file)).resolve() if file else None
+
+    @property
+    def quotes(self) -> set[str]:
+        rules = rules_of(self.last.character) if self.last else ()
+        evidence = (rule.statement.evidence for rule in rules)
+        return {line.text for each in evidence if each for line in each.lines}
 
 
 @dataclass(frozen=True)
@@ -57,21 +66,32 @@ class Renames:
 def find_renames(
     folder: Path,
     story: Storyline,
-    cast: Collection[str],
+    cast: Mapping[str, Profile | None],
     aliases: Mapping[str, str],
     warn: Callable[[str], None],
 ) -> Renames:
     """Recognise renames, and stop where a module of this `cast` may be one of two."""
     found = list(_modules_of(folder))
     present = {*story.cast(), *cast}
-    own = {x.name: x for x in found if x.path.name == module_filename(x.name)}
+    alone = {k: x for k, x in cast.items() if x and k not in story.cast()}
+    unwritten = {
+        each.name: each
+        for each in found
+        if each.name not in present and _lost_profile(each, alone, aliases)
+    }
     if not story.actions:
-        return Renames({}, own)
+        # The others may be in a story, or have a profile, that was not given.
+        found = [x for x in found if x.name in cast or x.name in unwritten]
+    own = {x.name: x for x in found if x.path.name == module_filename(x.name)}
     said = _lines_by_name(found)
     earlier = {old: new for each in found for old, new in each.renamed.items()}
     gone = sorted({*said, *(each.name for each in found)} - present)
     heirs = _Heirs(story, {**earlier, **aliases}, gone)
     claims = {old: heirs.of(old, said[old]) for old in gone}
+    for old, each in unwritten.items():
+        free = {k: x for k, x in alone.items() if _is_free(folder, k, each)}
+        if not claims[old][1] and (maybe := _by_profile(each, free, aliases)):
+            claims[old] = maybe[0] if len(maybe) == 1 else "", maybe
 
     names: dict[str, str] = {}
     modules = {name: each for name, each in own.items() if name in present}
@@ -89,7 +109,7 @@ def find_renames(
             names[each.name], modules[sure] = sure, each
         elif open_ := [x for x in maybe if x in cast and _is_free(folder, x, each)]:
             doubts.append(_doubt(each, maybe, open_[0], rivals))
-        elif not (each.last and "profile" in each.last.settings and not maybe):
+        elif maybe or not each.profile or each.name in unwritten:
             warn(_stranded(each, sure, folder))
     if doubts:
         raise StorycError("\n".join([*doubts, "Nothing was written."]))
@@ -160,6 +180,33 @@ class _Heirs:
         return maybe[0] if is_sure else "", maybe
 
 
+def _lost_profile(
+    module: Found, alone: Mapping[str, Profile], aliases: Mapping[str, str]
+) -> bool:
+    """Whether the profile that a module came from is gone, or is now another's."""
+    if not (file := module.profile):
+        return False
+    titled = (x for name, x in alone.items() if name == x.name)
+    taken = any(Path(each.file).resolve() == file for each in titled)
+    return taken or not file.exists() or aliases.get(module.name) in alone
+
+
+def _by_profile(
+    module: Found, alone: Mapping[str, Profile], aliases: Mapping[str, str]
+) -> list[str]:
+    """Return those with no lines whose profiles say what the module's said."""
+    if (name := aliases.get(module.name, "")) in alone:
+        return [name]
+    nameless = swapper(dict.fromkeys([module.name, *alone], ""))
+    quotes = [" ".join(nameless(each).split()) for each in module.quotes]
+    found = []
+    for name, profile in alone.items():
+        text = " ".join(nameless(" ".join(x.text for x in profile.paragraphs)).split())
+        if sum(each in text for each in quotes) > _SURELY * len(quotes):
+            found.append(name)
+    return found
+
+
 def _modules_of(folder: Path) -> Iterator[Found]:
     for path in modules_in(folder):
         # A broken one is reported by the commands that work on it.
@@ -182,8 +229,7 @@ def _lines_by_name(found: Sequence[Found]) -> defaultdict[str, set[str]]:
                     own[each.name].add(line.text)
         # Format 1 has no lines for recall.
         if each.last and each.name not in own:
-            evidence = (x.statement.evidence for x in rules_of(each.last.character))
-            own[each.name] = {line.text for x in evidence if x for line in x.lines}
+            own[each.name] = each.quotes
     alone = {name: lines for name, lines in heard.items() if " & " not in name}
     return defaultdict(set, alone | own)
 

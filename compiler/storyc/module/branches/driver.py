@@ -17,10 +17,11 @@ from storyc.module.branches.git import (
     merged_text,
     own_file,
 )
-from storyc.module.branches.joining import Files, join, paths_of, plain
+from storyc.module.branches.joining import Files, join, new_names, paths_of, plain
 from storyc.saving import contents, replace_file
 
 SUFFIXES = (".py", ".lock.json", ".lines.jsonl")
+_FINISH = "run `storyc compile` to finish this merge."
 
 
 def set_up_git(folder: Path) -> Path:
@@ -83,9 +84,9 @@ def _joined(
         if [file_at(commit, path) or b"" for commit in meeting[:3]] == given:
             break
     else:
-        # As after a rename. Only a sidecar cannot be trusted to merge as text.
-        if at == 1:
-            raise StorycError(f"{path}: cannot tell which commits are being merged.")
+        # As after a rename. Any other character_*.py of the game's merges as text.
+        if at or b"\nCHARACTER = " in given[1]:
+            raise StorycError(f"{path}: {_FINISH}")
         return merged_text(given[0], given[1], given[2])
     sides = [
         Files(*(file_at(commit, each) or b"" for each in paths_of(module)))
@@ -94,6 +95,8 @@ def _joined(
     if not all(side.module and side.sidecar for side in sides[1:]):
         # Some other character_*.py of the game's.
         return merged_text(given[0], given[1], given[2])
+    if any(new_names(module, sides)):
+        raise StorycError(f"{path}: {_FINISH}")
     joined = join(module, sides, {})
     # git asks only about files that both sides changed, and takes the others whole.
     asked = [len(set(versions)) == 3 for versions in zip(*sides, strict=True)]
@@ -103,7 +106,7 @@ def _joined(
             asked, joined.files, *sides, strict=True
         )
     ):
-        raise StorycError(f"{path}: run `storyc compile` to finish this merge.")
+        raise StorycError(f"{path}: {_FINISH}")
     for note in joined.notes if at == 1 else ():
         warn(f"{path}: {note}")
     return joined.files[at]

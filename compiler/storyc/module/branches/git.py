@@ -55,15 +55,15 @@ def file_at(commit: str, path: Path) -> bytes | None:
     return git(folder, "cat-file", "blob", f"{commit}:./{name}")
 
 
-def merged_text(base: bytes, ours: bytes, theirs: bytes, favour: str = "") -> bytes:
-    """Merge as git does. A conflict goes to the side to `favour`, or gets markers."""
+def merged_text(base: bytes, ours: bytes, theirs: bytes, clash: str = "") -> bytes:
+    """Merge as git does. A `clash` gets markers, or "diff3", "ours" or "theirs"."""
     if base in (ours, theirs) or ours == theirs:
         return theirs if ours == base else ours
     sides = {"ours": ours, "base": base, "theirs": theirs}
     with tempfile.TemporaryDirectory() as folder:
         for name, data in sides.items():
             Path(folder, name).write_bytes(data)
-        options = [f"--{favour}"] if favour else []
+        options = [f"--{clash}"] if clash else []
         command = ["git", "merge-file", "--stdout", *options, *sides]
         run = subprocess.run(command, capture_output=True, cwd=folder)
     # Up to 127, the status counts the conflicts.

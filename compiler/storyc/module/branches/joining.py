@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import hashlib
 from codecs import BOM_UTF8
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
 from storyc.module.branches.git import MARKER, merged_text
 from storyc.module.branches.learned import joined_sidecar
+from storyc.module.branches.neighbours import merged_source
 from storyc.module.branches.threeway import changed, members
 from storyc.module.emit import emit
 from storyc.module.lines import joined_lines, lines_path
@@ -39,6 +40,10 @@ class Files(NamedTuple):
     module: bytes
     sidecar: bytes
     lines: bytes = b""
+
+
+Rename = Callable[[Path, Files, Mapping[str, str], Files, Files], Files]
+"""Gives a side new names. It is told of the ancestor, and of the side that has them."""
 
 
 @dataclass(frozen=True)
@@ -73,11 +78,48 @@ def mark_of(sides: Sequence[Files]) -> str:
     return hashlib.sha256(b"".join(both)).hexdigest()[:_MARK_DIGITS]
 
 
+def new_names(module: Path, sides: Sequence[Files]) -> tuple[dict[str, str], ...]:
+    """Return the renames since the ancestor: ours, and theirs."""
+    base, ours, theirs = (
+        sidecar_from(x.sidecar, sidecar_path(module)).renamed if x.sidecar else {}
+        for x in sides
+    )
+    return tuple(dict(x.items() - base.items()) for x in (ours, theirs))
+
+
+def _named_alike(module: Path, sides: list[Files], rename: Rename) -> list[Files]:
+    base, ours, theirs = sides
+    mine, other = new_names(module, sides)
+
+    def given(
+        side: Files, names: Mapping[str, str], had: Collection[str], by: Files
+    ) -> Files:
+        due = {old: new for old, new in sorted(names.items()) if old not in had}
+        return (
+            rename(module, side, due, base, by)
+            if due and side.module and side.sidecar
+            else side
+        )
+
+    return [
+        given(given(base, mine, (), ours), other, mine, theirs),
+        given(ours, other, mine, theirs),
+        given(theirs, mine, other, ours),
+    ]
+
+
 def join(
-    module: Path, sides: Sequence[Files], prefer: Mapping[str, Side], favour: str = ""
+    module: Path,
+    sides: Sequence[Files],
+    prefer: Mapping[str, Side],
+    favour: str = "",
+    rename: Rename | None = None,
 ) -> Joined:
     """Join the ancestor's files, ours and theirs. Clashes go to `favour`, if given."""
-    base, ours, theirs = (Files(*map(plain, side)) for side in sides)
+    given = [Files(*map(plain, side)) for side in sides]
+    base, ours, theirs = named = (
+        _named_alike(module, given, rename) if rename else given
+    )
     lasts = [sidecar_from(x.sidecar, sidecar_path(module)) for x in (ours, theirs)]
     empty = Sidecar(Character(lasts[0].character.name), {})
     was = sidecar_from(base.sidecar, sidecar_path(module)) if base.sidecar else empty
@@ -94,7 +136,7 @@ def join(
     mine = brought(ours.module, lasts[0], {**prefer, **settled})
     other = brought(theirs.module, lasts[1], {**prefer, **settled})
     conflicts = [x for x in (*mine.conflicts, *other.conflicts) if x.id not in settled]
-    source = merged_text(old.source, mine.source, other.source, favour)
+    source = merged_source(old.source, mine.source, other.source, favour)
     if not MARKER.search(source):
         parse(source, str(module))
 
@@ -107,7 +149,7 @@ def join(
     edits = _edits(was.edits, old.edits, mine.edits, other.edits)
     sidecar = replace(sidecar, edits=edits, recall=recall, joined=mark_of(sides))
     record = dump_sidecar(sidecar).encode()
-    if base.sidecar in (ours.sidecar, theirs.sidecar) or ours.sidecar == theirs.sidecar:
+    if named == given and len({side.sidecar for side in given}) < 3:
         # git takes this one without asking, and it will do unless it forgets an edit.
         taken = lasts[base.sidecar == ours.sidecar]
         if source in (ours.module, theirs.module) or not _forgets(taken, edits):

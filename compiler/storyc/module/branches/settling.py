@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -16,6 +17,7 @@ from storyc.module.branches.git import (
 )
 from storyc.module.branches.joining import (
     Files,
+    Rename,
     join,
     mark_of,
     paths_of,
@@ -23,14 +25,20 @@ from storyc.module.branches.joining import (
     styled,
 )
 from storyc.module.merge.conflicts import Conflict, MergeConflict, Side
+from storyc.module.names import module_filename
 from storyc.module.pair import write_pair
 from storyc.module.read import modules_in
+from storyc.module.sidecar import sidecar_from, sidecar_path
 from storyc.module.write import locked
 from storyc.saving import contents, replace_file
 
 
 def settle_merges(
-    out: Path, prefer: Mapping[str, Side], write: bool, warn: Callable[[str], None]
+    out: Path,
+    prefer: Mapping[str, Side],
+    write: bool,
+    warn: Callable[[str], None],
+    rename: Rename,
 ) -> dict[str, Side]:
     """Join both branches' files from git. Return the choices that are still unused."""
     modules = modules_in(out)
@@ -40,11 +48,11 @@ def settle_merges(
     for module in modules if meetings else ():
         found = _on_disk(module)
         disk = Files(*map(plain, found))
-        sides, under_way = _unsettled(module, disk, meetings, read)
+        sides, homes, under_way = _unsettled(module, disk, meetings, read)
         if not sides:
             continue
         favour = {sides[2].module: "theirs", sides[1].module: "ours"}.get(disk.module)
-        joined = join(module, sides, prefer, favour or "")
+        joined = join(module, sides, prefer, favour or "", rename)
         conflicts += joined.conflicts
         files = joined.files
         for at in (0, 2):
@@ -53,13 +61,19 @@ def settle_merges(
             by_git = read("AUTO_MERGE", path) if under_way else b""
             now = _with_later_edits(path, disk[at], versions, by_git, files[at])
             files = files._replace(**{Files._fields[at]: now})
+        # Where git sees no rename, it leaves the other side's files under the old name.
+        left = [
+            path
+            for home, side in zip(homes, sides, strict=True)
+            for path, data in zip(paths_of(home), side, strict=True)
+            if home != module and data and plain(contents(path) or b"") == data
+        ]
         if files != disk:
-            plans.append(
-                (module, found, Files(*map(styled, files, found)), joined.notes)
-            )
+            files = Files(*map(styled, files, found))
+            plans.append((module, found, files, left, joined.notes))
     if unsettled := [each for each in conflicts if each.chosen is None]:
         raise MergeConflict(unsettled)
-    for module, found, files, notes in plans:
+    for module, found, files, left, notes in plans:
         if not write:
             raise StorycError(
                 f"{module}: a git merge is unfinished. Run `storyc compile`."
@@ -70,6 +84,8 @@ def settle_merges(
             if files.lines != found.lines:
                 replace_file(paths_of(module)[2], files.lines)
             write_pair(module, files.module, files.sidecar)
+            for path in left:
+                path.unlink(missing_ok=True)
         for note in ("joined both branches' rules and edits, from git.", *notes):
             warn(f"{module}: {note}")
     used = {each.id for each in conflicts}
@@ -85,16 +101,18 @@ def _unsettled(
     disk: Files,
     meetings: Sequence[Meeting],
     read: Callable[[str, Path], bytes],
-) -> tuple[list[Files], bool]:
-    """Return the sides of a merge that left this sidecar, and if it is under way."""
-    paths = paths_of(module)
+) -> tuple[list[Files], list[Path], bool]:
+    """Return the sides of a merge that left this sidecar, where they had the module,
+    and if it is under way."""
     for *commits, result in meetings:
-        if result and read(result, paths[1]) != disk.sidecar:
+        if result and read(result, sidecar_path(module)) != disk.sidecar:
             continue
-        base, ours, theirs = records = [read(commit, paths[1]) for commit in commits]
+        homes = _homes(module, commits, read)
+        places = list(zip(commits, map(paths_of, homes), strict=True))
+        base, ours, theirs = records = [read(at, paths[1]) for at, paths in places]
         if not (ours and theirs) or (result and len(set(records)) < 3):
             continue
-        sides = [Files(*(read(commit, path) for path in paths)) for commit in commits]
+        sides = [Files(*(read(at, path) for path in paths)) for at, paths in places]
         if sides[0] in sides[1:] or mark_of(sides).encode() in disk.sidecar:
             continue
         if MARKER.search(disk.sidecar) or disk.sidecar in (
@@ -102,8 +120,25 @@ def _unsettled(
             theirs,
             merged_text(base, ours, theirs),
         ):
-            return sides, not result
-    return [], False
+            return sides, homes, not result
+    return [], [], False
+
+
+def _homes(
+    module: Path, commits: Sequence[str], read: Callable[[str, Path], bytes]
+) -> list[Path]:
+    """Return where each commit has a module that a branch may have renamed."""
+    records = [read(commit, sidecar_path(module)) for commit in commits]
+    names = [module]
+    for record in () if all(records) else filter(None, records):
+        with suppress(StorycError):
+            last = sidecar_from(record, module)
+            olds = (k for k, v in last.renamed.items() if v == last.character.name)
+            names += [module.with_name(module_filename(old)) for old in olds]
+    return [
+        next((x for x in names if read(commit, sidecar_path(x))), module)
+        for commit in commits
+    ]
 
 
 def _with_later_edits(
