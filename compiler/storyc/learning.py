@@ -103,7 +103,8 @@ def sidecar_of(tree: Character, task: Task, learned: LearnedCharacter) -> Sideca
         recorded |= {k: before[k] for k in ("states", "arcs") if k in before}
     if files:
         recorded.pop(RENAMED, None)
-        recorded |= {RENAMED: task.renamed} if task.renamed else {}
+    if task.renamed:
+        recorded[RENAMED] = task.renamed
     memory = {str(origin): x.memory for origin, x in parts.items() if x.memory}
     numbering = task.numbering or (last.numbering if last else None)
     return Sidecar(tree, recorded, memory=memory, numbering=numbering)

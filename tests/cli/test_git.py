@@ -8,6 +8,7 @@ import pytest
 
 from storyc import compile_story
 from storyc.module.branches.driver import drive
+from storyc.module.branches.neighbours import merged_source
 from storyc.module.lines import read_lines, row_digest
 from storyc.module.parse import parse
 from storyc.module.sidecar import read_sidecar
@@ -19,6 +20,7 @@ from tests.scripted_model import SCENES, TOLD, Model, write_story
 MODULE = Path("generated/character_odo.py")
 SIDECAR, LINES = MODULE.with_suffix(".lock.json"), MODULE.with_suffix(".lines.jsonl")
 CHAPTERS = re.split("(?m)^(?=# Chapter)", SCRIPT.read_text("utf-8"))[1:]
+IVO, UNA = (MODULE.with_name(f"character_{name}.py") for name in ("ivo", "una"))
 DELETED = "Odo calls Quill “Inkpot”."
 TOP = '"""Exchanges"""\n    statements: list[str] = []\n'
 
@@ -151,6 +153,109 @@ def test_two_hand_edits_in_one_place_get_gits_markers(branches, storyc):
     assert_joined(storyc, own=["Odo frets on side."])
 
 
+def commit_all():
+    git("add", ".")
+    git("commit", "-m", "Work")
+
+
+@pytest.fixture
+def crates(repository, storyc):
+    """Ivo and Una, compiled on main. The branch `side` starts there too."""
+    rows = (
+        f"Una: Ivo, where is crate {n}?\nIvo: Crate {n} is aft.\n" for n in range(21)
+    )
+    Path("script.txt").write_text("".join(rows))
+    Path("storyc.toml").write_text('stories = ["script.txt"]\n')
+    assert storyc("compile").exit_code == 0
+    for module in IVO, UNA:
+        edit(module, TOP, TOP + "".join(map(own, ("Ivo hums.", "It rains."))))
+    commit_all()
+    git("branch", "side")
+
+
+def own(text):
+    return f'    statements.append("{text}")\n'
+
+
+@pytest.mark.parametrize("how", ["", "driver", "no renames seen", "committed"])
+def test_edits_follow_a_rename_that_another_branch_made(crates, storyc, how):
+    for module in IVO, UNA:
+        edit(
+            module, "    return statements", own("Ivo naps.") + "    return statements"
+        )
+    delete(IVO.with_suffix(".lines.jsonl"), "Ivo, where is crate 3?")
+    commit_all()
+    git("switch", "side")
+    edit(Path("script.txt"), "Ivo", "Joss")
+    assert storyc("compile").exit_code == 0
+    commit_all()
+    if how == "driver":
+        storyc("git-setup")
+    options = ["-Xfind-renames=100%"] * (how == "no renames seen")
+    subprocess.run(["git", "merge", *options, "main"], capture_output=True)
+    if how == "committed":
+        git("checkout", "HEAD", "generated/character_joss.lines.jsonl")
+        git("commit", "-a", "--allow-empty", "-m", "Merge")
+    assert storyc("compile").exit_code == 0
+    after = files_in(IVO.parent)
+    assert len(after) == 6 and not any(
+        b"Ivo" in after[x] for x in after if "lock" not in x
+    )
+    for name in "character_joss.py", "character_una.py":
+        assert {"Joss naps.", "Joss hums."} < texts(parse(after[name]))
+    assert b"crate 3?" not in after["character_joss.lines.jsonl"]
+    assert storyc("compile", "--check").exit_code == 0
+
+
+def test_a_module_taken_whole_gets_what_the_other_branch_learned(crates, storyc):
+    edit(IVO, "It rains.", "It snows.")
+    commit_all()
+    git("switch", "side")
+    edit(IVO, "It rains.", "It hails.")
+    with Path("script.txt").open("a") as script:
+        script.writelines(
+            f"Una: Rope {n}?\nIvo: Bless my boots, {n}.\n" for n in range(9)
+        )
+    assert storyc("compile").exit_code == 0
+    learned = texts(read_sidecar(IVO.with_suffix(".lock.json")).character)
+    commit_all()
+    git("switch", "main")
+    assert learned - texts(parse(IVO.read_bytes()))
+    git("merge", "side", ok=False)
+    git("checkout", "--ours", IVO)
+    commit_all()
+    assert storyc("compile").exit_code == 0
+    assert texts(parse(IVO.read_bytes())) == learned | {"Ivo hums.", "It snows."}
+    assert storyc("compile", "--check").exit_code == 0
+
+
+@pytest.mark.parametrize(
+    "ours, theirs, merged",
+    [
+        ("x b", "a y", "x y"),
+        ("b", "a y", "y"),
+        ("a n b", "a y", "a n y"),
+        ("x b", "y b", None),
+        ("b", "y b", None),
+        ("a n b", "a m b", None),
+        ("a", "b", None),
+    ],
+)
+def test_edits_to_neighbouring_statements_merge(ours, theirs, merged):
+    def arm(words):
+        return ("if scene:\n" + "".join(map(own, words.split()))).encode()
+
+    for one, other in (ours, theirs), (theirs, ours):
+        source = merged_source(arm("a b"), arm(one), arm(other), "")
+        assert source == arm(merged) if merged else b"<<<<<<< " in source
+
+
+def test_a_statement_added_to_a_deleted_arm_gets_markers():
+    first, second = f"if a:\n{own('a')}", f"if b:\n{own('b')}"
+    sides = first + second, first, first + second + own("c")
+    assert b"<<<<<<< " in merged_source(*map(str.encode, sides), "")
+
+
 def test_what_a_model_learned_on_both_branches_is_not_asked_for_again(repository, ivo):
     def commit(script):
         assert ivo(script=script).exit_code == 0
@@ -181,7 +286,7 @@ def test_a_sidecar_whose_commits_are_unknown_is_left_in_conflict(repository):
         file.write_text(f"{file}\n")
     said = []
     assert not drive(*files, SIDECAR, said.append)
-    assert "cannot tell which commits" in said[0] and "<<<<" in files[1].read_text()
+    assert "run `storyc compile`" in said[0] and "<<<<" in files[1].read_text()
 
 
 def test_setting_up_twice_keeps_the_users_lines(repository, storyc):

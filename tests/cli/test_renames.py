@@ -93,6 +93,28 @@ def test_a_profile_is_read_with_the_name_that_an_alias_gives(edited):
     assert section.body[0].yes[0].text == "Joss blushes."
 
 
+@pytest.mark.parametrize("how", ["title", "file", "alias", "replaced"])
+def test_one_with_only_a_profile_is_followed_too(storyc, tmp_path, monkeypatch, how):
+    monkeypatch.chdir(tmp_path)
+    profile, options = Path("a.md"), ["--alias", "Ivo=Joss"] * (how == "alias")
+    profile.write_text("# Ivo\n\nIvo is a porter. He is tall.")
+    assert storyc("compile", "--profile", profile, "--out", ".").exit_code == 0
+    edit(IVO, "Ivo is tall", "Ivo is short")
+    if how != "alias":
+        edit(profile, "Ivo", "Joss", 0)
+    if how == "file":
+        profile = profile.rename("b.md")
+    if how == "replaced":
+        profile.write_text("# Joss\n\nJoss is a cook.")
+    command = "compile", "--profile", profile, "--out", ".", *options
+    run = storyc(*command)
+    assert IVO.exists() == ("matches nobody" in run.stderr) == (how == "replaced")
+    if how != "replaced":
+        said = guidance("character_joss.py", "")
+        assert "Joss is short." in said and "Joss is tall." not in said
+    assert storyc(*command, "--check").exit_code == 0
+
+
 def test_a_module_that_is_compiled_later_follows_too(storyc, edited):
     rename("Ivo", "Joss")
     run = storyc(*COMPILE, "--character", "Joss")

@@ -10,9 +10,12 @@ import pytest
 
 from storyc import Server
 from storyc.learn.frontend import Inputs
+from storyc.learn.origins import Origin
 from storyc.learn.states.learner import learn_states
 from storyc.llm import Chat
+from storyc.module.branches.learned import joined_sidecar
 from storyc.module.emit import emit
+from storyc.module.sidecar import Sidecar
 from storyc.settings import Settings
 from storyc.story import ReadOptions, read_story
 from storyc.story.readers.profiles import read_profile
@@ -162,6 +165,20 @@ def test_a_cause_that_names_someone_from_a_later_chapter_is_dropped(model):
     begins = ["Does Ilse utter an insult?"]
     model.server.reply = literal(ANGRY | {"begins": begins})
     assert not model.learn(story_of(0)).sections
+
+
+def test_a_state_that_one_of_two_branches_found_stays_after_their_merge(model):
+    found, none = model.learn(story_of(0)), model.learn(story_of(0, lasts=False))
+    sides = [
+        Sidecar(Character("Nell", x.sections), {}, memory={Origin.STATES: x.memory})
+        for x in (found, none)
+    ]
+    model.server.requests.clear()
+    for ours, theirs in sides, sides[::-1]:
+        joined = joined_sidecar(Sidecar(Character("Nell"), {}), ours, theirs, print)
+        last = replace(found, memory=joined.memory[Origin.STATES])
+        assert model.learn(story_of(0), last).sections == found.sections != ()
+    assert not model.server.requests
 
 
 def test_a_recompile_asks_only_about_new_lines_and_keeps_the_words(model):

@@ -54,6 +54,8 @@ class Joined:
     conflicts: tuple[Conflict, ...]
     """Between one branch's edit and what the other learned."""
     notes: tuple[str, ...]
+    marked: bytes
+    """The sidecar that names this join, even where one side's would do."""
 
 
 def paths_of(module: Path) -> tuple[Path, Path, Path]:
@@ -148,14 +150,14 @@ def join(
     )
     edits = _edits(was.edits, old.edits, mine.edits, other.edits)
     sidecar = replace(sidecar, edits=edits, recall=recall, joined=mark_of(sides))
-    record = dump_sidecar(sidecar).encode()
+    marked = record = dump_sidecar(sidecar).encode()
     if named == given and len({side.sidecar for side in given}) < 3:
         # git takes this one without asking, and it will do unless it forgets an edit.
         taken = lasts[base.sidecar == ours.sidecar]
         if source in (ours.module, theirs.module) or not _forgets(taken, edits):
             record = changed(base.sidecar, ours.sidecar, theirs.sidecar)
     files = Files(*map(_in_style, (source, record, lines), *sides))
-    return Joined(files, tuple(conflicts), tuple(notes))
+    return Joined(files, tuple(conflicts), tuple(notes), marked)
 
 
 def _in_style(data: bytes, base: bytes, ours: bytes, theirs: bytes) -> bytes:

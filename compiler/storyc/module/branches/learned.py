@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 
 from storyc.learn.origins import Origin
-from storyc.module.branches.ledgers import joined_ledger
+from storyc.module.branches.ledgers import Memory, joined_findings, joined_ledger
 from storyc.module.branches.threeway import changed, interleaved, keyed, merged_json
 from storyc.module.sidecar import Numbering, Sidecar
 from storyc.tree import (
@@ -23,6 +23,10 @@ from storyc.tree import (
 )
 
 _Place = tuple[str, Path]
+_MEMORIES: dict[str, Callable[[Memory, Memory, Memory], Memory]] = {
+    Origin.MODEL: joined_ledger,
+    Origin.STATES: joined_findings,
+}
 
 
 def joined_sidecar(
@@ -37,7 +41,7 @@ def joined_sidecar(
         memory={
             origin: memory
             for origin in {**ours.memory, **theirs.memory}
-            for join in [joined_ledger if origin == Origin.MODEL else changed]
+            for join in [_MEMORIES.get(origin, changed)]
             if (memory := join(*(x.memory.get(origin, {}) for x in sides)))
         },
         numbering=_numbering(base.numbering, ours.numbering, theirs.numbering, warn),

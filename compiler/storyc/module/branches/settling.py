@@ -20,6 +20,7 @@ from storyc.module.branches.joining import (
     Rename,
     join,
     mark_of,
+    new_names,
     paths_of,
     plain,
     styled,
@@ -61,6 +62,9 @@ def settle_merges(
             by_git = read("AUTO_MERGE", path) if under_way else b""
             now = _with_later_edits(path, disk[at], versions, by_git, files[at])
             files = files._replace(**{Files._fields[at]: now})
+        if files != disk or joined.conflicts:
+            # So that this is done, and asked, only once.
+            files = files._replace(sidecar=joined.marked)
         # Where git sees no rename, it leaves the other side's files under the old name.
         left = [
             path
@@ -110,11 +114,15 @@ def _unsettled(
         homes = _homes(module, commits, read)
         places = list(zip(commits, map(paths_of, homes), strict=True))
         base, ours, theirs = records = [read(at, paths[1]) for at, paths in places]
-        if not (ours and theirs) or (result and len(set(records)) < 3):
+        if not (ours and theirs):
             continue
         sides = [Files(*(read(at, path) for path in paths)) for at, paths in places]
         if sides[0] in sides[1:] or mark_of(sides).encode() in disk.sidecar:
             continue
+        if result and len(set(records)) < 3:
+            made = Files(*(read(result, path) for path in paths_of(module)))
+            if not (_mismatched(made, sides) or any(new_names(module, sides))):
+                continue
         if MARKER.search(disk.sidecar) or disk.sidecar in (
             ours,
             theirs,
@@ -122,6 +130,16 @@ def _unsettled(
         ):
             return sides, homes, not result
     return [], [], False
+
+
+def _mismatched(made: Files, sides: list[Files]) -> bool:
+    """Whether one side's file was taken whole, beside the other side's sidecar."""
+    return any(
+        len({each[at] for each in sides}) == 3 and made[at] == side[at]
+        for side in sides[1:]
+        if side.sidecar != made.sidecar
+        for at in (0, 2)
+    )
 
 
 def _homes(
