@@ -207,7 +207,8 @@ def test_edits_follow_a_rename_that_another_branch_made(crates, storyc, how):
     assert storyc("compile", "--check").exit_code == 0
 
 
-def test_a_module_taken_whole_gets_what_the_other_branch_learned(crates, storyc):
+@pytest.mark.parametrize("later", ["Ivo hums.", "Ivo sings."])
+def test_a_module_taken_whole_gets_what_the_other_branch_learned(crates, storyc, later):
     edit(IVO, "It rains.", "It snows.")
     commit_all()
     git("switch", "side")
@@ -224,8 +225,9 @@ def test_a_module_taken_whole_gets_what_the_other_branch_learned(crates, storyc)
     git("merge", "side", ok=False)
     git("checkout", "--ours", IVO)
     commit_all()
+    edit(IVO, "Ivo hums.", later)
     assert storyc("compile").exit_code == 0
-    assert texts(parse(IVO.read_bytes())) == learned | {"Ivo hums.", "It snows."}
+    assert texts(parse(IVO.read_bytes())) == learned | {later, "It snows."}
     assert storyc("compile", "--check").exit_code == 0
 
 

@@ -52,8 +52,8 @@ def settle_merges(
         sides, homes, under_way = _unsettled(module, disk, meetings, read)
         if not sides:
             continue
-        favour = {sides[2].module: "theirs", sides[1].module: "ours"}.get(disk.module)
-        joined = join(module, sides, prefer, favour or "", rename)
+        favour = _taken(disk.module, [side.module for side in sides])
+        joined = join(module, sides, prefer, favour, rename)
         conflicts += joined.conflicts
         files = joined.files
         for at in (0, 2):
@@ -159,12 +159,27 @@ def _homes(
     ]
 
 
+def _taken(now: bytes, sides: list[bytes]) -> str:
+    """Name the side whose file was taken whole, even if it has been edited since."""
+    if now in sides[1:]:
+        return "ours" if now == sides[1] else "theirs"
+    rows, base, ours, theirs = (set(each.splitlines()) for each in (now, *sides))
+    mine, other = ours - base - theirs, theirs - base - ours
+    if MARKER.search(merged_text(sides[0], sides[1], sides[2])):
+        for name, own, lost in ("ours", mine, other), ("theirs", other, mine):
+            if lost and not lost & rows and (own & rows or not own):
+                return name
+    return ""
+
+
 def _with_later_edits(
     path: Path, now: bytes, sides: list[bytes], by_git: bytes, joined: bytes
 ) -> bytes:
     """Return the joined file, with what the writer has done since git's own merge."""
     by_git = by_git or merged_text(sides[0], sides[1], sides[2])
-    if now in (*sides[1:], joined) or MARKER.sub(b"", now) == MARKER.sub(b"", by_git):
+    if taken := _taken(now, sides):
+        by_git = sides[1 if taken == "ours" else 2]
+    if now == joined or MARKER.sub(b"", now) == MARKER.sub(b"", by_git):
         return joined
     if MARKER.search(now):
         raise StorycError(
