@@ -29,11 +29,13 @@ from storyc.evaluate.scoring import TOP_K
 from storyc.evaluate.splits import LEARN_FRACTION, split
 from storyc.inputs import learning_pairs
 from storyc.learn.keyless.learner import keyless_learner
-from storyc.nlp.roleplay import acting_prompt
+from storyc.nlp.roleplay import playing_prompt
 from storyc.nlp.similarity import Similarity
 from storyc.review.ranking import Rank
 from storyc.review.replay import story_checker
 from storyc.story.storyline import SCENE_LENGTH
+from storyc_runtime import Exchange
+from storyc_runtime.prompt import Brief
 from tests.benchmarks.stories import scored_cast, storyline
 from tests.benchmarks.training import MODEL, REVISION, TRAINED_LAYERS
 
@@ -78,7 +80,9 @@ def likelihoods(model, tokenizer, prompt, replies):
 
 def prompt_for(name, scene, statements=()):
     lines = "\n".join(each.in_scene for each in scene[-SCENE_LINES:])
-    return acting_prompt(name, lines, statements)
+    examples = [each.lines for each in statements if isinstance(each, Exchange)]
+    said = [each for each in statements if not isinstance(each, Exchange)]
+    return playing_prompt(Brief(name, (), said, examples, (), 0).messages(lines))
 
 
 def tuned(untuned, tokenizer, halves):

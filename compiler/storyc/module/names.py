@@ -9,14 +9,11 @@ import unicodedata
 import zlib
 from collections.abc import Container
 
-from storyc.guards import CERTAIN, Chance, InChapters, InState, Question, Variable
+from storyc.guards import CERTAIN, Question, Variable
 
 ENTRY = "parse_by_scene"
 NEXT_STATE = "next_state"
 CHECK = Question.function
-CHANCE = Chance.function
-IN_STATE = InState.function
-IN_CHAPTERS = InChapters.function
 VARIABLE = Variable.function
 TAKES_TURN = "takes_turn"
 EXCHANGE = "exchange"

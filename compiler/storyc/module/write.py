@@ -51,8 +51,6 @@ class WritePlan:
     """The conflicts that were settled, each with the side chosen."""
     edited: bool
     """Whether the module on disk holds hand edits."""
-    sidecar_lost: bool
-    """Whether it had no sidecar, so that all its differences now count as edits."""
     lines_before: bytes | None = None
     lines_after: bytes | None = None
     """The file of lines for recall. None if there is none."""
@@ -292,7 +290,6 @@ def _plan(
         sidecar_after=sidecar_bytes(origin, sidecar),
         conflicts=merged.conflicts,
         edited=merged.edited,
-        sidecar_lost=before is not None and last is None,
         lines_before=carried.lines_found if carried else rows,
         lines_after=merged_rows,
         moved_from=None if origin == module else origin,

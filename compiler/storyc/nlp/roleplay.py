@@ -2,24 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from storyc.llm import Chat, Prompt
 from storyc.progress import Progress, silent
 from storyc.story.readers.tidy import one_line
-from storyc_runtime import Exchange
-from storyc_runtime.prompt import Brief
 
 # A few sentences: a turn in a conversation, not a monologue.
 _ACTION_TOKENS = 120
-
-
-def acting_prompt(name: str, scene: str, statements: Iterable[str]) -> Prompt:
-    """Return the request for the character's next action, under this guidance."""
-    given = list(statements)
-    examples = [each.lines for each in given if isinstance(each, Exchange)]
-    said = [each for each in given if not isinstance(each, Exchange)]
-    return playing_prompt(Brief(name, (), said, examples, (), 0).messages(scene))
 
 
 def playing_prompt(messages: Sequence[Mapping[str, str]], kind: str = "play") -> Prompt:
