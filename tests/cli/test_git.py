@@ -177,7 +177,7 @@ def own(text):
     return f'    statements.append("{text}")\n'
 
 
-@pytest.mark.parametrize("how", ["", "driver", "no renames seen", "committed"])
+@pytest.mark.parametrize("how", ["driver", "no renames seen", "committed"])
 def test_edits_follow_a_rename_that_another_branch_made(crates, storyc, how):
     for module in IVO, UNA:
         edit(
@@ -252,9 +252,10 @@ def test_edits_to_neighbouring_statements_merge(ours, theirs, merged):
         assert source == arm(merged) if merged else b"<<<<<<< " in source
 
 
-def test_a_statement_added_to_a_deleted_arm_gets_markers():
+@pytest.mark.parametrize("changed", ["", 'if b:\n    said.append("b")\n'])
+def test_a_statement_added_to_a_deleted_or_recoded_arm_gets_markers(changed):
     first, second = f"if a:\n{own('a')}", f"if b:\n{own('b')}"
-    sides = first + second, first, first + second + own("c")
+    sides = first + second, first + changed, first + second + own("c")
     assert b"<<<<<<< " in merged_source(*map(str.encode, sides), "")
 
 

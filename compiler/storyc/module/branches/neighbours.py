@@ -31,8 +31,9 @@ def _settled(clash: re.Match[bytes]) -> bytes:
     ours, base, theirs = map(_statements, clash.groups())
     if base is None or ours is None or theirs is None:
         return clash[0]
-    starts = [x for x in (*base, *ours, *theirs) if x.strip()]
-    if len({len(x) - len(x.lstrip()) for x in starts}) > 1:
+    calls = (x for x in (*base, *ours, *theirs) if x.strip()[:1] not in b"#")
+    # One side may have indented them, or renamed the list that they add to.
+    if len({x.partition(b"(")[0] for x in calls}) > 1:
         return clash[0]
     changes = sorted({*_changes(base, ours), *_changes(base, theirs)})
     if any(b[0] < a[1] or a[:2] == b[:2] for a, b in pairwise(changes)):
