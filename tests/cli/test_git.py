@@ -153,6 +153,21 @@ def test_two_hand_edits_in_one_place_get_gits_markers(branches, storyc):
     assert_joined(storyc, own=["Odo frets on side."])
 
 
+def test_edits_that_would_break_the_module_together_get_markers(branches, storyc):
+    git("switch", "main")
+    storyc("git-setup")
+    edit(MODULE, 'CHARACTER = "', 'MOOD = "glum"\nCHARACTER = "')
+    commit_all()
+    git("switch", "-c", "tidy")
+    delete(MODULE, "MOOD = ")
+    commit_all()
+    git("switch", "main")
+    edit(MODULE, TOP, f"{TOP}    statements.append(MOOD)\n")
+    commit_all()
+    git("merge", "tidy", ok=False)
+    assert "<<<<<<< " in (text := MODULE.read_text("utf-8")) and "MOOD = " in text
+
+
 def commit_all():
     git("add", ".")
     git("commit", "-m", "Work")

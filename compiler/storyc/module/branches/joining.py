@@ -21,7 +21,8 @@ from storyc.module.emit import emit
 from storyc.module.lines import joined_lines, lines_path
 from storyc.module.merge.conflicts import ALL, Conflict, Side
 from storyc.module.merge.merging import Merged, merge_module
-from storyc.module.parse import parse
+from storyc.module.merge.safety import new_faults
+from storyc.module.read import module_from
 from storyc.module.sidecar import (
     Edits,
     Sidecar,
@@ -139,8 +140,9 @@ def join(
     other = brought(theirs.module, lasts[1], {**prefer, **settled})
     conflicts = [x for x in (*mine.conflicts, *other.conflicts) if x.id not in settled]
     source = merged_source(old.source, mine.source, other.source, favour)
-    if not MARKER.search(source):
-        parse(source, str(module))
+    if not MARKER.search(source) and _is_worse(module, source, mine, other):
+        # The edits do not touch, but clash: with no ancestor, every difference shows.
+        source = merged_text(b"", mine.source, other.source)
 
     lines, recall = joined_lines(
         lines_path(module),
@@ -158,6 +160,13 @@ def join(
             record = changed(base.sidecar, ours.sidecar, theirs.sidecar)
     files = Files(*map(_in_style, (source, record, lines), *sides))
     return Joined(files, tuple(conflicts), tuple(notes), marked)
+
+
+def _is_worse(module: Path, source: bytes, *sides: Merged) -> bool:
+    """Whether the joined module has a fault that neither side's had."""
+    after = module_from(source, module)
+    gained = [set(new_faults(module_from(x.source, module), after)) for x in sides]
+    return bool(set.intersection(*gained))
 
 
 def _in_style(data: bytes, base: bytes, ours: bytes, theirs: bytes) -> bytes:

@@ -21,7 +21,7 @@ from storyc.module.syntax import name_of
 
 def refuse_if_worse(before: ModuleFile, after: ModuleFile) -> None:
     """Raise if the merged module would fail in a way that the writer's did not."""
-    problems = list(_hidden_names(before, after)) or list(_new_faults(before, after))
+    problems = list(_hidden_names(before, after)) or list(new_faults(before, after))
     if problems:
         raise StorycError(
             "\n".join(
@@ -32,7 +32,9 @@ def refuse_if_worse(before: ModuleFile, after: ModuleFile) -> None:
         )
 
 
-def _new_faults(before: ModuleFile, after: ModuleFile) -> Iterator[tuple[int, str]]:
+def new_faults(before: ModuleFile, after: ModuleFile) -> Iterator[tuple[int, str]]:
+    """Yield the line and message of each fault of a kind that has grown."""
+
     def kind(fault: Finding) -> tuple[str, ...]:
         # The rest of a message may quote a question that the story has reworded.
         return fault.code, *re.findall(r"`\w+", fault.message)[:1]
