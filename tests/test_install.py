@@ -90,5 +90,7 @@ def test_the_light_install_runs_diff_check_and_export_and_explains_the_rest(tmp_
         ["compile", SCRIPT],
     ]
     run = python("-c", LIGHT, json.dumps([absent, commands], default=str), cwd=tmp_path)
-    assert run.stdout.endswith("[1, 0, 0, 0, 0, 2]\n") and "1 fixed" in run.stdout
+    assert run.stdout.endswith("[1, 0, 0, 0, 1, 2]\n") and "1 fixed" in run.stdout
+    # Outside a merge, the driver can only load, and give its advice.
+    assert "to finish this merge" in run.stderr
     assert "not installed. Install storyc in full: run `pip install .`" in run.stderr

@@ -26,7 +26,7 @@ from storyc.learn.llm.ledger import Candidate, Kind
 from storyc.learn.llm.script import CharacterScript
 from storyc.learn.llm.testing import ModelJudge
 from storyc.learn.llm.wording import SOMETIMES
-from storyc.learn.states.from_script import Findings
+from storyc.learn.states.findings import Findings
 from storyc.learn.states.learner import learn_states
 from storyc.llm import Chat, together
 from storyc.progress import silent

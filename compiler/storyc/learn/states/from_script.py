@@ -7,13 +7,12 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from pydantic import BaseModel
-
-from storyc.learn.llm.ledger import Candidate, Keys, Kind
+from storyc.learn.llm.ledger import Candidate, Kind
 from storyc.learn.llm.reading import LONGEST, is_sentence
 from storyc.learn.llm.script import CharacterScript, Window
 from storyc.learn.llm.testing import ModelJudge
 from storyc.learn.llm.wording import SOMETIMES
+from storyc.learn.states.findings import Findings, ProposedState
 from storyc.learn.states.sketch import (
     ANY,
     RESERVED,
@@ -25,7 +24,7 @@ from storyc.learn.states.sketch import (
     StateChange,
     state_name,
 )
-from storyc.learn.states.stays import NEW_SCENE, JudgedLines, ProposedState, Stays
+from storyc.learn.states.stays import NEW_SCENE, JudgedLines, Stays
 from storyc.llm import Chat, render, together
 from storyc.llm.schemas import NUMBER, checked, fields, listed, words
 from storyc.tree import OTHER, Quote, SourceLine, Tally
@@ -47,17 +46,6 @@ _STATE = fields(
     lines=listed(NUMBER, 8),
 )
 _READING = fields(states=listed(_STATE, MOST_PROPOSED))
-
-
-class Findings(BaseModel):
-    """The states that held and their evidence, kept so that no line is asked twice."""
-
-    read: int = 0
-    """How many lines there were to test when the script was last read."""
-    proposed: int = 0
-    states: list[ProposedState] = []
-    tested: Keys = set()
-    yes: dict[str, Keys] = {}
 
 
 def find_states(

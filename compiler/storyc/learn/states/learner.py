@@ -56,7 +56,8 @@ def _lacking(inputs: Inputs) -> str:
 
 
 def _from_script(inputs: Inputs, chat: Chat) -> Learned:
-    from storyc.learn.states.from_script import FEWEST_LINES, Findings, find_states
+    from storyc.learn.states.findings import Findings
+    from storyc.learn.states.from_script import FEWEST_LINES, find_states
 
     if len(inputs.pairs) < FEWEST_LINES:
         note = (

@@ -9,10 +9,9 @@ from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import BaseModel
 
-from storyc.learn.llm.ledger import Keys
 from storyc.learn.llm.script import CharacterScript
+from storyc.learn.states.findings import ProposedState
 from storyc.tree import Tally
 
 Flags = NDArray[np.bool_]
@@ -26,16 +25,6 @@ LOWEST_RATE = 0.4
 LOWEST_LIFT = 2
 # Once is an event of the plot.
 FEWEST_STAYS = 2
-
-
-class ProposedState(BaseModel):
-    """A state as the model words it, with the lines in which a blind test saw it."""
-
-    name: str
-    behaviour: str
-    begins: list[str]
-    ends: list[str]
-    shows: Keys = set()
 
 
 @dataclass(frozen=True)

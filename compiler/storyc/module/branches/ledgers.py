@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 
 from storyc.errors import StorycError
 from storyc.learn.llm.ledger import Candidate, Ledger
+from storyc.learn.states.findings import Findings
 from storyc.module.branches.threeway import changed, members
 from storyc.module.sidecar import Json
 
@@ -48,8 +49,6 @@ def joined_ledger(base: Memory, ours: Memory, theirs: Memory) -> Memory:
 
 def joined_findings(base: Memory, ours: Memory, theirs: Memory) -> Memory:
     """Keep the states that either found, and test them where only one side did."""
-    from storyc.learn.states.from_script import Findings
-
     if base in (ours, theirs) or ours == theirs:
         return changed(base, ours, theirs)
     _, mine, other = sides = _read(Findings, base, ours, theirs)
