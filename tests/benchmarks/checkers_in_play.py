@@ -33,15 +33,15 @@ from storyc.tree import Branch, Character, Section, mapped, rules_of
 from storyc_runtime import ChatChecker, CheckerError
 from storyc_runtime.checkers import exact_answer
 from tests.benchmarks.stories import BENCHMARK, storyline
+from tests.example import GENERATED, SCRIPT
 
-ROOT = Path(__file__).resolve().parents[2]
 SCENES = 7
 
 
 def example():
-    paths = (ROOT / "generated").glob("character_*.py")
+    paths = GENERATED.glob("character_*.py")
     trees = [read_evidenced(path).evidenced_tree for path in sorted(paths)]
-    story = read_story(ROOT / "examples" / "night-ferry.txt")
+    story = read_story(SCRIPT)
     return story, [tree for tree in trees if story.cast()[tree.name] >= 80]
 
 

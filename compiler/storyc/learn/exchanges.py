@@ -13,7 +13,7 @@ from storyc.learn.origins import Origin
 from storyc.learn.reach import Reach, Reaches, all_of
 from storyc.learn.recall import is_thought
 from storyc.story.storyline import SCENE_LENGTH, Pair
-from storyc.tree import Evidence, Exchange, Section, SourceLine, Tally, rules_in
+from storyc.tree import Evidence, Exchange, Section, Tally, rules_in
 
 TOPIC = "Exchanges"
 # About 350 tokens, which leaves a prompt of 900 room for recall and the scene.
@@ -164,7 +164,7 @@ def _text(pair: Pair, name: str) -> str:
 
 def _exchange(text: str, pair: Pair, lines: int) -> Exchange:
     action, digest = pair.action, hashlib.sha256(text.encode()).hexdigest()[:12]
-    source = SourceLine(action.text, action.chapter, action.file, action.line)
+    source = action.source
     behaviour = f"{Origin.EXCHANGES}:{digest}"
     return Exchange(
         text, None, Evidence(behaviour, Tally(1, lines), Tally(), (source,))

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from storyc.errors import StorycError
 from storyc.llm.prompts import Prompt, render
+from storyc.story.storyline import SCENE_LENGTH
 
 REFUSED = object()
 """Stands for the answer to a prompt that the filter would not let through."""
@@ -18,8 +19,6 @@ _LITERAL = re.compile(r'"(?:[^"\\\n]|\\.)*"')
 _LEFT_OUT = '"(left out)"'
 # Eight parts at a time find one line of a thousand in four rounds.
 _PARTS = 8
-# A scene may be refused though none of its lines is, so long parts overlap by one.
-_SCENE = 10
 _SHORT = 24
 _PROBE_TOKENS = 16
 
@@ -76,7 +75,8 @@ class ContentFilter:
 
 def _parts(span: list[str]) -> list[list[str]]:
     size = -(-len(span) // _PARTS)
-    overlap = _SCENE if len(span) > _SHORT else 0
+    # A scene may be refused though none of its lines is, so long parts overlap by one.
+    overlap = SCENE_LENGTH if len(span) > _SHORT else 0
     return [span[at : at + size + overlap] for at in range(0, len(span), size)]
 
 

@@ -12,8 +12,14 @@ import json
 import os
 from pathlib import Path
 
+from storyc.module.lines import lines_path
 from storyc.module.sidecar import Sidecar, dump_sidecar, read_sidecar, sidecar_path
 from storyc.saving import contents, discard, draft_of, fill_draft, replace_file
+
+
+def paths_of(module: Path) -> tuple[Path, Path, Path]:
+    """Return where a module, its sidecar and its lines lie."""
+    return module, sidecar_path(module), lines_path(module)
 
 
 def last_compiled(module: Path) -> Sidecar | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import tokenize
 from bisect import bisect_right
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -99,3 +100,14 @@ class ModuleText:
             parts += [self.text[at : splice.start], splice.text]
             at = max(at, splice.end)
         return "".join([*parts, self.text[at:end]])
+
+
+def plain(data: bytes) -> bytes:
+    """Return a file without what editors and git's settings change."""
+    return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+
+
+def styled(data: bytes, like: bytes) -> bytes:
+    """Give a file another's byte order mark and line ends."""
+    end = b"\r\n" if b"\r\n" in like else b"\n"
+    return BOM_UTF8 * like.startswith(BOM_UTF8) + plain(data).replace(b"\n", end)

@@ -23,7 +23,7 @@ from storyc.module.merge.conflicts import Conflict as Conflict
 from storyc.module.merge.conflicts import MergeConflict as MergeConflict
 from storyc.module.merge.merging import Merged, merge_module
 from storyc.module.names import module_filename
-from storyc.module.pair import last_compiled, sidecar_bytes, write_pair
+from storyc.module.pair import last_compiled, paths_of, sidecar_bytes, write_pair
 from storyc.module.parse import parse, parse_module
 from storyc.module.sidecar import Sidecar, sidecar_path
 from storyc.saving import contents, refuse_read_only, replace_file
@@ -150,7 +150,7 @@ def write_plans(plans: Sequence[WritePlan]) -> None:
                     if plan.lines_after is not None:
                         replace_file(lines_path(plan.module), plan.lines_after)
                     write_pair(plan.module, plan.after, plan.sidecar_after)
-                    for old in _files_of(plan.moved_from) if plan.moved_from else ():
+                    for old in paths_of(plan.moved_from) if plan.moved_from else ():
                         old.unlink(missing_ok=True)
             except OSError as error:
                 if isinstance(error, PermissionError) and error.filename2:
@@ -296,16 +296,12 @@ def _plan(
     )
 
 
-def _files_of(module: Path) -> tuple[Path, Path, Path]:
-    return module, sidecar_path(module), lines_path(module)
-
-
 def _refuse_read_only(plans: Sequence[WritePlan]) -> None:
     """Name every file to check out, before any is written."""
     problems = []
     for plan in plans:
         changed = (plan.before != plan.after, plan.sidecar_changed, plan.lines_changed)
-        files = _files_of(plan.moved_from or plan.module)
+        files = paths_of(plan.moved_from or plan.module)
         for path, changes in zip(files, changed, strict=True):
             try:
                 if changes or plan.moved_from:
@@ -318,8 +314,8 @@ def _refuse_read_only(plans: Sequence[WritePlan]) -> None:
 
 def _refuse_if_changed(plan: WritePlan) -> None:
     found = (plan.before, plan.sidecar_before, plan.lines_before)
-    expected = dict.fromkeys(_files_of(plan.module))
-    expected |= zip(_files_of(plan.moved_from or plan.module), found, strict=True)
+    expected = dict.fromkeys(paths_of(plan.module))
+    expected |= zip(paths_of(plan.moved_from or plan.module), found, strict=True)
     for path, planned in expected.items():
         if contents(path) != planned:
             raise StorycError(

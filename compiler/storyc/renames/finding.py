@@ -11,11 +11,11 @@ from pathlib import Path
 
 from storyc.errors import StorycError
 from storyc.learn.recall import lines_of
-from storyc.module.lines import lines_path, read_lines
+from storyc.module.lines import read_lines
 from storyc.module.names import module_filename
-from storyc.module.pair import last_compiled
+from storyc.module.pair import last_compiled, paths_of
 from storyc.module.read import modules_in, read_module
-from storyc.module.sidecar import Sidecar, sidecar_path
+from storyc.module.sidecar import Sidecar
 from storyc.renames.text import swapper
 from storyc.story.names import name_key
 from storyc.story.profile import Profile
@@ -237,8 +237,7 @@ def _lines_by_name(found: Sequence[Found]) -> defaultdict[str, set[str]]:
 def _is_free(folder: Path, name: str, module: Found) -> bool:
     """Whether a module can take this name without replacing a file."""
     path = folder / module_filename(name)
-    files = (path, sidecar_path(path), lines_path(path))
-    return path == module.path or not any(file.exists() for file in files)
+    return path == module.path or not any(file.exists() for file in paths_of(path))
 
 
 def _doubt(each: Found, maybe: list[str], first: str, rivals: list[Found]) -> str:

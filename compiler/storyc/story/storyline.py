@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from storyc.tree import SourceLine
 from storyc.variables import Comparison, Value
 
 # The window of the published method, and of the runtime's local checker.
@@ -38,6 +39,11 @@ class Action:
     """The label, node, knot or passage that it is written in."""
     heading: str | None = field(default=None, compare=False)
     """The chapter that it is written under, where `chapter` may be another."""
+
+    @property
+    def source(self) -> SourceLine:
+        """The line, as evidence cites it."""
+        return SourceLine(self.text, self.chapter, self.file, self.line)
 
     @property
     def in_scene(self) -> str:

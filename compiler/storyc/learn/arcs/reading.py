@@ -13,7 +13,6 @@ from storyc.learn.reach import Reach, routes_in
 from storyc.llm import Chat, Prompt, render
 from storyc.llm.schemas import NUMBER, Shape, checked, fields, listed, one_of, words
 from storyc.story.storyline import Action
-from storyc.tree import SourceLine
 
 STREAMS = ("events", "states")
 # A request's story text, in bytes. A short context takes one byte for each token.
@@ -45,11 +44,6 @@ class PartLine:
     @property
     def size(self) -> int:
         return len(self.text.encode()) + _LINE_FRAME
-
-    @property
-    def source(self) -> SourceLine:
-        action = self.action
-        return SourceLine(action.text, action.chapter, action.file, action.line)
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,6 @@ def _phase(stretch: Stretch, said: Mapping[str, str], reaches: Reaches) -> Phase
         start.chapter,
         None,
         " ".join(filter(is_safe, sentences)),
-        tuple(line.source for line in _lines_of(stretch)),
+        tuple(line.action.source for line in _lines_of(stretch)),
         conditions=start.conditions,
     )

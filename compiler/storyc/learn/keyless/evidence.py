@@ -9,7 +9,7 @@ import numpy as np
 
 from storyc.learn.keyless.record import Mask, TaggedPairs
 from storyc.learn.significance import Numbers
-from storyc.tree import Evidence, Quote, SourceLine, Statement, Tally
+from storyc.tree import Evidence, Quote, Statement, Tally
 
 # Showings must come from this many separate scenes, so that one event makes no habit.
 FEWEST_OCCASIONS = 3
@@ -56,7 +56,7 @@ def supported(
     score = np.round(clarity * np.where(words > SPEECH_WORDS, WHOLE_SPEECH, fit), 2)
     best = np.argsort(-score, kind="stable")[:LINES_KEPT]
     actions = [record.pairs[row].action for row in best if clarity[row] > 0]
-    lines = tuple(SourceLine(a.text, a.chapter, a.file, a.line) for a in actions)
+    lines = tuple(a.source for a in actions)
     example = Quote(lines[0].text, lines[0].chapter) if lines else None
     return Statement(text, example, Evidence(behaviour, *counts, lines))
 

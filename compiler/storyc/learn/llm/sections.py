@@ -20,7 +20,6 @@ from storyc.tree import (
     Question,
     Quote,
     Section,
-    SourceLine,
     Statement,
     Tally,
     rules_in,
@@ -100,7 +99,7 @@ def _statement(
     first = max(range(len(actions)), key=as_example)
     order = sorted(range(len(actions)), key=lambda at: (at != first, -fit(at)))
     best = _cited(script, [count.hits[at] for at in order])
-    lines = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in best)
+    lines = tuple(x.source for x in best)
     # A fact has no rate: it is true, and is wanted whenever it comes up.
     support = Tally(len(actions), len(actions)) if each.is_fact else count.support
     usual = round(count.base_rate * len(count.scenes))

@@ -27,7 +27,7 @@ from storyc.learn.states.sketch import (
 from storyc.learn.states.stays import NEW_SCENE, JudgedLines, Stays
 from storyc.llm import Chat, render, together
 from storyc.llm.schemas import NUMBER, checked, fields, listed, words
-from storyc.tree import OTHER, Quote, SourceLine, Tally
+from storyc.tree import OTHER, Quote, Tally
 
 MOST_PROPOSED, MOST_CAUSES = 4, 3
 # Fewer lines cannot hold two stays and enough outside them.
@@ -154,7 +154,7 @@ def _sketch(lines: JudgedLines, kept: Sequence[ProposedState]) -> Sketch:
     def grounds(places: Window, *counts: Tally) -> Grounds:
         # The earliest, which say from what chapter on the state may be told.
         actions = [lines.script.actions[at] for at in places[:_CITED_LINES]]
-        cited = tuple(SourceLine(x.text, x.chapter, x.file, x.line) for x in actions)
+        cited = tuple(x.source for x in actions)
         quotes = (Quote(x.text if counts else x.in_scene, x.chapter) for x in actions)
         return Grounds(cited, next(quotes, None), *counts)
 

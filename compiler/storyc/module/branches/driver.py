@@ -17,7 +17,9 @@ from storyc.module.branches.git import (
     merged_text,
     own_file,
 )
-from storyc.module.branches.joining import Files, join, new_names, paths_of, plain
+from storyc.module.branches.joining import Files, join, new_names
+from storyc.module.pair import paths_of
+from storyc.module.text import plain
 from storyc.saving import contents, replace_file
 
 SUFFIXES = (".py", ".lock.json", ".lines.jsonl")

@@ -31,11 +31,16 @@ class Meeting(NamedTuple):
     """The commit that it made. Empty while it is under way."""
 
 
+def run_git(folder: Path, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    """Run git in a folder. Raise FileNotFoundError if it is not installed."""
+    command = ["git", "--literal-pathspecs", "-C", str(folder), *arguments]
+    return subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+
+
 def git(folder: Path, *arguments: str) -> bytes | None:
     """Return what git prints, or None if it fails or is not installed."""
-    command = ["git", "--literal-pathspecs", "-C", str(folder), *arguments]
     try:
-        run = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+        run = run_git(folder, *arguments)
     except FileNotFoundError:
         return None
     return None if run.returncode else run.stdout

@@ -7,7 +7,6 @@ branches learned. The three then differ only by hand edits, which git merges as 
 from __future__ import annotations
 
 import hashlib
-from codecs import BOM_UTF8
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -30,6 +29,7 @@ from storyc.module.sidecar import (
     sidecar_from,
     sidecar_path,
 )
+from storyc.module.text import plain, styled
 from storyc.tree import Character, rules_in
 
 _MARK_DIGITS = 12
@@ -57,22 +57,6 @@ class Joined:
     notes: tuple[str, ...]
     marked: bytes
     """The sidecar that names this join, even where one side's would do."""
-
-
-def paths_of(module: Path) -> tuple[Path, Path, Path]:
-    """Return where a character's `Files` lie."""
-    return module, sidecar_path(module), lines_path(module)
-
-
-def plain(data: bytes) -> bytes:
-    """Return a file without what editors and git's settings change."""
-    return data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
-
-
-def styled(data: bytes, like: bytes) -> bytes:
-    """Give a file another's byte order mark and line ends."""
-    end = b"\r\n" if b"\r\n" in like else b"\n"
-    return BOM_UTF8 * like.startswith(BOM_UTF8) + plain(data).replace(b"\n", end)
 
 
 def mark_of(sides: Sequence[Files]) -> str:

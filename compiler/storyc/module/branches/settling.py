@@ -21,15 +21,13 @@ from storyc.module.branches.joining import (
     join,
     mark_of,
     new_names,
-    paths_of,
-    plain,
-    styled,
 )
 from storyc.module.merge.conflicts import Conflict, MergeConflict, Side
 from storyc.module.names import module_filename
-from storyc.module.pair import write_pair
+from storyc.module.pair import paths_of, write_pair
 from storyc.module.read import modules_in
 from storyc.module.sidecar import sidecar_from, sidecar_path
+from storyc.module.text import plain, styled
 from storyc.module.write import locked
 from storyc.saving import contents, replace_file
 

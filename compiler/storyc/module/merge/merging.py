@@ -30,6 +30,7 @@ from storyc.module.merge.safety import refuse_if_worse
 from storyc.module.parse import parse
 from storyc.module.read import ModuleFile, module_from
 from storyc.module.sidecar import Edits, Sidecar
+from storyc.module.text import styled
 from storyc.tree import Character
 from storyc.variables import Defaults
 
@@ -58,10 +59,10 @@ def merge_module(
     edits = last.edits if last else Edits()
     emitted = emit(last.character if last else learned).encode()
     edited = plain != emitted
-    untouched = module == _styled_as(module, emitted)
+    untouched = module == styled(emitted, module)
     if untouched and edits == Edits():
         fresh = emit(learned).encode() if last else emitted
-        return Merged(_styled_as(module, fresh), edited)
+        return Merged(styled(fresh, module), edited)
     defaults = last.character.variables if last else (), learned.variables
     if last and last.character == learned:
         source = _with_defaults(module, file, *defaults)
@@ -83,7 +84,7 @@ def merge_module(
         source = _written(merge, module, chapters)
     source = _with_defaults(source, file, *defaults)
     if untouched and parse(source, file) == learned:
-        source = _styled_as(module, emit(learned).encode())
+        source = styled(emit(learned).encode(), module)
     elif all(conflict.chosen for conflict in choices.conflicts):
         source = _checked(read, source)
     remembered = merge.claims.edits() if last else Edits()
@@ -102,12 +103,6 @@ def _with_defaults(module: bytes, file: str, old: Defaults, new: Defaults) -> by
         return module
     with warnings.catch_warnings(action="ignore"):
         return with_variables_mended(module_from(module, file), old, new)
-
-
-def _styled_as(module: bytes, emitted: bytes) -> bytes:
-    """Give emitted text the module's byte order mark and line ends."""
-    mark = codecs.BOM_UTF8 if module.startswith(codecs.BOM_UTF8) else b""
-    return mark + (emitted.replace(b"\n", b"\r\n") if b"\r\n" in module else emitted)
 
 
 def _ended(module: ModuleFile) -> ModuleFile:

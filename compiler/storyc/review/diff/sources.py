@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import subprocess
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from storyc.errors import StorycError
+from storyc.module.branches.git import run_git
 from storyc.module.limits import MAX_MODULE_BYTES
 from storyc.module.lines import lines_path
 from storyc_runtime.recall import MAX_FILE_BYTES
@@ -158,9 +158,8 @@ def _paired(
 
 
 def _git(folder: Path, *arguments: str, failure: str = "") -> bytes:
-    command = ["git", "--literal-pathspecs", "-C", str(folder), *arguments]
     try:
-        run = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL)
+        run = run_git(folder, *arguments)
     except FileNotFoundError as error:
         raise StorycError(
             "git was not found. Install it, or compare two folders."

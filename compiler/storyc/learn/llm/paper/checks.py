@@ -13,7 +13,7 @@ from storyc.learn.llm.wording import behaviour_key
 from storyc.nlp.statements import Verdict
 from storyc.progress import Progress, silent
 from storyc.story.storyline import Pair
-from storyc.tree import Answer, Evidence, Path, Quote, SourceLine, Statement, Tally
+from storyc.tree import Answer, Evidence, Path, Quote, Statement, Tally
 
 
 class Oracle(Protocol):
@@ -133,7 +133,7 @@ class Checks:
             (self.pairs[row].action for row in shown),
             key=lambda action: len(action.text.split()) not in QUOTE_WORDS,
         )[:LINES_KEPT]
-        lines = tuple(SourceLine(a.text, a.chapter, a.file, a.line) for a in actions)
+        lines = tuple(a.source for a in actions)
         support = Tally(len(shown), len(among))
         return Statement(
             text,

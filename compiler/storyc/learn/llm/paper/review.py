@@ -32,7 +32,7 @@ class ModelReviewer:
     def review(self, old: Rule, found: Statement | None) -> Statement | None:
         """Return the rule with its lines where they now are, or None if it must go."""
         actions = (self.checks.pairs[row].action for row in self.rows)
-        lines = [SourceLine(a.text, a.chapter, a.file, a.line) for a in actions]
+        lines = [a.source for a in actions]
         statement = found or self._recounted(old, lines)
         example = old.statement.example
         if statement and example in {Quote(x.text, x.chapter) for x in lines}:
