@@ -43,13 +43,15 @@ class Drafter:
     writer: Asker
     judge: Asker
 
-    def probe(self, slot: Slot) -> Probe | None:
+    def plan(self, arc: Arc) -> Answer | None:
+        """Find a decision on which the arc's phases differ."""
+        stages = listed(_SENTENCE, len(arc.phases))
+        shape = fields(decision=_SENTENCE, timeless_axis=_SENTENCE, life_stages=stages)
+        return self.writer.ask("plan", shape, {"arc": arc})
+
+    def probe(self, slot: Slot, plan: Answer) -> Probe | None:
         """Return the probe with its faults marked, or None if none was drafted."""
         phases = slot.arc.phases
-        stages = listed(_SENTENCE, len(phases))
-        shape = fields(decision=_SENTENCE, timeless_axis=_SENTENCE, life_stages=stages)
-        if not (plan := self.writer.ask("plan", shape, {"arc": slot.arc})):
-            return None
         chapters = [self.subject.middle_of(phase) for phase in phases]
         chapters[slot.place] = slot.chapter
         about = {

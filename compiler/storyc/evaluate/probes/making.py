@@ -50,11 +50,15 @@ def make_probes(
     slots = list(_slots(subject, wanted, notes))[:limit]
     title = title.strip() or Path(story.actions[0].file).stem or "the story"
     drafter = Drafter(subject, *askers(server, judge, subject.name, title, silent))
+    arcs = dict.fromkeys(slot.arc for slot in slots)
+    found = together(partial(drafter.plan, arc) for arc in arcs)
+    plans = dict(zip(arcs, found, strict=True))
     probes = []
 
     def drafted(done: int, slot: Slot) -> Probe | None:
         progress("Making probes", done, len(slots))
-        return drafter.probe(slot)
+        plan = plans[slot.arc]
+        return drafter.probe(slot, plan) if plan else None
 
     drafts = together(partial(drafted, *each) for each in enumerate(slots))
     for slot, probe in zip(slots, drafts, strict=True):

@@ -17,6 +17,7 @@ from storyc.module.branches.learned import joined_sidecar
 from storyc.module.branches.neighbours import merged_source
 from storyc.module.branches.threeway import changed, members
 from storyc.module.emit import emit
+from storyc.module.faults import faults_in
 from storyc.module.lines import joined_lines, lines_path
 from storyc.module.merge.conflicts import ALL, Conflict, Side
 from storyc.module.merge.merging import Merged, merge_module
@@ -149,6 +150,8 @@ def join(
 def _is_worse(module: Path, source: bytes, *sides: Merged) -> bool:
     """Whether the joined module has a fault that neither side's had."""
     after = module_from(source, module)
+    if not any(faults_in(after)):
+        return False
     gained = [set(new_faults(module_from(x.source, module), after)) for x in sides]
     return bool(set.intersection(*gained))
 
